@@ -1,0 +1,61 @@
+"""What the team returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from weighin.core.chat import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """One asked agent's part in a decision."""
+
+    name: str
+    answer: Any  # None if it failed or its reply is unreadable
+    weight: float  # its share of the team's weight
+    reputation: float  # after this decision
+    notes: tuple[str, ...] = ()  # the reasons for its weight
+    text: str = ""  # its whole reply
+    error: str | None = None  # why its call failed
+    usage: Usage = field(default_factory=Usage)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """The team's answer, how sure it is, who said what, and what it cost."""
+
+    id: str
+    answer: Any
+    text: str | None  # the reply of `agent`
+    agent: str | None  # a member that gave the answer, or the nearest one to an answer voted in parts
+    confidence: float
+    status: Literal["ok", "degraded", "no_answer"]
+    agents: tuple[Vote, ...]
+    usage: Usage = field(default_factory=Usage)
+    method: str = ""
+    format: str = ""
+    domain: str = ""
+    notes: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The decision as JSON values, as `--json` prints it."""
+        agents = [
+            _fields(vote) | {"notes": list(vote.notes), "usage": _fields(vote.usage)} for vote in self.agents
+        ]
+        return _fields(self) | {"agents": agents, "usage": _fields(self.usage), "notes": list(self.notes)}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Decision":
+        """The inverse of `to_dict`."""
+        agents = tuple(Vote(**_revived(vote)) for vote in data["agents"])
+        return cls(**_revived(data) | {"agents": agents})
+
+
+def _fields(value: Vote | Usage | Decision) -> dict[str, Any]:
+    # `dataclasses.asdict` deep-copies, which costs more than deciding does.
+    return {name: getattr(value, name) for name in value.__slots__}
+
+
+def _revived(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {**data, "notes": tuple(data["notes"]), "usage": Usage(**data["usage"])}

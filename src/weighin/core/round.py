@@ -1,0 +1,99 @@
+"""The evidence about one task. Steps gather it; rules decide and learn from it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any
+
+from weighin.core.chance import seeded
+from weighin.core.task import Task
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """One agent's reply, as read. Proposals with equal keys give the same answer."""
+
+    agent: str
+    text: str = ""
+    group: str = ""  # the declared clone group; empty means a group of its own
+    answer: Any = None  # a JSON value; None when the reply is unreadable
+    key: str | None = None  # None is no vote
+    error: str | None = None  # why a call failed; mid-debate the last answer stands beside it
+    notes: tuple[str, ...] = ()
+    seconds: float = 0.0
+    tool_calls: tuple[Mapping[str, Any], ...] = ()
+
+    @property
+    def clone_group(self) -> str:
+        return self.group or self.agent
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """One agent's score, from 0 to 1, for another's answer in one layer of a debate."""
+
+    rater: str
+    agent: str
+    score: float
+    layer: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """Everything known about a task before it is decided."""
+
+    task: Task
+    proposals: tuple[Proposal, ...] = ()  # each asked agent's last word
+    seed: int = 0
+    earlier: tuple[tuple[Proposal, ...], ...] = ()  # a debate's layers before that, oldest first
+    ratings: tuple[Rating, ...] = ()
+    # Partial agreement of different answers, from 0 to 1, stored both ways: closeness[key][other key].
+    closeness: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    # What a step measured, by the step's name for it and then by agent: signals["verifier"]["a"].
+    signals: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def votes(self) -> dict[str, str]:
+        """The answer key of each agent that has one."""
+        return {p.agent: p.key for p in self.proposals if p.key is not None}
+
+    @property
+    def layers(self) -> tuple[tuple[Proposal, ...], ...]:
+        return (*self.earlier, self.proposals)
+
+    def agreement(self, key: str, other: str) -> float:
+        """1 for the same answer, 0 for unrelated ones, and in between for overlapping ones."""
+        if key == other:
+            return 1.0
+        near = self.closeness.get(key)
+        return near.get(other, 0.0) if near else 0.0
+
+    def chance(self, *purpose: object) -> Random:
+        """Randomness that depends only on the seed, the task and `purpose`."""
+        return seeded(self.seed, self.task.prompt, *purpose)
+
+    def with_signal(self, name: str, values: Mapping[str, float]) -> "Round":
+        return replace(self, signals={**self.signals, name: values})
+
+    def with_note(self, note: str) -> "Round":
+        return replace(self, notes=(*self.notes, note))
+
+    def among(self, agents: Collection[str]) -> "Round":
+        """The evidence that `agents` gave, as if the others had not been there."""
+        return replace(
+            self,
+            proposals=tuple(p for p in self.proposals if p.agent in agents),
+            earlier=tuple(tuple(p for p in layer if p.agent in agents) for layer in self.earlier),
+            ratings=tuple(r for r in self.ratings if r.rater in agents and r.agent in agents),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Truth:
+    """Feedback on a decided round: how right each answer key was, from 0 to 1.
+
+    A key that is left out is still unknown: a thumbs down grades only the team's answer.
+    """
+
+    grades: Mapping[str, float]

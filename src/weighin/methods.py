@@ -1,0 +1,72 @@
+"""The named methods. A paper or a baseline is a preset of shared parts."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from weighin.core import Round, Selector, Standing, State, TrustRule, Truth, Weighing
+from weighin.core.errors import unknown
+from weighin.selection.everyone import Everyone
+from weighin.steps.base import Step
+from weighin.trust.majority import Majority
+
+DEFAULT_METHOD = "drf"
+_PLUGIN_GROUP = "weighin.methods"
+_ALL_DOMAINS = "*"
+
+
+@dataclass(frozen=True)
+class Method:
+    """Whom to ask, what evidence to gather, and how to weigh it.
+
+    A method's state holds one state of its rule for each domain.
+    """
+
+    trust: TrustRule
+    selector: Selector = field(default_factory=Everyone)
+    steps: tuple[Step, ...] = ()  # run in order once the answers are final
+    rounds: int = 0  # rounds of revision after the opening one, unless the caller says otherwise
+    revise: Step | None = None  # runs those rounds; by default, a debate
+    spans_domains: bool = False  # the rule keeps one state, and tells domains apart itself
+
+    def scope(self, domain: str) -> str:
+        return _ALL_DOMAINS if self.spans_domains else domain
+
+    def rule_state(self, state: State, domain: str) -> State:
+        found: State = state.get(self.scope(domain), {})
+        return found
+
+    def weigh(self, state: State, round: Round) -> Weighing:
+        return self.trust.weigh(self.rule_state(state, round.task.domain), round)
+
+    def learn(self, state: State, round: Round, truth: Truth | None) -> State:
+        if not round.votes:
+            return state
+        domain = round.task.domain
+        return {**state, self.scope(domain): self.trust.learn(self.rule_state(state, domain), round, truth)}
+
+    def standing(self, state: State, agent: str, domain: str) -> Standing:
+        return self.trust.standing(self.rule_state(state, domain), agent, domain)
+
+
+PRESETS: dict[str, Method] = {
+    "majority": Method(Majority()),
+}
+
+
+def method_names() -> list[str]:
+    """The presets, then the methods of installed plug-ins."""
+    from importlib.metadata import entry_points
+
+    return list(dict.fromkeys([*PRESETS, *sorted(entry_points(group=_PLUGIN_GROUP).names)]))
+
+
+@cache
+def find_method(name: str) -> Method:
+    if name in PRESETS:
+        return PRESETS[name]
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=_PLUGIN_GROUP, name=name):
+        method: Method = entry.load()
+        return method
+    raise unknown("method", name, method_names())

@@ -1,0 +1,1 @@
+"""The one pipeline: select, propose, gather evidence, decide."""

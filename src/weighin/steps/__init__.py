@@ -1,0 +1,1 @@
+"""Steps, one a file. Each gathers one kind of evidence into a round."""

@@ -1,0 +1,1 @@
+"""Trust rules, one a file. Each turns history and evidence into weights, and learns from each round."""
