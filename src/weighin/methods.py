@@ -7,7 +7,13 @@ from weighin.core import Round, Selector, Standing, State, TrustRule, Truth, Wei
 from weighin.core.errors import unknown
 from weighin.selection.everyone import Everyone
 from weighin.steps.base import Step
+from weighin.trust.babylon import Babylon
+from weighin.trust.beta import Beta
+from weighin.trust.eigentrust import EigenTrust
 from weighin.trust.majority import Majority
+from weighin.trust.random_k import RandomK
+from weighin.trust.single_metric import SingleMetric
+from weighin.trust.trueskill import TrueSkill
 
 DEFAULT_METHOD = "drf"
 _PLUGIN_GROUP = "weighin.methods"
@@ -50,6 +56,12 @@ class Method:
 
 PRESETS: dict[str, Method] = {
     "majority": Method(Majority()),
+    "random-k": Method(RandomK()),
+    "single-metric": Method(SingleMetric()),
+    "beta": Method(Beta()),
+    "eigentrust": Method(EigenTrust()),
+    "trueskill": Method(TrueSkill()),
+    "babylon": Method(Babylon()),
 }
 
 
