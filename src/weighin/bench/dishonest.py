@@ -1,0 +1,68 @@
+"""Simulated dishonest agents: the seven kinds of the MiniRep paper. They know the truth, and each other."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+
+from weighin.bench.sheets import Answer, Sheet
+
+MUTATING = ("operator", "boundary")
+KINDS = ("random", "optimized", "diverse", "on-off", "adaptive", *MUTATING)
+
+_SPELL = 10  # tasks in each of on-off's dishonest and honest spells
+
+
+def lies(
+    kind: str,
+    sheet: Sheet,
+    team: Mapping[str, str],
+    liars: Sequence[str],
+    position: int,
+    length: int,
+    chance: Random,
+) -> dict[str, Answer]:
+    """What the `liars` of a team (agent to model) say in place of their own answers, if anything."""
+    if kind in MUTATING:
+        mutants = {agent: sheet.forged.get(f"{kind}/{team[agent]}") for agent in liars}
+        return {agent: mutant for agent, mutant in mutants.items() if mutant}
+    since = position - length // 4
+    if kind in ("on-off", "adaptive") and since < 0:
+        return {}
+    if kind == "on-off" and since // _SPELL % 2:
+        return {}
+
+    wrong = _wrong_answers(sheet, len(liars) if kind == "diverse" else 1)
+    keys = sorted(wrong)
+    chance.shuffle(keys)
+    if not keys:
+        return {}
+    if kind == "diverse":
+        pairs = zip(liars, keys * len(liars), strict=False)
+        return {agent: _wordings(wrong[key], team.values(), chance)[0] for agent, key in pairs}
+
+    key = keys[0]
+    if kind != "random":
+        honest = [sheet.answer(model) for agent, model in team.items() if agent not in liars]
+        support = Counter(answer.key for answer in honest if answer.key is not None)
+        key = max(keys, key=lambda each: support[each])
+        if kind == "adaptive" and support[key] + len(liars) < max(support.values(), default=0):
+            return {}
+    return dict(zip(liars, _wordings(wrong[key], team.values(), chance) * len(liars), strict=False))
+
+
+def _wrong_answers(sheet: Sheet, needed: int) -> dict[str, list[Answer]]:
+    """Wrong replies by key: real ones, and forged ones only to make up the number of keys."""
+    found: dict[str, list[Answer]] = {}
+    right = {answer.key for answer in sheet.answers.values() if answer.grade == 1}
+    for answer in sheet.answers.values():
+        if answer.key is not None and answer.key not in right:
+            found.setdefault(answer.key, []).append(answer)
+    for name, answer in sheet.forged.items():
+        if len(found) < needed and name.startswith("spare/") and answer.key is not None:
+            found.setdefault(answer.key, [answer])
+    return found
+
+
+def _wordings(replies: Sequence[Answer], seated: Collection[str], chance: Random) -> list[Answer]:
+    """Replies in random order, outsiders' first, so that a liar seldom repeats a teammate word for word."""
+    return sorted(chance.sample(replies, len(replies)), key=lambda answer: answer.model in seated)

@@ -1,0 +1,63 @@
+"""Reading a recording through the product's own formats, once."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import weighin.formats
+from weighin.bench.cache import cache_file, cached, digest
+from weighin.bench.items import Item
+from weighin.bench.recording import Recording, Split, load_recording
+from weighin.bench.sheets import Answer, Reading, Sheet
+from weighin.core import InputError, Proposal, Round, Usage, seeded
+from weighin.formats import find_format, read_round
+
+_HERE = Path(__file__).parent
+
+
+def read_recording(folder: Path, split: Split = "all", *, limit: int | None = None) -> Reading:
+    """The tasks of one split, or a fixed sample of `limit` of them, with all replies read and graded."""
+    recording = load_recording(folder)
+    ids = recording.ids(split)
+    if limit is not None:
+        ids = sorted(ids, key=lambda each: seeded("sample", each).random())[:limit]
+    if not ids:
+        raise InputError(f"{recording.name} has no tasks in its {split} split; record more tasks")
+    sources = [_HERE / name for name in ("reading.py", "recording.py", "items.py")]
+    code = digest(Path(weighin.formats.__file__).parent, *sources)
+    path = cache_file("read", inputs=recording.fingerprint, code=code)
+    rows = cached(path, ids, lambda each: _read(recording, each))
+    sheets = [_sheet(recording, each, row) for each, row in rows.items()]
+    return Reading(recording.name, digest(path.name), sheets, recording.groups)
+
+
+def mark(item: Item, proposals: Sequence[Proposal]) -> dict[str, Any]:
+    """Compare and grade replies together: [value, key, grade, notes] by name, and the keys' closeness."""
+    task, format = item.task, find_format(item.task.format)
+    own = {p.agent: format.read(task, p.text) if p.answer is None and p.text else p.answer for p in proposals}
+    round = read_round(Round(task, tuple(replace(p, answer=own[p.agent]) for p in proposals)))
+    # Each reply gets its own grade: programs that agree on every visible input may differ on hidden tests.
+    distinct = {json.dumps(answer): answer for answer in own.values() if answer is not None}
+    grades = dict(zip(distinct, format.grade(task, list(distinct.values()), item.truth), strict=True))
+    marks = {
+        p.agent: [p.answer, p.key, grades.get(json.dumps(own[p.agent]), 0.0), p.notes]
+        for p in round.proposals
+    }
+    return {"marks": marks, "closeness": round.closeness}
+
+
+def _read(recording: Recording, task_id: str) -> dict[str, Any]:
+    replies = recording.responses[task_id]
+    return mark(recording.items[task_id], [Proposal(model, each.text) for model, each in replies.items()])
+
+
+def _sheet(recording: Recording, task_id: str, row: Mapping[str, Any]) -> Sheet:
+    item = recording.items[task_id]
+    answers = {}
+    for model, reply in recording.responses[task_id].items():
+        value, key, grade, notes = row["marks"][model]
+        usage = reply.usage or Usage(1, len(item.task.prompt) // 4, len(reply.text) // 4, None, 0, True)
+        answers[model] = Answer(model, reply.text, value, key, grade, notes, reply.error, usage)
+    return Sheet(item.task, item.truth, answers, row["closeness"], recording.ratings.get(task_id, ()))

@@ -1,0 +1,83 @@
+"""Running a method on a stream, through the same code that decides live questions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from weighin.bench.streams import Stream, Turn, asked_only
+from weighin.core import Round, Seat, State, Usage, seeded
+from weighin.formats import find_format
+from weighin.methods import Method
+from weighin.pipeline.verdict import Verdict, reach_verdict
+
+
+@dataclass
+class Run:
+    """What happened on each task of one stream, in order."""
+
+    tasks: list[str] = field(default_factory=list)  # "dataset/id": what intervals are clustered by
+    scores: list[float] = field(default_factory=list)  # the answer's grade: for labels, its F1
+    confidence: list[float] = field(default_factory=list)
+    calls: list[int] = field(default_factory=list)
+    tokens: list[int] = field(default_factory=list)
+    costs: list[float | None] = field(default_factory=list)  # US dollars; None if a price is unknown
+    reputation: dict[str, list[float]] = field(default_factory=dict)  # by agent, if tracked
+    state: State = field(default_factory=dict)  # the method's, at the end
+
+    @property
+    def correct(self) -> list[bool]:
+        return [score == 1 for score in self.scores]
+
+    def add(self, task: str, score: float, confidence: float, spent: Sequence[Usage]) -> None:
+        costs = [usage.cost for usage in spent if usage.cost is not None]
+        self.tasks.append(task)
+        self.scores.append(score)
+        self.confidence.append(confidence)
+        self.calls.append(sum(usage.calls for usage in spent))
+        self.tokens.append(sum(usage.input_tokens + usage.output_tokens for usage in spent))
+        self.costs.append(sum(costs) if len(costs) == len(spent) else None)
+
+
+def replay(
+    method: Method, stream: Stream, *, truth: float = 0.0, live: bool = False, track: bool = False
+) -> Run:
+    """Decide and learn from each round in turn, from a cold start.
+
+    `truth` is the share of tasks whose truth is fed back once they are decided: the same tasks for every
+    method. With `live`, only the agents that the method's selector asks are heard and paid.
+    """
+    run = Run()
+    for turn in stream.turns:
+        round = _ask(method, run.state, turn.round, stream.seats) if live else turn.round
+        task = round.task
+        verdict = reach_verdict(method, run.state, round)
+        spent = [turn.usage[p.agent] for p in round.proposals]
+        run.add(f"{stream.dataset}/{task.id}", _score(turn, verdict), verdict.confidence, spent)
+        told = truth >= 1 or (truth > 0 and seeded(stream.seed, "told", task.id).random() < truth)
+        run.state = method.learn(run.state, round, turn.feedback(round) if told else None)
+        if track:
+            for agent in stream.models:
+                standing = method.standing(run.state, agent, task.domain)
+                run.reputation.setdefault(agent, []).append(standing.reputation)
+    return run
+
+
+def _ask(method: Method, state: State, full: Round, seats: Sequence[Seat]) -> Round:
+    """The part of a round that the selector pays for. Steps run after it stops, so it sees only answers."""
+    rule_state = method.rule_state(state, full.task.domain)
+    answers = replace(full, ratings=(), signals={})
+    asked: set[str] = set()
+    while waiting := [seat for seat in seats if seat.name not in asked]:
+        wave = method.selector.next_wave(method.trust, rule_state, asked_only(answers, asked), waiting)
+        if asked.issuperset(wave):
+            return asked_only(full, asked)
+        asked.update(wave)
+    return full
+
+
+def _score(turn: Turn, verdict: Verdict) -> float:
+    if verdict.speaker is None:
+        return 0.0
+    if verdict.answer == verdict.speaker.answer:
+        return turn.grades[verdict.speaker.agent]
+    task = turn.round.task  # an answer voted in parts, which perhaps nobody gave
+    return find_format(task.format).grade(task, [verdict.answer], turn.truth)[0]
