@@ -1,5 +1,6 @@
 """The values that flow through the pipeline, and the weighted vote. Nothing here does I/O."""
 
+from weighin.core.agent import Agent
 from weighin.core.chance import seeded
 from weighin.core.chat import Message, Reply, Request, Usage
 from weighin.core.decision import Decision, Vote
@@ -10,6 +11,7 @@ from weighin.core.task import Task
 from weighin.core.vote import leader, tally, vote
 
 __all__ = [
+    "Agent",
     "BudgetError",
     "CallError",
     "Decision",

@@ -1,0 +1,97 @@
+"""Replies that a model gave earlier, played back."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from weighin.core import CallError, InputError, Reply, Request
+from weighin.core.errors import unknown
+from weighin.models.base import Backend
+from weighin.models.messages import described
+from weighin.models.prices import FREE, Price
+from weighin.models.tokens import text_of
+
+
+class Recording(Backend):
+    """`responses.jsonl` has `task`, `model` and `text`; `tasks.jsonl` beside it has `id` and `prompt`."""
+
+    def __init__(self, spec: str) -> None:
+        """`spec` is `PATH#MODEL`. The model may be left out where the recording has only one."""
+        path, _, self._model = spec.partition("#")
+        if not path:
+            raise InputError(f"model 'recording:{spec}' must have the form recording:PATH#MODEL")
+        self._path = Path(path).expanduser().absolute()
+        self.name = self.identity = self._model or self._path.name.partition(".")[0]
+        self.endpoint = ("recording", self._path)
+
+    def list_price(self) -> Price:
+        return FREE
+
+    def load(self) -> None:
+        file = _table(self._path, "responses") if self._path.is_dir() else self._path
+        if file is None or not file.is_file():
+            raise InputError(f"no recording at {self._path}; name a responses.jsonl file or its folder")
+        replies, self._tasks = _read(file, file.stat().st_mtime_ns)
+        model = self._model or (next(iter(replies)) if len(replies) == 1 else "")
+        if model not in replies:
+            raise unknown(f"model in {self._path.name}:", model, replies)
+        self._replies = replies[model]
+
+    async def complete(self, request: Request) -> Reply:
+        if request.purpose != "answer":
+            raise CallError(f"a recording holds only answers, and cannot {request.purpose}", status=400)
+        text = self._replies.get(self._task_asked(request) or "")
+        if text is None:
+            raise CallError("the recording has no reply to this question", status=400)
+        return Reply(text)
+
+    def _task_asked(self, request: Request) -> str | None:
+        """The task with this id unless its prompt differs, else the only one whose prompt was asked."""
+        if not self._tasks:
+            return request.task_id
+        asked = "\n" + "\n".join(map(text_of, request.messages)) + "\n"
+
+        def fits(prompt: str, *choices: str) -> bool:
+            # Whole lines, so that "2 + 2" is not taken for "2 + 2 * 3".
+            return f"\n{prompt}\n" in asked and all(choice in asked for choice in choices)
+
+        known = self._tasks.get(request.task_id)
+        if known and known[0] in asked:
+            return request.task_id
+        found = [task for task, parts in self._tasks.items() if fits(*parts)]
+        return found[0] if len(found) == 1 else None
+
+
+@lru_cache(maxsize=2)  # the agents of a team mostly share one recording
+def _read(file: Path, _changed: int) -> tuple[dict[str, dict[str, str]], dict[str, tuple[str, ...]]]:
+    """Replies by model and task, and each task's prompt and choices."""
+    replies: dict[str, dict[str, str]] = {}
+    for row in _rows(file, "task", "text"):
+        if not row.get("round") and isinstance(row["text"], str):  # later rounds answer a debate
+            replies.setdefault(str(row.get("model", "")), {}).setdefault(str(row["task"]), row["text"])
+    tasks = _table(file.parent, "tasks")
+    return replies, {
+        str(row["id"]): tuple(str(part).strip() for part in (row["prompt"], *(row.get("choices") or ())))
+        for row in (_rows(tasks, "id", "prompt") if tasks else ())
+    }
+
+
+def _table(folder: Path, name: str) -> Path | None:
+    return next((file for end in (".jsonl", ".jsonl.gz") if (file := folder / (name + end)).is_file()), None)
+
+
+def _rows(file: Path, *needed: str) -> Iterator[dict[str, Any]]:
+    number = 0
+    try:
+        with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as lines:
+            for number, line in enumerate(lines, 1):  # noqa: B007
+                if line.strip():
+                    row = json.loads(line)
+                    if not isinstance(row, dict) or any(field not in row for field in needed):
+                        raise ValueError(f"a row needs {' and '.join(needed)}")
+                    yield row
+    except (OSError, EOFError, ValueError) as error:
+        raise InputError(f"{file}, line {number}: {described(error)}") from error

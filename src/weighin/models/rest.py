@@ -1,0 +1,50 @@
+"""Resting an agent that keeps failing, so that questions stop waiting for it."""
+
+from collections.abc import Callable
+from math import inf
+from time import monotonic
+
+from weighin.core import CallError, Usage
+
+FAILURES = 8  # in a row; by chance, once in 400,000 calls when a fifth of them fail
+FIRST_REST = 1.0
+LONGEST_REST = 60.0
+
+_ABOUT_THE_REQUEST = (400, 413, 422)
+
+
+class Rest:
+    """A circuit breaker. After each rest one call goes through, and its failure doubles the next rest."""
+
+    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+        self._clock = clock
+        self._failures = 0
+        self._cause = ""
+        self._seconds = 0.0  # the length of the present rest; 0 while the agent works
+        self._since = self._until = self._last_success = -inf
+
+    def admit(self) -> float:
+        """The time at which a call may start, or a CallError while the agent rests."""
+        now = self._clock()
+        if now < self._until:
+            message = f"resting after {self._failures} failures in a row; the last: {self._cause}"
+            raise CallError(message, retry_after=self._until - now, usage=Usage())
+        if self._seconds:
+            self._until = now + self._seconds  # the others wait for this probe
+        return now
+
+    def succeeded(self) -> None:
+        self._failures, self._seconds, self._until, self._last_success = 0, 0.0, -inf, self._clock()
+
+    def failed(self, error: CallError, started: float) -> None:
+        if error.status in _ABOUT_THE_REQUEST or error.usage is not None:
+            return
+        # Hung calls time out in a bunch. They say nothing new if a reply came, or a rest began, meanwhile.
+        if started < self._last_success or started < self._since:
+            return
+        self._failures += 1
+        self._cause = str(error)
+        if self._failures >= FAILURES:
+            self._seconds = min(2 * self._seconds, LONGEST_REST) or FIRST_REST
+            self._since = self._clock()
+            self._until = self._since + self._seconds
