@@ -1,0 +1,133 @@
+"""A JSON value under a schema. Objects are voted field by field."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import fsum, isclose
+from typing import Any
+
+from weighin.core import InputError, Task, seeded
+from weighin.formats.base import Comparison, Format
+from weighin.formats.closeness import closeness_of
+from weighin.formats.reply import fenced_blocks, spoken
+from weighin.formats.schema import check_schema, is_valid
+from weighin.formats.statements import first_line, statements
+from weighin.formats.values import as_json, canonical_json, load_json, load_literal
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.S)
+_OPENING = re.compile(r"[\[{]")
+_MOST = 20
+_ABSENT = object()
+
+_Ballots = Sequence[tuple[Any, float]]
+
+
+class JsonFormat(Format):
+    def check(self, task: Task) -> None:
+        if task.schema is not None:
+            check_schema(task.schema)
+
+    def instruction(self, task: Task) -> str:
+        if not task.schema:
+            return "Reply with only JSON."
+        schema = json.dumps(dict(task.schema), separators=(",", ":"), ensure_ascii=False)
+        return f"Reply with only JSON that is valid under this schema: {schema}"
+
+    def read(self, task: Task, text: str) -> Any:
+        for source in _sources(spoken(text).strip()):
+            value = _loaded(source)
+            if value is not None and value != task.schema and is_valid(task.schema, value):
+                return value
+        return None
+
+    def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
+        keys = [canonical_json(answer) for answer in answers]
+        return Comparison(keys, closeness_of(dict(zip(keys, answers, strict=True)), _agreement))
+
+    def grade(self, task: Task, answers: Sequence[Any], truth: Any) -> list[float]:
+        if isinstance(truth, str) and not (task.schema and is_valid(task.schema, truth)):
+            truth = _loaded(truth)
+        try:
+            right = as_json(truth)
+        except ValueError:
+            right = None
+        if right is None:
+            raise InputError('the truth is not JSON; give a value such as {"name": "Ada"}')
+        return [_agreement(answer, right) for answer in answers]
+
+    def combine(self, task: Task, ballots: _Ballots) -> Any:
+        if not ballots or not all(isinstance(answer, dict) for answer, _ in ballots):
+            return None
+        # A tied field goes to the answer that agrees most with the rest, and then by lot.
+        ranked = sorted(
+            ballots,
+            key=lambda ballot: (
+                -round(fsum(weight * _agreement(ballot[0], other) for other, weight in ballots), 9),
+                seeded(task.prompt, canonical_json(ballot[0])).random(),
+            ),
+        )
+        voted = _voted(ranked)
+        return voted if is_valid(task.schema, voted) else None
+
+
+def _sources(text: str) -> Iterator[str]:
+    """The stretches of a reply that may be its value, the most final first."""
+    yield text
+    yield from reversed(fenced_blocks(text)[-_MOST:])
+    # The longest, so that a citation such as [1] does not beat the object before it.
+    yield from sorted(reversed(_bracketed(text)), key=lambda span: span[0] != "{" and 1 / len(span))[:_MOST]
+    yield from map(first_line, statements(text))
+
+
+def _bracketed(text: str) -> list[str]:
+    """The outermost bracketed spans. The parts of a value that was cut off are not among them."""
+    spans = []
+    position = 0
+    while opening := _OPENING.search(text, position):
+        depth = 0
+        for token in _TOKEN.finditer(text, opening.start()):
+            depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+            if depth == 0:
+                position = token.end()
+                spans.append(text[opening.start() : position])
+                break
+        else:
+            break
+    return spans
+
+
+def _loaded(source: str) -> Any:
+    value = load_json(source)
+    if value is None and source.startswith(("{", "[")):
+        with suppress(ValueError):  # single quotes, trailing commas, True and None
+            return as_json(load_literal(source))
+    return value
+
+
+def _agreement(one: Any, other: Any) -> float:
+    """The share of fields on which two values agree."""
+    if isinstance(one, dict) and isinstance(other, dict) and (one or other):
+        shared = fsum(_agreement(one[name], other[name]) for name in one.keys() & other.keys())
+        return shared / len(one.keys() | other.keys())
+    return float(canonical_json(one) == canonical_json(other))
+
+
+def _voted(ballots: _Ballots) -> Any:
+    """The best-backed value; among equals, the earliest. Objects stand together, then vote on each field."""
+    camps: dict[str, list[tuple[Any, float]]] = {}
+    for value, weight in ballots:
+        camp = (
+            "absent" if value is _ABSENT else "object" if isinstance(value, dict) else canonical_json(value)
+        )
+        camps.setdefault(camp, []).append((value, weight))
+    totals = {name: fsum(weight for _, weight in camp) for name, camp in camps.items()}
+    top = max(totals.values())
+    winners = next(camps[name] for name, total in totals.items() if isclose(total, top))
+    if not isinstance(winners[0][0], dict):
+        return winners[0][0]
+    names = dict.fromkeys(name for value, _ in winners for name in value)
+    fields = {
+        name: _voted([(value.get(name, _ABSENT), weight) for value, weight in winners]) for name in names
+    }
+    return {name: value for name, value in fields.items() if value is not _ABSENT}

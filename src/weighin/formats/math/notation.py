@@ -1,0 +1,97 @@
+"""Bringing the many ways to write a result to one: no delimiters, units or thousands separators."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+
+LONGEST = 400
+
+_SYMBOLS = str.maketrans(
+    {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "⁄": "/", "π": r"\pi ", "∞": r"\infty "}
+    | {
+        "±": r"\pm ",
+        "∪": r"\cup ",
+        "≤": r"\le ",
+        "≥": r"\ge ",
+        "√": "sqrt",
+        "°": "",
+        "\xa0": " ",
+        "\u202f": " ",
+    }
+    | {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3", "€": "", "£": "", "¥": "", "₹": ""}
+)
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_FUNCTIONS = "sqrt|pi|sin|cos|tan|cot|sec|csc|log|ln|exp|infty|frac"
+# Words that change a number, so they are not its unit.
+_NOT_UNITS = rf"(?!(?:{_FUNCTIONS}|or|and|to|plus|minus|times|over|squared|cubed|factorial)\b)"
+_SHORT_UNITS = "cm|mm|km|kg|mg|ml|mL|ft|lbs?|oz|mph|hrs?|min"
+_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty"
+)
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL.split())}
+
+_Replacement = str | Callable[[re.Match[str]], str]
+_REWRITES: list[tuple[str, _Replacement]] = [
+    (r"\\\\(?=[a-zA-Z]{2}|[()\[\]$%])", r"\\"),  # escaped once too often
+    (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^{" + found[0].translate(_RAISED) + "}"),
+    (r"(?<=[\w)])\*\*(?=[\d(-])", "^"),
+    (r",\\!\s*|\{,\}|(?<=\d)\\,(?=\d{3})", ""),
+    (r"\\?\$|(?<!\\)\\[()\[\]!]|\*\*|`|\\(?:left|right|displaystyle|boxed)(?![a-z])", ""),
+    (r"(?<!\\)\\[,;: ]|\\q?quad|~", " "),
+    (r"\\[dtc]frac", r"\\frac"),
+    (r"\\(?:times|cdot)(?![a-z])", "*"),
+    (r"\\div\b", "/"),
+    (r"\^\s?\{?\\circ\}?|\\degree", ""),
+    (r"\\%| ?\bper ?cent\b| %", "%"),
+    (r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf)|mbox)\s?\{(\s?[a-zA-Z]{2}[^{}]*| [a-z])\}(?:\^\{?\d\}?)?", r" \1"),
+    (r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf)|mbox)\s?\{([^{}]*)\}", r"\1"),
+    (r"\s+", " "),
+    (r"^[ *_:\"']+|[ *_.,;:\"']+$", ""),
+    (r"(?i)^(?:(?:approximately|about|exactly|roughly|equal to|[=≈]|\\approx|USD|Rs\.?) ?)+", ""),
+    (r"^\{([^{},]*(?:\{[^{}]*\}[^{},]*)*)\}$", r"\1"),
+    (r"(?i)\binf(?:inity)?\b", "infty"),
+    (r"(?<![a-zA-Z\\])sqrt ?(\d+(?:\.\d+)?|[a-z]\b)", r"\\sqrt{\1}"),
+    (r"\\?sqrt ?\(((?:[^()]|\([^()]*\))*)\)", r"\\sqrt{\1}"),
+    (rf"(?<![a-zA-Z\\])({_FUNCTIONS})(?![a-zA-Z])", r"\\\1"),
+    (r"\\sqrt ?(\w)", r"\\sqrt{\1}"),
+    (r"\\frac ?(\d) ?(\d)", r"\\frac{\1}{\2}"),
+    (r"\\frac ?(\w)\{", r"\\frac{\1}{"),
+    (r"(\\frac\{[^{}]*\}) ?(\w)", r"\1{\2}"),
+    (r"\^ ?\(([^()]*)\)", r"^{\1}"),
+    (r"\^ ?(-?\d\d+|-\d)", r"^{\1}"),
+    (r"^[a-zA-Z](?:_\w|\([a-z]\))? ?(?:=|\\in\b) ?(?=[^=]+$)", ""),
+    (r"(?<![\d.,(\[])\d{1,3}(?:,\d{3})+(?![\d)\]]|,\d)", lambda found: found[0].replace(",", "")),
+    (r"^-?\d{1,3}(?: \d{3})+$", lambda found: found[0].replace(" ", "")),
+    (
+        rf"^(\d+(?:\.\d+)?) ({'|'.join(_SCALES)})\b",
+        lambda found: _decimal(Fraction(found[1]) * _SCALES[found[2]]),
+    ),
+    (rf"(?<=[\d}}%])(?: {_NOT_UNITS}[a-zA-Z]{{2}}| ?(?:{_SHORT_UNITS})\b| [mgL]\b|/[a-z]{{3}})[a-zA-Z ./'-]*"
+     r"(?:\^\{?[23]\}?)?$", ""),
+    (r"(?<=\\pi) [a-zA-Z]{2}[a-zA-Z ]*$", ""),
+    (r"(?<=\d) ?\\frac\{(\d+)\}\{(\d+)\}$", r" \1/\2"),
+    (r"^(-?) ?\\frac\{(-?\d+)\}\{(\d+)\}$", r"\1\2/\3"),
+    (r"^\+ ?|(?<=^-) ", ""),
+    (r"^(-?\d*\.\d*?)0+$", lambda found: found[1].rstrip(".") or "0"),
+    (r"^(-?)\.(?=\d)", r"\g<1>0."),
+]  # fmt: skip
+_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
+_PLAIN = re.compile(r"-?\d+")
+
+
+def tidy(text: str) -> str:
+    """A result in its plainest notation; empty if it is too long to be one."""
+    if len(text) > LONGEST:
+        return ""
+    if _PLAIN.fullmatch(text):
+        return text
+    text = text.translate(_SYMBOLS)
+    for pattern, replacement in _COMPILED:
+        text = pattern.sub(replacement, text)
+    return NUMBER_WORDS.get(text.lower(), text.strip())
+
+
+def _decimal(value: Fraction) -> str:
+    return str(value.numerator) if value.denominator == 1 else str(value)

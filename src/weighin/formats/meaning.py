@@ -1,0 +1,86 @@
+"""How close two passages are in meaning: by a small embedding model, or else by the words they share."""
+
+import logging
+import math
+import threading
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any
+
+from weighin.formats.closeness import closeness_of
+from weighin.formats.options import fold
+
+_MODEL = "Xenova/all-MiniLM-L6-v2"
+_FILES = ("tokenizer.json", "onnx/model.onnx")
+_DOWNLOAD = "91 MB"
+_MAX_TOKENS = 256  # what the model was made for
+_MAX_CHARACTERS = 4000
+# Any two replies to one question are about this similar, so only what lies above counts as agreement.
+_EMBEDDING_FLOOR = 0.5
+_WORD_FLOOR = 0.2
+
+_log = logging.getLogger("weighin")
+_loading = threading.Lock()
+
+
+def closeness_in_meaning(passages: Mapping[str, str]) -> dict[str, dict[str, float]]:
+    """The closeness of each pair of passages, by key."""
+    with _loading:
+        model = _model()
+    if model is None:
+        return closeness_of({key: Counter(fold(text).split()) for key, text in passages.items()}, _by_words)
+    vectors = {key: _embedding(text[:_MAX_CHARACTERS]) for key, text in passages.items()}
+    return closeness_of(vectors, lambda one, other: _above(_EMBEDDING_FLOOR, float(one @ other)))
+
+
+def _above(floor: float, cosine: float) -> float:
+    return min(1.0, (cosine - floor) / (1 - floor))
+
+
+def _by_words(one: Counter[str], other: Counter[str]) -> float:
+    shared = len(one.keys() & other.keys())
+    return _above(_WORD_FLOOR, shared / math.sqrt(len(one) * len(other))) if shared else 0.0
+
+
+@lru_cache(maxsize=4096)
+def _embedding(text: str) -> Any:
+    import numpy as np
+
+    tokenizer, session = _model()
+    ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    mean = session.run(None, inputs)[0][0].mean(axis=0)
+    return mean / np.linalg.norm(mean)
+
+
+@cache
+def _model() -> Any:
+    """The tokenizer and the network; None if they cannot be had."""
+    try:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        vocabulary, network = _files()
+        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(_MAX_TOKENS)
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # questions already run side by side
+        return tokenizer, onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # offline, disk full, a broken file: each library has its own errors
+        _log.warning(
+            "%s cannot be had (%s); comparing long answers by their words", _MODEL, type(error).__name__
+        )
+        return None
+
+
+def _files() -> list[str]:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return [hf_hub_download(_MODEL, name, local_files_only=True) for name in _FILES]
+    except FileNotFoundError:
+        _log.warning("Downloading %s (%s), once, to compare long answers by meaning", _MODEL, _DOWNLOAD)
+        return [hf_hub_download(_MODEL, name) for name in _FILES]
