@@ -7,6 +7,8 @@ from pathlib import Path
 
 from weighin.core import Agent, InputError
 from weighin.models.base import Backend
+from weighin.models.embedded import Embedded
+from weighin.models.endpoint import Endpoint
 from weighin.models.function import Function
 from weighin.models.limit import Limit
 from weighin.models.member import Member
