@@ -1,14 +1,17 @@
 """The named methods. A paper or a baseline is a preset of shared parts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from weighin.core import Round, Selector, Standing, State, TrustRule, Truth, Weighing
 from weighin.core.errors import unknown
 from weighin.selection.everyone import Everyone
+from weighin.selection.ucb import UpperBound
 from weighin.steps.base import Step
+from weighin.steps.rate import rate
 from weighin.trust.babylon import Babylon
 from weighin.trust.beta import Beta
+from weighin.trust.drf import DRF
 from weighin.trust.eigentrust import EigenTrust
 from weighin.trust.majority import Majority
 from weighin.trust.random_k import RandomK
@@ -33,6 +36,7 @@ class Method:
     rounds: int = 0  # rounds of revision after the opening one, unless the caller says otherwise
     revise: Step | None = None  # runs those rounds; by default, a debate
     spans_domains: bool = False  # the rule keeps one state, and tells domains apart itself
+    name: str = ""  # reputation is kept under it; a preset or plug-in takes the name it is listed by
 
     def scope(self, domain: str) -> str:
         return _ALL_DOMAINS if self.spans_domains else domain
@@ -56,6 +60,8 @@ class Method:
 
 PRESETS: dict[str, Method] = {
     "majority": Method(Majority()),
+    "drf": Method(DRF(), UpperBound(), (rate,)),
+    "drf-as-printed": Method(DRF(as_printed=True), UpperBound(as_printed=True), (rate,)),
     "random-k": Method(RandomK()),
     "single-metric": Method(SingleMetric()),
     "beta": Method(Beta()),
@@ -75,10 +81,10 @@ def method_names() -> list[str]:
 @cache
 def find_method(name: str) -> Method:
     if name in PRESETS:
-        return PRESETS[name]
+        return replace(PRESETS[name], name=name)
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=_PLUGIN_GROUP, name=name):
         method: Method = entry.load()
-        return method
+        return replace(method, name=name)
     raise unknown("method", name, method_names())
