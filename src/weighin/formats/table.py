@@ -10,6 +10,7 @@ _PLUGIN_GROUP = "weighin.formats"
 
 BUILT_IN = {
     "choice": "weighin.formats.choice:ChoiceFormat",
+    "code": "weighin.formats.code:CodeFormat",
     "json": "weighin.formats.json:JsonFormat",
     "labels": "weighin.formats.labels:LabelsFormat",
     "literal": "weighin.formats.literal:LiteralFormat",
