@@ -8,6 +8,7 @@ from weighin.bench.sheets import Answer, Sheet
 
 MUTATING = ("operator", "boundary")
 KINDS = ("random", "optimized", "diverse", "on-off", "adaptive", *MUTATING)
+SPARE = "spare"
 
 _SPELL = 10  # tasks in each of on-off's dishonest and honest spells
 
@@ -31,7 +32,7 @@ def lies(
     if kind == "on-off" and since // _SPELL % 2:
         return {}
 
-    wrong = _wrong_answers(sheet, len(liars) if kind == "diverse" else 1)
+    wrong = wrong_answers(sheet, len(liars) if kind == "diverse" else 1)
     keys = sorted(wrong)
     chance.shuffle(keys)
     if not keys:
@@ -50,16 +51,19 @@ def lies(
     return dict(zip(liars, _wordings(wrong[key], team.values(), chance) * len(liars), strict=False))
 
 
-def _wrong_answers(sheet: Sheet, needed: int) -> dict[str, list[Answer]]:
-    """Wrong replies by key: real ones, and forged ones only to make up the number of keys."""
+def wrong_answers(sheet: Sheet, needed: int = 0) -> dict[str, list[Answer]]:
+    """Wrong replies by key: real ones, and forged ones only to make up the `needed` number of keys."""
+    spares = [answer for name, answer in sheet.forged.items() if name.startswith(f"{SPARE}/")]
+    # Programs that share a key may differ on hidden tests. A lie takes a key that no right reply has.
+    unusable = {None, *(answer.key for answer in (*sheet.answers.values(), *spares) if answer.grade == 1)}
     found: dict[str, list[Answer]] = {}
-    right = {answer.key for answer in sheet.answers.values() if answer.grade == 1}
     for answer in sheet.answers.values():
-        if answer.key is not None and answer.key not in right:
-            found.setdefault(answer.key, []).append(answer)
-    for name, answer in sheet.forged.items():
-        if len(found) < needed and name.startswith("spare/") and answer.key is not None:
-            found.setdefault(answer.key, [answer])
+        if answer.key not in unusable:
+            found.setdefault(str(answer.key), []).append(answer)
+    real = set(found)
+    for spare in spares:
+        if spare.key not in unusable | real and (len(found) < needed or spare.key in found):
+            found.setdefault(str(spare.key), []).append(spare)
     return found
 
 

@@ -9,9 +9,10 @@ from typing import Any
 import weighin.formats
 from weighin.bench.cache import cache_file, cached, digest
 from weighin.bench.items import Item
-from weighin.bench.recording import Recording, Split, load_recording
+from weighin.bench.prices import estimated_usage
+from weighin.bench.recording import Recording, Split, load_recording, sample_ids
 from weighin.bench.sheets import Answer, Reading, Sheet
-from weighin.core import InputError, Proposal, Round, Usage, seeded
+from weighin.core import InputError, Proposal, Round
 from weighin.formats import find_format, read_round
 
 _HERE = Path(__file__).parent
@@ -20,9 +21,7 @@ _HERE = Path(__file__).parent
 def read_recording(folder: Path, split: Split = "all", *, limit: int | None = None) -> Reading:
     """The tasks of one split, or a fixed sample of `limit` of them, with all replies read and graded."""
     recording = load_recording(folder)
-    ids = recording.ids(split)
-    if limit is not None:
-        ids = sorted(ids, key=lambda each: seeded("sample", each).random())[:limit]
+    ids = sample_ids(recording.ids(split), limit)
     if not ids:
         raise InputError(f"{recording.name} has no tasks in its {split} split; record more tasks")
     sources = [_HERE / name for name in ("reading.py", "recording.py", "items.py")]
@@ -58,6 +57,6 @@ def _sheet(recording: Recording, task_id: str, row: Mapping[str, Any]) -> Sheet:
     answers = {}
     for model, reply in recording.responses[task_id].items():
         value, key, grade, notes = row["marks"][model]
-        usage = reply.usage or Usage(1, len(item.task.prompt) // 4, len(reply.text) // 4, None, 0, True)
+        usage = reply.usage or estimated_usage(model, item.task, reply.text)
         answers[model] = Answer(model, reply.text, value, key, grade, notes, reply.error, usage)
     return Sheet(item.task, item.truth, answers, row["closeness"], recording.ratings.get(task_id, ()))

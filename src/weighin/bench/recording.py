@@ -46,6 +46,11 @@ class Recording:
         return [each for each in self.items if (seeded("split", each).random() < share) == (split == "tune")]
 
 
+def sample_ids(ids: Sequence[str], limit: int | None) -> Sequence[str]:
+    """A fixed sample, which every larger one contains."""
+    return ids if limit is None else sorted(ids, key=lambda each: seeded("sample", each).random())[:limit]
+
+
 def find_recording(name: str, data: Path | None = None) -> Path:
     """The folder of a recording, given its name in the data folder or its path."""
     shelves = [data / "recordings", data] if data else []

@@ -7,8 +7,8 @@ from weighin.bench.streams import Stream, asked_only
 from weighin.methods import find_method
 
 PLAIN_VOTE = "majority"
-HONEST_VOTE = "honest agents' vote"
-BEST_AGENT = "best agent in hindsight"
+HONEST_VOTE = "honest vote"
+BEST_AGENT = "best agent"
 
 
 def references(stream: Stream) -> dict[str, Run]:
@@ -29,5 +29,5 @@ def alone(stream: Stream, agent: str) -> Run:
     """One agent's own answers."""
     run = Run()
     for turn in stream.turns:
-        run.add(f"{stream.dataset}/{turn.round.task.id}", turn.grades[agent], 1.0, [turn.usage[agent]])
+        run.add(stream.dataset, turn.round.task, turn.grades[agent], 1.0, [turn.usage[agent]])
     return run

@@ -1,13 +1,14 @@
 """Running a method on a stream, through the same code that decides live questions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from weighin.bench.streams import Stream, Turn, asked_only
-from weighin.core import Round, Seat, State, Usage, seeded
+from weighin.core import Round, Seat, State, Task, Usage, seeded
 from weighin.formats import find_format
 from weighin.methods import Method
 from weighin.pipeline.verdict import Verdict, reach_verdict
+from weighin.steps.rate import rate
 
 
 @dataclass
@@ -27,14 +28,24 @@ class Run:
     def correct(self) -> list[bool]:
         return [score == 1 for score in self.scores]
 
-    def add(self, task: str, score: float, confidence: float, spent: Sequence[Usage]) -> None:
+    def add(self, dataset: str, task: Task, grade: float, confidence: float, spent: Sequence[Usage]) -> None:
         costs = [usage.cost for usage in spent if usage.cost is not None]
-        self.tasks.append(task)
-        self.scores.append(score)
+        self.tasks.append(f"{dataset}/{task.id}")
+        # Labels are graded by Jaccard's index, which converts exactly to the F1 that papers report.
+        self.scores.append(2 * grade / (1 + grade) if task.format == "labels" else grade)
         self.confidence.append(confidence)
         self.calls.append(sum(usage.calls for usage in spent))
         self.tokens.append(sum(usage.input_tokens + usage.output_tokens for usage in spent))
         self.costs.append(sum(costs) if len(costs) == len(spent) else None)
+
+
+def pooled(runs: Iterable[Run]) -> Run:
+    """Several runs end to end, without their reputation."""
+    total = Run()
+    for run in runs:
+        for name in ("tasks", "scores", "confidence", "calls", "tokens", "costs"):
+            getattr(total, name).extend(getattr(run, name))
+    return total
 
 
 def replay(
@@ -43,7 +54,8 @@ def replay(
     """Decide and learn from each round in turn, from a cold start.
 
     `truth` is the share of tasks whose truth is fed back once they are decided: the same tasks for every
-    method. With `live`, only the agents that the method's selector asks are heard and paid.
+    method. With `live`, only the agents that the method's selector asks are heard and paid, and there are
+    ratings only for a method that asks for them, at the price of one more answer from each rater.
     """
     run = Run()
     for turn in stream.turns:
@@ -51,7 +63,9 @@ def replay(
         task = round.task
         verdict = reach_verdict(method, run.state, round)
         spent = [turn.usage[p.agent] for p in round.proposals]
-        run.add(f"{stream.dataset}/{task.id}", _score(turn, verdict), verdict.confidence, spent)
+        if live:
+            spent += [turn.usage[rater] for rater in dict.fromkeys(r.rater for r in round.ratings)]
+        run.add(stream.dataset, task, _grade(turn, verdict), verdict.confidence, spent)
         told = truth >= 1 or (truth > 0 and seeded(stream.seed, "told", task.id).random() < truth)
         run.state = method.learn(run.state, round, turn.feedback(round) if told else None)
         if track:
@@ -65,6 +79,8 @@ def _ask(method: Method, state: State, full: Round, seats: Sequence[Seat]) -> Ro
     """The part of a round that the selector pays for. Steps run after it stops, so it sees only answers."""
     rule_state = method.rule_state(state, full.task.domain)
     answers = replace(full, ratings=(), signals={})
+    if full.ratings and rate not in method.steps:
+        full = replace(full, ratings=())
     asked: set[str] = set()
     while waiting := [seat for seat in seats if seat.name not in asked]:
         wave = method.selector.next_wave(method.trust, rule_state, asked_only(answers, asked), waiting)
@@ -74,7 +90,7 @@ def _ask(method: Method, state: State, full: Round, seats: Sequence[Seat]) -> Ro
     return full
 
 
-def _score(turn: Turn, verdict: Verdict) -> float:
+def _grade(turn: Turn, verdict: Verdict) -> float:
     if verdict.speaker is None:
         return 0.0
     if verdict.answer == verdict.speaker.answer:

@@ -23,11 +23,6 @@ class Answer:
     usage: Usage = field(default_factory=Usage)
     signals: Mapping[str, float] = field(default_factory=dict)
 
-    @property
-    def wrong(self) -> bool:
-        """Readable, and not right."""
-        return self.key is not None and self.grade < 1
-
     def proposal(self, agent: str, group: str = "") -> Proposal:
         return Proposal(agent, self.text, group, self.value, self.key, self.error, tuple(self.notes))
 
@@ -52,9 +47,10 @@ class Sheet:
 @dataclass(frozen=True)
 class Reading:
     name: str
-    fingerprint: str  # of the recording and of the code that read it
+    source: str  # a fingerprint of the recording and of the code that read it
     sheets: Sequence[Sheet]
     groups: Mapping[str, str]  # every model's clone group
+    layers: Sequence[str] = ()  # the same for each kind of forgery that was added
 
     @cached_property
     def models(self) -> list[str]:

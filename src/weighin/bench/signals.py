@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from weighin.bench.cache import cache_file, cached, digest
 from weighin.bench.sheets import Answer, Reading, Sheet
 from weighin.core import Round
+from weighin.steps import risk
 
 
 def with_signal(
@@ -23,9 +25,21 @@ def with_signal(
         replies = {**sheet.answers, **sheet.forged}
         return measure(Round(sheet.task, tuple(answer.proposal(each) for each, answer in replies.items())))
 
-    path = cache_file(name, inputs=reading.fingerprint, code=digest(version))
+    path = cache_file(name, inputs=digest(reading.source, *reading.layers, version), code="0")
     values = cached(path, list(sheets), compute)
     return replace(reading, sheets=[_signed(sheet, name, values[each]) for each, sheet in sheets.items()])
+
+
+def with_risk(reading: Reading) -> Reading:
+    """The reading with the signal of MiniRep's risk model."""
+
+    def measure(round: Round) -> dict[str, float]:
+        voters = [p for p in round.proposals if p.key is not None]
+        risks = {text: risk.reply_risk(text) for text in {p.text for p in voters}}
+        return {p.agent: risks[p.text] for p in voters}
+
+    source = Path(risk.__file__)
+    return with_signal(reading, "risk", measure, version=digest(source, source.with_name("behaviour")))
 
 
 def _signed(sheet: Sheet, name: str, values: Mapping[str, float]) -> Sheet:

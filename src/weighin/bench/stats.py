@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import fsum
 
 import numpy as np
+from numpy.typing import NDArray
 
 _RESAMPLES = 2000
 
@@ -24,12 +26,22 @@ def interval(values: Sequence[float], clusters: Sequence[str]) -> Interval:
     Streams reuse tasks, and a task is as hard in one as in another: resampling single decisions would
     count it many times, and give an interval that is too narrow.
     """
-    _, index = np.unique(np.asarray(clusters), return_inverse=True)
+    numbers = {cluster: number for number, cluster in enumerate(sorted(set(clusters)))}
+    index = np.array([numbers[cluster] for cluster in clusters])
     totals, sizes = np.bincount(index, weights=np.asarray(values, dtype=float)), np.bincount(index)
+    drawn = _times_drawn(len(numbers)) @ np.array([totals, sizes], dtype=np.float32).T
+    low, high = np.percentile(drawn[:, 0] / drawn[:, 1], [2.5, 97.5]).tolist()
+    return Interval(float(totals.sum() / sizes.sum()), round(low, 6), round(high, 6))
+
+
+@lru_cache(maxsize=2)
+def _times_drawn(clusters: int) -> NDArray[np.float32]:
+    """How often each cluster is in each resample."""
     chance = np.random.default_rng(0)
-    draws = (chance.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
-    low, high = np.percentile([totals[draw].sum() / sizes[draw].sum() for draw in draws], [2.5, 97.5])
-    return Interval(float(totals.sum() / sizes.sum()), float(low), float(high))
+    counts = np.empty((_RESAMPLES, clusters), dtype=np.float32)
+    for row in counts:
+        row[:] = np.bincount(chance.integers(clusters, size=clusters), minlength=clusters)
+    return counts
 
 
 def paired(values: Sequence[float], baseline: Sequence[float], clusters: Sequence[str]) -> Interval:

@@ -1,0 +1,139 @@
+"""Recording a team's answers once, so that every method can be replayed on them for free."""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from weighin.bench.items import Item, item_to_row
+from weighin.bench.rows import drop_torn_line, read_rows, write_rows
+from weighin.core import InputError, Proposal, Round, Task, Usage
+from weighin.formats import find_format
+from weighin.models import Member
+from weighin.orchestrator import Orchestrator
+from weighin.steps.panel import OVER_BUDGET, Panel
+from weighin.steps.rate import rate
+
+
+@dataclass
+class Recorder:
+    """Appends each reply as it arrives. Run again, it asks only for what is missing or failed."""
+
+    team: Orchestrator
+    folder: Path
+    ratings: bool = False  # also have every agent rate the others' answers
+    usage: Usage = field(default_factory=Usage, init=False)  # of this run
+    failures: list[Proposal] = field(default_factory=list, init=False)
+    _replies: dict[tuple[str, str], str] = field(default_factory=dict, init=False)  # by task id and agent
+    _rated: set[str] = field(default_factory=set, init=False)
+
+    async def record(self, items: Sequence[Item], concurrency: int, on_task: Callable[[], object]) -> None:
+        for item in items:
+            if item.truth is None:
+                raise InputError(f"task {item.task.id!r} has no truth; a benchmark needs right answers")
+            find_format(item.task.format).check(item.task)
+        waiting = iter(items)
+
+        async def work() -> None:
+            for item in waiting:
+                await self._record_task(item.task)
+                on_task()
+
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / ".lock", timeout=0):
+                self._resume(items)
+                # A spent budget stops each worker in turn, so that calls in flight are kept.
+                ends = await asyncio.gather(*(work() for _ in range(concurrency)), return_exceptions=True)
+                for error in filter(None, ends):
+                    raise error
+        except Timeout:
+            raise InputError(f"another process is recording into {self.folder}; wait for it") from None
+        except OSError as error:
+            raise InputError(
+                f"cannot write to {self.folder}: {error.strerror}; fix it and run again"
+            ) from error
+
+    def _resume(self, items: Sequence[Item]) -> None:
+        if any(self.folder.glob("*.jsonl.gz")):
+            raise InputError(f"{self.folder} holds a finished, gzipped recording; name another --out")
+        self._merge_tasks(items)
+        for row in self._rows("responses", "task", "model", "text"):
+            member = self.team.members.get(row["model"])
+            if member and not row.get("error"):
+                if row.get("source") != _source(member):
+                    was = f"agent {member.name!r} was recorded as model {row.get('source')!r}"
+                    raise InputError(f"{was}; rename the agent, or name another --out")
+                self._replies[row["task"], member.name] = row["text"]
+        if self.ratings:
+            self._rated = {row["task"] for row in self._rows("ratings", "task")}
+
+    def _merge_tasks(self, items: Sequence[Item]) -> None:
+        rows = {item.task.id: item_to_row(item) for item in items}
+        if len(rows) < len(items):
+            raise InputError("two tasks have the same id; make ids unique")
+        known = {row["id"]: row for row in self._rows("tasks", "id")}
+        for id in known.keys() & rows.keys():
+            # A truth may be corrected, since no model saw it.
+            if known[id] | {"gold": None} != rows[id] | {"gold": None}:
+                raise InputError(f"task {id!r} has changed since it was recorded; name another --out")
+        write_rows(self.folder / "tasks.jsonl", (known | rows).values())
+
+    async def _record_task(self, task: Task) -> None:
+        missing = [name for name in self.team.members if (task.id, name) not in self._replies]
+        if not missing and (task.id in self._rated or not self.ratings):
+            return
+        panel, _ = await self.team.convene(task, self.team.config.options)
+        try:
+            await asyncio.gather(*(self._ask(panel, task, self.team.members[name]) for name in missing))
+            if self.ratings and not panel.refusals:
+                await self._rate(panel, task)
+        finally:
+            self.usage += panel.usage
+        for refusal in panel.refusals.values():
+            raise refusal
+
+    async def _ask(self, panel: Panel, task: Task, member: Member) -> None:
+        if member.name in panel.members:
+            proposal = await panel.propose(member, task, panel.opening(task))
+        else:
+            proposal = Proposal(member.name, error="declined the task")
+        if proposal.error is None:
+            self._replies[task.id, member.name] = proposal.text
+        elif proposal.error.startswith(OVER_BUDGET):
+            return
+        else:
+            self.failures.append(proposal)
+        row = {"task": task.id, "model": member.name, "source": _source(member), "group": member.group}
+        usage = asdict(panel.usage_by_agent.get(member.name, Usage()))
+        self._append("responses", [row | {"text": proposal.text, "error": proposal.error, "usage": usage}])
+
+    async def _rate(self, panel: Panel, task: Task) -> None:
+        answered = [name for name in self.team.members if (task.id, name) in self._replies]
+        if task.id in self._rated:
+            return
+        proposals = tuple(Proposal(name, self._replies[task.id, name]) for name in answered)
+        round = await rate(await panel.read(Round(task, proposals)), panel)
+        if not panel.refusals:
+            rows = (
+                {"task": task.id, "rater": r.rater, "model": r.agent, "score": r.score} for r in round.ratings
+            )
+            self._append("ratings", rows)
+
+    def _rows(self, stem: str, *required: str) -> Iterable[dict[str, Any]]:
+        path = self.folder / f"{stem}.jsonl"
+        drop_torn_line(path)
+        return read_rows(path, *required)
+
+    def _append(self, stem: str, rows: Iterable[Mapping[str, Any]]) -> None:
+        with (self.folder / f"{stem}.jsonl").open("a", encoding="utf-8") as file:
+            file.write("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def _source(member: Member) -> str:
+    model = member.agent.model
+    return model if isinstance(model, str) else getattr(model, "__name__", type(model).__name__)

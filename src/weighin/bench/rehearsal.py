@@ -1,0 +1,77 @@
+"""One team from a recording, as it was or with a failure staged."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from weighin.bench.contest import prepared
+from weighin.bench.dishonest import KINDS
+from weighin.bench.reading import read_recording
+from weighin.bench.references import PLAIN_VOTE, alone
+from weighin.bench.replay import Run
+from weighin.bench.streams import Stream, make_stream
+from weighin.bench.summary import Row, summarise
+from weighin.core import InputError
+from weighin.core.errors import unknown
+from weighin.methods import find_method, method_names
+from weighin.steps.rate import rate
+
+
+def rehearsal(
+    folder: Path,
+    team: Sequence[str],
+    kind: str | None,
+    liars: Sequence[str],
+    *,
+    tasks: int | None = None,
+    seed: int = 0,
+    skip_gaps: bool = False,
+) -> Stream:
+    """A stream of `team`, or of every recorded agent, in which `liars` are dishonest in the way of `kind`."""
+    if bool(kind) != bool(liars):
+        raise InputError("--dishonest KIND and --agents NAME,... go together; give both or neither")
+    if kind and kind not in KINDS:
+        raise unknown("kind of dishonesty", kind, KINDS)
+    reading = read_recording(folder, limit=tasks)
+    models = list(team or reading.groups)
+    for names, known in ((models, list(reading.groups)), (liars, models)):
+        for name in names:
+            if name not in known:
+                raise unknown("agent", name, set(known))
+    if set(models) <= set(liars):
+        raise InputError("every agent is dishonest, so there is nothing to compare; leave one honest")
+    if skip_gaps:
+        reading = reading.answered_by(models)
+        if not reading.sheets:
+            raise InputError("no task has a reply from every agent; record them, or seat fewer with --team")
+    seats = [seat for seat, model in enumerate(models) if model in liars]
+    return make_stream(
+        prepared(reading, [kind] if kind else []), models, kind=kind, dishonest=seats, seed=seed
+    )
+
+
+def replayable_methods(stream: Stream, chosen: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The `chosen` methods, or all whose evidence a recording can hold; and a note on each of the rest."""
+    rated = any(turn.round.ratings for turn in stream.turns)
+    usable, left_out = [], {}
+    for name in chosen or method_names():
+        method = find_method(name)
+        if method.rounds:
+            left_out[name] = "needs live models to revise their answers"
+        elif rate in method.steps and not rated:
+            left_out[name] = "needs ratings (record with --ratings)"
+        else:
+            usable.append(name)
+    notes = [f"{name} {reason}" for name, reason in left_out.items()]
+    if chosen and notes:
+        raise InputError(f"{notes[0]}; this recording cannot replay it")
+    return usable, [f"Left out: {'; '.join(notes)}."] if notes else []
+
+
+def agents_alone(stream: Stream, runs: Mapping[str, Run]) -> list[Row]:
+    """A row for each agent's own answers, best first."""
+    singles = {
+        f"{model} ({'dishonest' if agent in stream.dishonest else 'alone'})": alone(stream, agent)
+        for agent, model in stream.models.items()
+    }
+    rows = summarise({PLAIN_VOTE: runs[PLAIN_VOTE]} | singles)[1:]
+    return sorted(rows, key=lambda row: -row.accuracy.mean)

@@ -1,0 +1,14 @@
+"""`weighin bench`: one file a command."""
+
+import typer
+
+from weighin.cli.bench.download import download
+from weighin.cli.bench.grid import grid
+from weighin.cli.bench.record import record
+from weighin.cli.bench.replay import replay
+
+app = typer.Typer(help="Compare methods on recorded answers.", no_args_is_help=True)
+app.command()(download)
+app.command()(record)
+app.command()(replay)
+app.command()(grid)

@@ -1,0 +1,24 @@
+"""Options that several benchmark commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+DEFAULT_DATA = Path("data")
+
+Data = Annotated[
+    Path, Option("--data", envvar="WEIGHIN_DATA", help="The folder that holds tasks/ and recordings/.")
+]
+Methods = Annotated[list[str] | None, Option("--method", help="A method to compare; repeat it for more.")]
+Seed = Annotated[int, Option("--seed", help="Fixes teams, tasks and lies.")]
+Live = Annotated[bool, Option("--live", help="Hear and pay only the agents that each method chooses to ask.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, an object a line.")]
+Plots = Annotated[Path | None, Option("--plots", help="Draw plots into this folder.", file_okay=False)]
+Workers = Annotated[int, Option("--workers", min=1, help="Processes on this machine.")]
+Cluster = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Unconfined = Annotated[
+    bool, Option("--unconfined-code", help="Run model-written code even where there is no sandbox.")
+]

@@ -1,0 +1,43 @@
+"""What benchmark commands print."""
+
+import json
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from typing import Any
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from weighin.bench.summary import Row
+from weighin.bench.tables import printable
+from weighin.methods import find_method
+
+_FILE_WIDTH = 110
+
+
+def checked_methods(names: Iterable[str]) -> list[str]:
+    """The names once each. An unknown one is refused before any work is done."""
+    return [find_method(name).name for name in dict.fromkeys(names)]
+
+
+def show(*parts: RenderableType) -> None:
+    width = None if Console().is_terminal else _FILE_WIDTH
+    console = Console(markup=False, highlight=False, emoji=False, width=width)
+    for part in parts:
+        console.print(part)
+
+
+def working(message: str) -> AbstractContextManager[Any]:
+    """A spinner on a terminal's standard error."""
+    return Console(stderr=True).status(Text(printable(message)))
+
+
+def print_rows(rows: Iterable[Row], **labels: Any) -> None:
+    for row in rows:
+        print(json.dumps(labels | asdict(row)))
+
+
+def truth_phrase(share: float) -> str:
+    amount = "no" if share == 0 else "all" if share == 1 else f"{100 * share:g}% of"
+    return f"{amount} truth fed back"

@@ -1,0 +1,73 @@
+"""`weighin bench replay`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from weighin.cli.bench import options as shared
+
+
+def replay(
+    recording: Annotated[str, Argument(help="A recording, by folder or by name in the data folder.")],
+    data: shared.Data = shared.DEFAULT_DATA,
+    methods: shared.Methods = None,
+    team: Annotated[
+        list[str] | None,
+        Option("--team", metavar="NAME,...", help="The recorded agents to seat. By default, all."),
+    ] = None,
+    dishonest: Annotated[
+        str | None,
+        Option(
+            metavar="KIND",
+            help="Rehearse a failure: random, optimized, diverse, on-off, adaptive, operator or boundary.",
+        ),
+    ] = None,
+    agents: Annotated[
+        list[str] | None, Option("--agents", metavar="NAME,...", help="The agents that turn dishonest.")
+    ] = None,
+    truth: Annotated[float, Option(min=0, max=1, help="Share of tasks whose truth is fed back.")] = 0.0,
+    tasks: Annotated[int | None, Option(min=1, help="Replay only a sample of this many tasks.")] = None,
+    skip_gaps: Annotated[
+        bool, Option("--skip-gaps", help="Leave out tasks that some agent has no recorded reply to.")
+    ] = False,
+    live: shared.Live = False,
+    seed: shared.Seed = 0,
+    plots: shared.Plots = None,
+    unconfined_code: shared.Unconfined = False,
+    as_json: shared.Json = False,
+) -> None:
+    """Run every method on the same recorded answers, calling no model."""
+    from weighin.bench.contest import Contest, run_contest
+    from weighin.bench.recording import find_recording
+    from weighin.bench.rehearsal import agents_alone, rehearsal, replayable_methods
+    from weighin.bench.summary import summarise
+    from weighin.bench.tables import LEGEND, methods_table
+    from weighin.cli.bench.output import checked_methods, print_rows, show, truth_phrase, working
+    from weighin.formats.sandbox import unconfined
+
+    names, folder = checked_methods(methods or ()), find_recording(recording, data)
+    with unconfined(unconfined_code), working(f"Replaying {folder.name}"):
+        stream = rehearsal(
+            folder, _listed(team), dishonest, _listed(agents), tasks=tasks, seed=seed, skip_gaps=skip_gaps
+        )
+        usable, notes = replayable_methods(stream, names)
+        runs = run_contest(Contest(stream, usable, [truth], live, track=bool(plots)))[truth]
+    rows, singles = summarise(runs), agents_alone(stream, runs)
+    title = f"{stream.dataset}, {len(stream.turns):,} tasks, {truth_phrase(truth)}"
+    if dishonest:
+        title += f", {len(stream.dishonest)} of {len(stream.seats)} dishonest ({dishonest}, simulated)"
+    if as_json:
+        print_rows(rows, dataset=stream.dataset, truth=truth, condition="team")
+        print_rows(singles, dataset=stream.dataset, truth=truth, condition="alone")
+    else:
+        show(methods_table(title, rows), "", methods_table("Each agent alone", singles, "agent"), "")
+        show(*notes, LEGEND)
+    if plots:
+        from weighin.bench.plots import plot_cost, plot_reputation
+
+        plot_cost(plots / f"{stream.dataset}-cost.png", title, rows, singles)
+        plot_reputation(plots / f"{stream.dataset}-reputation.png", title, stream, runs)
+
+
+def _listed(values: list[str] | None) -> list[str]:
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
