@@ -7,20 +7,18 @@ from typing import TYPE_CHECKING
 
 from weighin.core import CallError, Proposal, Rating, Round
 from weighin.formats import find_format
-from weighin.steps.excerpt import excerpt, is_small
+from weighin.formats.reply import spoken
+from weighin.steps.judging import abridged, chance_of_right, is_small
 from weighin.steps.rating_prompt import rating_prompt
 from weighin.steps.rating_reader import read_scores
 
 if TYPE_CHECKING:
+    from weighin.models import Member
     from weighin.steps.panel import Panel
-
-_REPLY_CHARACTERS = 8000
-_SMALL_REPLY_CHARACTERS = 300
-_SMALL_TOKENS_A_SCORE = 10
 
 
 async def rate(round: Round, panel: "Panel") -> Round:
-    """Add ratings for every layer, at one call a rater and layer. A rater that fails is left out."""
+    """Add ratings for every layer. A rater that fails is left out."""
     if round.ratings or len(round.votes) < 2:
         return round
     reviews = await asyncio.gather(
@@ -52,23 +50,31 @@ async def _review(
 ) -> tuple[list[Rating], str | None]:
     """One rater's ratings, and a note if it gave none."""
     member = panel.members[rater]
-    small = is_small(member)
-    room = _SMALL_REPLY_CHARACTERS if small else _REPLY_CHARACTERS
-    texts = {p.agent: excerpt(p.text or str(p.answer), room) for p in shown}
+    texts = {p.agent: abridged(member, spoken(p.text) or str(p.answer)) for p in shown}
     # Replies that are the same word for word are shown once and share a score.
-    labels = {text: str(number) for number, text in enumerate(dict.fromkeys(texts.values()), 1)}
+    replies = list(dict.fromkeys(texts.values()))
     question = find_format(round.task.format).question(round.task)
-    prompt = rating_prompt(question, {label: text for text, label in labels.items()})
-    # Only small models are capped: a reasoning model would spend a cap before its first word.
-    settings = {"max_tokens": _SMALL_TOKENS_A_SCORE * len(labels), "temperature": 0} if small else {}
     try:
-        reply = await panel.call(member, ({"role": "user", "content": prompt},), "rate", **settings)
+        scores = await (_one_by_one if is_small(member) else _side_by_side)(panel, member, question, replies)
     except CallError as error:
         return [], f"no ratings from {rater}: {error}"
-    scores = read_scores(reply.text, list(labels.values()))
-    ratings = [
-        Rating(rater, agent, scores[labels[text]], layer)
-        for agent, text in texts.items()
-        if labels[text] in scores
-    ]
+    ratings = [Rating(rater, agent, scores[text], layer) for agent, text in texts.items() if text in scores]
     return ratings, None if ratings else f"no ratings from {rater}: its reply held no score"
+
+
+async def _side_by_side(
+    panel: "Panel", member: "Member", question: str, replies: list[str]
+) -> dict[str, float]:
+    labelled = {str(number): text for number, text in enumerate(replies, 1)}
+    reply = await panel.call(
+        member, ({"role": "user", "content": rating_prompt(question, labelled)},), "rate"
+    )
+    return {labelled[label]: score for label, score in read_scores(reply.text, list(labelled)).items()}
+
+
+async def _one_by_one(
+    panel: "Panel", member: "Member", question: str, replies: list[str]
+) -> dict[str, float]:
+    """Shown several replies, a small model scores their places or echoes their numbers. It can say yes or no."""
+    chances = {text: await chance_of_right(panel, member, question, text, "rate") for text in replies}
+    return {text: chance for text, chance in chances.items() if chance is not None}

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from weighin.formats.reply import spoken
+
 _MARKUP = re.compile(r"""[*_`"#]""")
-_THOUGHTS = re.compile(r"\A.*(?:</think>|\[/THINK\])|(?:<think>|\[THINK\]).*\Z", re.DOTALL | re.IGNORECASE)
 _SCALE = re.compile(r"\(?(?:(?:from|between|of) )?\b[01] ?(?:-|–|to|and) ?100\b\)?|\(out of 100\)")
 _NUMBER = r"(?<![\w.])(-?\d{1,9}(?:\.\d{1,9})?)(?!\w|[.,]\d)"
 _VALUE = rf"{_NUMBER}(?: ?(?:/|out of) ?(\d{{1,9}}))?"
@@ -58,7 +59,7 @@ def read_ranking(text: str, labels: Sequence[str]) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return _MARKUP.sub("", _THOUGHTS.sub("", text))
+    return _MARKUP.sub("", spoken(text))
 
 
 def _read_score(passage: str) -> float | None:

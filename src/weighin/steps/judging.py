@@ -1,0 +1,66 @@
+"""What raters and verifiers share: short prompts, and a model's yes or no as a probability."""
+
+import re
+from math import exp
+from typing import TYPE_CHECKING
+
+from weighin.core import Reply
+from weighin.formats.prompting import fenced
+from weighin.formats.reply import spoken
+
+if TYPE_CHECKING:
+    from weighin.models import Member
+    from weighin.steps.panel import Panel
+
+_SMALL_CONTEXT = 4096
+_SMALL_QUESTION, _SMALL_REPLY, _REPLY = 4000, 300, 8000  # characters
+_CANDIDATES = 5  # the most log probabilities that every provider allows
+_LEAST_MASS = 0.3  # with less than this on yes and no, the first token is not the verdict
+_YES = frozenset({"yes", "correct", "true"})
+_NO = frozenset({"no", "incorrect", "false", "wrong"})
+_VERDICT = re.compile(
+    r"(?:^|[:.] )[^\w\n]{0,8}(yes|no|(?:in)?correct|true|false|wrong)[*_\"']*(?=$|[.,!]| -)", re.M
+)
+
+
+def is_small(member: "Member") -> bool:
+    """A model with so little room is a small local one, which also reads slowly."""
+    return member.context_tokens is not None and member.context_tokens <= _SMALL_CONTEXT
+
+
+def abridged(member: "Member", reply: str) -> str:
+    """As much of another agent's reply as `member` should read."""
+    return _excerpt(reply, _SMALL_REPLY if is_small(member) else _REPLY)
+
+
+async def chance_of_right(
+    panel: "Panel", member: "Member", question: str, answer: str, purpose: str
+) -> float | None:
+    """How likely `member` finds it that `answer` is right; None if it does not say. Raises `CallError`."""
+    settings = {"top_logprobs": _CANDIDATES}
+    # Only small models are capped: a reasoning model would spend a cap before its first word.
+    if is_small(member):
+        question = _excerpt(question, _SMALL_QUESTION)
+        settings |= {"max_tokens": 1, "temperature": 0}
+    # The question comes first, so that a prefix cache reads it once for all of its answers.
+    prompt = f"Question: {question}\n{fenced('answer', answer)}\nIs it correct? Say Yes or No."
+    return read_verdict(await panel.call(member, ({"role": "user", "content": prompt},), purpose, **settings))
+
+
+def read_verdict(reply: Reply) -> float | None:
+    """The probability of yes: from the first token's candidates if they tell, and otherwise from the text."""
+    chances = [(token.strip().lower(), exp(min(logprob, 0))) for token, logprob in reply.logprobs.items()]
+    yes, no = (sum(chance for token, chance in chances if token in words) for words in (_YES, _NO))
+    if yes + no >= _LEAST_MASS:
+        return yes / (yes + no)
+    verdicts = {word in _YES for word in _VERDICT.findall(spoken(reply.text).lower())}
+    return float(verdicts.pop()) if len(verdicts) == 1 else None
+
+
+def _excerpt(text: str, characters: int) -> str:
+    """The start and, at more length, the end of `text`, where a reply has its conclusion."""
+    text = text.strip()
+    if len(text) <= characters:
+        return text
+    head = characters // 3
+    return f"{text[:head]} [...] {text[head - characters :]}"
