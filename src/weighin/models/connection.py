@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
 from weighin.core import CallError
 from weighin.core.agent import without_credentials
+from weighin.models.closing import close_soon, close_with_loop
 
 LARGEST_REPLY = 8 * 2**20
 _CONNECT_SECONDS = 10
@@ -21,13 +22,14 @@ class Connection:
     """
 
     def __init__(self, url: str, headers: Mapping[str, str]) -> None:
+        self._clients: dict[asyncio.AbstractEventLoop, Any] = {}
+        import aiohttp  # noqa: F401  (the SDK would import it during the first call, on the clock)
         import openai
 
         self._openai = openai
         self._url = url
         # Uncompressed, so that the limit on a reply's size is a limit on memory.
         self._headers = {"Content-Type": "application/json", "Accept-Encoding": "identity", **headers}
-        self._clients: dict[asyncio.AbstractEventLoop, tuple[Any, AsyncGenerator[Any, None]]] = {}
         if urlsplit(url).query:
             for logger in ("httpx", "httpx2"):
                 logging.getLogger(logger).addFilter(_hide_queries)
@@ -47,31 +49,27 @@ class Connection:
             await response.aclose()
 
     def close(self) -> None:
-        """Let go of every client. Each one's loop then closes it, as it finalizes the generator."""
-        self._clients.clear()
+        clients, self._clients = self._clients, {}
+        for client in clients.values():
+            close_soon(client)
 
     async def _client(self) -> Any:
         loop = asyncio.get_running_loop()
-        if loop not in self._clients:
-            holder = self._open()
-            self._clients = {
-                other: kept for other, kept in self._clients.copy().items() if not other.is_closed()
-            }
-            self._clients[loop] = await anext(holder), holder
-        return self._clients[loop][0]
+        client = self._clients.get(loop)
+        if client is None:
+            client = self._openai.DefaultAioHttpClient(
+                headers=self._headers,
+                follow_redirects=False,  # the key stays with its own endpoint
+                timeout=self._openai.Timeout(None, connect=_CONNECT_SECONDS),
+                verify=not (is_local(self._url) and self._url.startswith("http:")),  # no TLS, nothing to load
+                trust_env=not is_local(self._url),  # a proxy cannot reach our loopback
+            )
+            living = {other: kept for other, kept in self._clients.copy().items() if not other.is_closed()}
+            self._clients = living | {loop: client}
+            await close_with_loop(client)
+        return client
 
-    async def _open(self) -> AsyncGenerator[Any, None]:
-        """A loop has no hook for its end, but it does close the generators left open in it."""
-        client = self._openai.DefaultAioHttpClient(
-            headers=self._headers,
-            follow_redirects=False,  # the key stays with its own endpoint
-            timeout=self._openai.Timeout(None, connect=_CONNECT_SECONDS),
-            trust_env=not is_local(self._url),  # a proxy cannot reach our loopback
-        )
-        try:
-            yield client
-        finally:
-            await client.aclose()
+    __del__ = close
 
 
 def is_local(url: str) -> bool:

@@ -20,7 +20,8 @@ from weighin.models.providers import PROVIDERS, Provider, maker_of
 
 # Settings that only tune a reply, so that a model which refuses one can do without it.
 _DISPENSABLE = ("temperature", "top_p", "seed", "presence_penalty", "frequency_penalty", "stop", "logprobs")
-_TOO_LARGE = re.compile(r"too large|at most|exceed|context|less than|>", re.IGNORECASE)
+_UNSUPPORTED = re.compile(r"support|unrecognized|unknown|not permitted|instead|max_completion", re.I)
+_BAD_CAP = re.compile(r"too large|at most|exceed|context", re.I)
 
 
 class Endpoint(Backend):
@@ -72,19 +73,24 @@ class Endpoint(Backend):
             refused = _refused_setting(str(error), settings) if status in (400, 422) else None
             if refused is None:
                 raise error
-            self._refused.add(refused)
+            # One caller's value out of range must not cost later callers the setting.
+            self._refused.add(
+                refused if _UNSUPPORTED.search(str(error)) else f"{refused}={settings[refused]}"
+            )
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
 
     def _accepted(self, settings: dict[str, Any]) -> dict[str, Any]:
-        for setting in tuple(self._refused):
-            value = settings.pop(setting, None)
-            if setting == "max_tokens" and value:
-                settings["max_completion_tokens"] = value
-            elif setting == "logprobs":
-                settings.pop("top_logprobs", None)
+        if self._refused:
+            for name in ("max_tokens", *_DISPENSABLE):
+                if name in settings and self._refused & {name, f"{name}={settings[name]}"}:
+                    value = settings.pop(name)
+                    if name == "max_tokens":
+                        settings["max_completion_tokens"] = value
+                    elif name == "logprobs":
+                        settings.pop("top_logprobs", None)
         return settings
 
     async def _post(self, body: Mapping[str, Any]) -> tuple[int, Mapping[str, str], Any]:
@@ -114,7 +120,7 @@ def _refused_setting(message: str, sent: Mapping[str, Any]) -> str | None:
     """The setting that a 400 complains of, if we can do without it or spell it another way."""
     if "max_tokens" in sent and re.search(r"\bmax_(completion_)?tokens\b", message):
         # A cap that is merely too large must stay: a server may ignore the other spelling.
-        return None if _TOO_LARGE.search(message) else "max_tokens"
+        return "max_tokens" if _UNSUPPORTED.search(message) and not _BAD_CAP.search(message) else None
     return next((name for name in _DISPENSABLE if name in sent and re.search(rf"{name}\b", message)), None)
 
 

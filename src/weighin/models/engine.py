@@ -54,7 +54,7 @@ class Engine:
             ) from error
 
     def chat(self, body: dict[str, Any], stop: threading.Event) -> dict[str, Any]:
-        """A chat completion or an error, in OpenAI's shape. Streamed, because only a stream can be stopped."""
+        """A chat completion or an error, in OpenAI's shape. Streamed, since only a stream can stop."""
         chunks: list[dict[str, Any]] = []
 
         def stopped() -> bool:

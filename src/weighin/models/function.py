@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from weighin.core import CallError, InputError, Reply, Request
+from weighin.core import CallError, InputError, Reply, Request, Usage
 from weighin.models.base import Backend
 from weighin.models.messages import described
 from weighin.models.threads import in_thread
@@ -92,6 +92,8 @@ def _first_parameter(function: Callable[..., Any], name: str) -> tuple[str, bool
 
 def _as_reply(result: Any) -> Reply:
     if isinstance(result, Reply):
+        if not isinstance(result.text, str) or not isinstance(result.usage, Usage):
+            raise CallError("the function's Reply must have a string as its text and a Usage as its usage")
         return result
     if result is None:
         raise CallError("the function returned None; return text, a JSON value or a Reply", status=422)

@@ -70,7 +70,9 @@ class Member:
                     error.usage = self._priced(error.usage)
                 raise
         self._rest.succeeded()
-        return replace(reply, usage=self._priced(_counted(request, reply)))
+        # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
+        text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
+        return replace(reply, text=text, usage=self._priced(_counted(request, reply)))
 
     def expected_cost(self, request: Request) -> float | None:
         """The likely cost in dollars; None when the price is unknown."""

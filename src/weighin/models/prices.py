@@ -38,8 +38,8 @@ FREE = Price(0.0, 0.0)
 
 
 @cache
-def listed(model: str, base_url: str) -> tuple[Price | None, int | None]:
-    """The list price and context size of a model at an endpoint, from genai-prices' offline table."""
+def listed(model: str, base_url: str | None) -> tuple[Price | None, int | None]:
+    """The list price and context size of a model at an endpoint (None: its maker's), from genai-prices."""
     from genai_prices.data_snapshot import get_snapshot
 
     try:

@@ -56,6 +56,6 @@ EMBEDDED_TEAM = tuple(
 
 def maker_of(model: str) -> Provider | None:
     """The provider whose models have names like this one."""
-    if "/" in model:
+    if "/" in model or (":" in model and not model.startswith("ft:")):  # a hub's name, or Ollama's
         return None
     return next((provider for provider in PROVIDERS.values() if model.startswith(provider.prefixes)), None)

@@ -14,13 +14,16 @@ from weighin.models.messages import described
 from weighin.models.prices import FREE, Price
 from weighin.models.tokens import text_of
 
+_Replies = dict[str, dict[str, dict[str, str]]]  # by model, sample and task
+
 
 class Recording(Backend):
     """`responses.jsonl` has `task`, `model` and `text`; `tasks.jsonl` beside it has `id` and `prompt`."""
 
     def __init__(self, spec: str) -> None:
-        """`spec` is `PATH#MODEL`. The model may be left out where the recording has only one."""
-        path, _, self._model = spec.partition("#")
+        """`spec` is `PATH#MODEL#SAMPLE`. The model may be left out if it is the only one, the sample if 0."""
+        path, _, rest = spec.partition("#")
+        self._model, _, self._sample = rest.partition("#")
         if not path:
             raise InputError(f"model 'recording:{spec}' must have the form recording:PATH#MODEL")
         self._path = Path(path).expanduser().absolute()
@@ -38,7 +41,9 @@ class Recording(Backend):
         model = self._model or (next(iter(replies)) if len(replies) == 1 else "")
         if model not in replies:
             raise unknown(f"model in {self._path.name}:", model, replies)
-        self._replies = replies[model]
+        if (sample := self._sample or "0") not in replies[model]:
+            raise unknown(f"sample of {model}:", sample, replies[model])
+        self._replies = replies[model][sample]
 
     async def complete(self, request: Request) -> Reply:
         if request.purpose != "answer":
@@ -52,11 +57,10 @@ class Recording(Backend):
         """The task with this id unless its prompt differs, else the only one whose prompt was asked."""
         if not self._tasks:
             return request.task_id
-        asked = "\n" + "\n".join(map(text_of, request.messages)) + "\n"
+        asked = _lines("\n".join(map(text_of, request.messages)))
 
         def fits(prompt: str, *choices: str) -> bool:
-            # Whole lines, so that "2 + 2" is not taken for "2 + 2 * 3".
-            return f"\n{prompt}\n" in asked and all(choice in asked for choice in choices)
+            return prompt in asked and all(choice.strip() in asked for choice in choices)
 
         known = self._tasks.get(request.task_id)
         if known and known[0] in asked:
@@ -66,17 +70,23 @@ class Recording(Backend):
 
 
 @lru_cache(maxsize=2)  # the agents of a team mostly share one recording
-def _read(file: Path, _changed: int) -> tuple[dict[str, dict[str, str]], dict[str, tuple[str, ...]]]:
-    """Replies by model and task, and each task's prompt and choices."""
-    replies: dict[str, dict[str, str]] = {}
+def _read(file: Path, _changed: int) -> tuple[_Replies, dict[str, tuple[str, ...]]]:
+    """The replies, and each task's prompt and choices."""
+    replies: _Replies = {}
     for row in _rows(file, "task", "text"):
         if not row.get("round") and isinstance(row["text"], str):  # later rounds answer a debate
-            replies.setdefault(str(row.get("model", "")), {}).setdefault(str(row["task"]), row["text"])
+            samples = replies.setdefault(str(row.get("model", "")), {})
+            samples.setdefault(str(row.get("sample") or 0), {}).setdefault(str(row["task"]), row["text"])
     tasks = _table(file.parent, "tasks")
     return replies, {
-        str(row["id"]): tuple(str(part).strip() for part in (row["prompt"], *(row.get("choices") or ())))
+        str(row["id"]): tuple(_lines(str(part)) for part in (row["prompt"], *(row.get("choices") or ())))
         for row in (_rows(tasks, "id", "prompt") if tasks else ())
     }
+
+
+def _lines(text: str) -> str:
+    """Evenly spaced and between line breaks, so that "2 + 2" is not found in "2 + 2 * 3"."""
+    return "".join(f"\n{' '.join(words)}" for line in text.splitlines() if (words := line.split())) + "\n"
 
 
 def _table(folder: Path, name: str) -> Path | None:

@@ -4,12 +4,14 @@ import logging
 import os
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 from weighin.core import CallError, InputError, WeighinError
 from weighin.core.errors import unknown
 from weighin.models.messages import described
 
 _SMALL_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
+_WEIGHTS = ["model*.safetensors"]
 _QUANTIZATIONS = ("Q8_0", "Q4_0")
 
 log = logging.getLogger("weighin")
@@ -66,10 +68,8 @@ def _build(source: str, path: Path, target: Path, quantization: str) -> None:
     with FileLock(f"{target}.lock"):
         if target.is_file():  # another process made it meanwhile
             return
-        folder = path if path.is_dir() else _download(source, _SMALL_FILES)
+        folder = path if path.is_dir() else _download(source)
         check_convertible(folder)
-        if not path.is_dir():
-            folder = _download(source, [*_SMALL_FILES, "model*.safetensors"])
         log.warning("Converting %s, once, to %s", source, target)
         partial = target.with_suffix(".partial")
         try:
@@ -79,10 +79,28 @@ def _build(source: str, path: Path, target: Path, quantization: str) -> None:
             partial.unlink(missing_ok=True)
 
 
-def _download(name: str, patterns: list[str]) -> Path:
-    from huggingface_hub import snapshot_download
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, snapshot_download
+    from huggingface_hub.utils.tqdm import tqdm
+
+    from weighin.models.convert import check_convertible
+
+    class Silent(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
     try:
-        return Path(snapshot_download(name, allow_patterns=patterns))
+        folder = Path(snapshot_download(name, allow_patterns=_SMALL_FILES, tqdm_class=Silent))
+        check_convertible(folder)
+        files = snapshot_download(name, allow_patterns=_WEIGHTS, dry_run=True, tqdm_class=Silent)
+        if not files:
+            raise InputError("it has no weights in safetensors; name a .gguf file of this model instead")
+        if size := sum(file.file_size or 0 for file in files if file.will_download):
+            log.warning("Downloading %s (%s MB) from Hugging Face, once", name, f"{size / 1e6:,.0f}")
+        for file in files:
+            hf_hub_download(name, file.filename)  # shows its progress on standard error
+    except InputError:
+        raise
     except Exception as error:
         raise CallError(f"cannot download {name} from Hugging Face: {described(error)}") from error
+    return folder

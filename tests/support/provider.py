@@ -1,0 +1,140 @@
+"""A scriptable OpenAI-compatible server on loopback.
+
+In a test, each request takes the next step of the script, and the last step repeats:
+
+    with FakeProvider(failure(429), "Answer: 4") as provider:
+        agent = Agent("any-name", base_url=provider.url)
+        ...
+        provider.requests[0].body, provider.requests[0].headers, provider.most_in_flight
+
+A step is a reply's text, a whole JSON body, a `Response`, `HANG`, `DROP`, or a function from the request's
+body to one of those. As a process, it prints its URL and serves until it is ended:
+
+    python -m tests.support.provider --latency 0.2 --fail 0.1 --hang 0.1
+"""
+
+import argparse
+import asyncio
+import json
+import random
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+from aiohttp import web
+
+HANG = object()  # never reply
+DROP = object()  # close the connection
+
+
+@dataclass
+class Response:
+    body: Any  # JSON values, or bytes to send as they are
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Received:
+    body: dict
+    headers: Any
+    path: str
+
+
+def completion(text, *, usage=(10, 5), finish="stop", logprobs=None, **message):
+    """A chat completion. `usage` is input and output tokens, a whole usage object, or None."""
+    if isinstance(usage, tuple):
+        usage = {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)}
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", "content": text, **message},
+        "finish_reason": finish,
+    }
+    if logprobs:
+        top = [{"token": token, "logprob": logprob} for token, logprob in logprobs.items()]
+        choice["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
+    head = {"id": "chatcmpl-0", "object": "chat.completion", "created": 0, "model": "fake"}
+    return {**head, "choices": [choice], "usage": usage}
+
+
+def failure(status, message="scripted failure", *, headers=None, **error):
+    return Response({"error": {"message": message, **error}}, status, headers or {})
+
+
+class FakeProvider:
+    def __init__(self, *script, latency=0.0, port=0, record=True):
+        self.script = list(script) or ["Answer: 42"]
+        self.latency = latency
+        self.requests = []
+        self.in_flight = self.most_in_flight = 0
+        self._port = port
+        self._record = record
+
+    def __enter__(self):
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        return self
+
+    def __exit__(self, *_):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _start(self):
+        app = web.Application(client_max_size=2**26)
+        app.router.add_post("/v1/chat/completions", self._handle)
+        self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    async def _handle(self, request):
+        body = json.loads(await request.read())
+        if self._record:
+            self.requests.append(Received(body, request.headers, request.path_qs))
+        step = self.script.pop(0) if len(self.script) > 1 else self.script[0]
+        step = step(body) if callable(step) else step
+        self.in_flight += 1
+        self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            if self.latency or step is HANG:
+                await asyncio.sleep(3600 if step is HANG else self.latency)
+        finally:
+            self.in_flight -= 1
+        if step is DROP:
+            request.transport.abort()
+            return web.Response()
+        if not isinstance(step, Response):
+            step = Response(completion(step) if isinstance(step, str) else step)
+        content = step.body if isinstance(step.body, bytes) else json.dumps(step.body).encode()
+        return web.Response(
+            body=content, status=step.status, headers=step.headers, content_type="application/json"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description="A fake OpenAI-compatible provider on loopback.")
+    parser.add_argument("--port", type=int, default=0)
+    parser.add_argument("--reply", default="Answer: 42")
+    parser.add_argument("--latency", type=float, default=0.0, help="seconds before each reply")
+    parser.add_argument("--fail", type=float, default=0.0, help="share of calls that get a 500")
+    parser.add_argument("--hang", type=float, default=0.0, help="share of calls that get no reply")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    chance = random.Random(options.seed)
+    steps = [failure(500), HANG, options.reply]
+    shares = [options.fail, options.hang, 1 - options.fail - options.hang]
+
+    def draw(_body):
+        return chance.choices(steps, shares)[0]
+
+    with FakeProvider(draw, latency=options.latency, port=options.port, record=False) as provider:
+        print(provider.url, flush=True)
+        threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()
