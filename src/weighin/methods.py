@@ -9,8 +9,10 @@ from weighin.selection.everyone import Everyone
 from weighin.selection.ucb import UpperBound
 from weighin.steps.base import Step
 from weighin.steps.rate import rate
+from weighin.steps.write_tests import write_tests
 from weighin.trust.babylon import Babylon
 from weighin.trust.beta import Beta
+from weighin.trust.codet import CodeT
 from weighin.trust.drf import DRF
 from weighin.trust.eigentrust import EigenTrust
 from weighin.trust.majority import Majority
@@ -68,6 +70,7 @@ PRESETS: dict[str, Method] = {
     "eigentrust": Method(EigenTrust()),
     "trueskill": Method(TrueSkill()),
     "babylon": Method(Babylon()),
+    "codet": Method(CodeT(), steps=(write_tests,)),
 }
 
 

@@ -37,7 +37,9 @@ def reach_verdict(method: Method, state: State, round: Round) -> Verdict:
         (p.answer, weights[p.agent]) for p in round.proposals if p.key is not None and weights.get(p.agent)
     ]
     # A rule that names its winner gets that answer whole.
-    combined = find_format(round.task.format).combine(round.task, ballots) if weighing.winner is None else None
+    combined = (
+        find_format(round.task.format).combine(round.task, ballots) if weighing.winner is None else None
+    )
     confidence = _vote_share(round, weighing, key) if weighing.confidence is None else weighing.confidence
     return Verdict(weighing, speaker, speaker.answer if combined is None else combined, confidence)
 

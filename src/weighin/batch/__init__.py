@@ -1,0 +1,1 @@
+"""Many questions: asked concurrently, returned in order, and resumed after any interruption."""

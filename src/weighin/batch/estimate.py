@@ -1,0 +1,93 @@
+"""What a batch would cost, without calling anything."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+from typing import Any
+
+from weighin.batch.runner import Job, look_up
+from weighin.core import InputError, Message, Proposal, Reply, Request, Round, Task, Usage
+from weighin.models import Member, estimate_tokens
+from weighin.models.member import TYPICAL_REPLY_TOKENS
+from weighin.models.tokens import estimate_prompt
+from weighin.orchestrator import Orchestrator
+from weighin.pipeline.gather import ask_in_waves, gather_evidence
+from weighin.steps.panel import Panel
+from weighin.store.record import Record
+
+_SAMPLE = 100
+_CHUNK = 500
+
+
+@dataclass(frozen=True)
+class Estimate:
+    rows: int  # still to be asked
+    finished: int
+    agreeing: Usage  # if the agents always agree
+    disagreeing: Usage  # if they never do
+    unpriced: tuple[str, ...]
+
+
+async def estimate(team: Orchestrator, jobs: Iterable[Job]) -> Estimate:
+    """Rehearse a sample of the unfinished rows through the real method, with stand-in replies."""
+    sample, rows, finished = _sample_unfinished(team, jobs)
+    totals = []
+    for agreeing in (True, False):
+        usage = sum([await _rehearse(team, task, agreeing) for task in sample], Usage())
+        totals.append(_scaled(usage, rows / max(len(sample), 1)))
+    unpriced = [
+        name for name, member in team.members.items() if member.price is None and member.agent.bid is None
+    ]
+    return Estimate(rows, finished, totals[0], totals[1], tuple(unpriced))
+
+
+def _sample_unfinished(team: Orchestrator, jobs: Iterable[Job]) -> tuple[list[Task], int, int]:
+    sample: list[Task] = []
+    rows = finished = 0
+    chance, remaining = Random(0), iter(jobs)
+    while chunk := list(islice(remaining, _CHUNK)):
+        known = look_up(team, chunk)
+        for job in chunk:
+            if isinstance(known.get(job.fingerprint), Record):
+                finished += 1
+            elif not isinstance(job.question, InputError):
+                rows += 1
+                if (place := len(sample) if rows <= _SAMPLE else chance.randrange(rows)) < _SAMPLE:
+                    sample[place : place + 1] = [job.question.task]
+    return sample, rows, finished
+
+
+async def _rehearse(team: Orchestrator, task: Task, agreeing: bool) -> Usage:
+    options = team.config.options
+    method, (real, _) = options.tuned_method, team.seat(task, options)
+    panel = _Rehearsal(real.members, real.verifier, real.rounds, bids=real.bids, agreeing=agreeing)
+    round = await ask_in_waves(method, await team.state(method), Round(task, seed=options.seed), panel)
+    await gather_evidence(method, round, panel)
+    return panel.usage
+
+
+@dataclass
+class _Rehearsal(Panel):
+    agreeing: bool = True
+
+    async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
+        cap = settings.get("max_tokens") or member.agent.max_tokens or TYPICAL_REPLY_TOKENS
+        written = min(cap, TYPICAL_REPLY_TOKENS)
+        read = estimate_prompt(Request(tuple(messages))) + estimate_tokens(member.agent.system or "")
+        cost = self.bids.get(member.name) if member.price is None else member.price.cost(read, written)
+        self._count(member, Usage(1, read, written, cost, estimated=True))
+        return Reply("abc " * written)
+
+    async def read(self, round: Round) -> Round:
+        def keyed(layer: Sequence[Proposal]) -> tuple[Proposal, ...]:
+            answers = ("same" if self.agreeing else p.agent for p in layer)
+            return tuple(replace(p, answer=key, key=key) for p, key in zip(layer, answers, strict=True))
+
+        return replace(round, proposals=keyed(round.proposals), earlier=tuple(map(keyed, round.earlier)))
+
+
+def _scaled(usage: Usage, factor: float) -> Usage:
+    counts = (round(count * factor) for count in (usage.calls, usage.input_tokens, usage.output_tokens))
+    calls, read, written = counts
+    return Usage(calls, read, written, None if usage.cost is None else usage.cost * factor, estimated=True)

@@ -1,0 +1,98 @@
+"""Reading `weighin.toml`."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from weighin.config.settings import Config, Options
+from weighin.core import Agent, InputError
+from weighin.core.errors import unknown
+from weighin.models import enlist
+
+CONFIG_FILE = Path("weighin.toml")
+DEFAULT_STORE = "sqlite:///weighin.db"
+
+_OPTION_KEYS = {each.name for each in fields(Options)}
+_TEAM_KEYS = {each.name for each in fields(Config)} - {"options"}
+_AGENT_KEYS = {each.name for each in fields(Agent)}
+
+
+def load_config(path: Path | None = None) -> Config:
+    """The config at `path`. With no path: `./weighin.toml` if there is one, or else the defaults."""
+    if path is None and not CONFIG_FILE.exists():
+        return Config()
+    path = path or CONFIG_FILE
+    try:
+        raw = path.read_bytes()
+        utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return _config(tomllib.loads(raw.decode("utf-16" if utf16 else "utf-8-sig")), path.parent)
+    except OSError as error:
+        raise InputError(
+            f"{path}: {error.strerror}; check the path, or write one with `weighin init`"
+        ) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: {error}; fix the TOML there (text needs quotes)") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _config(table: dict[str, Any], folder: Path) -> Config:
+    _check_keys(table, _OPTION_KEYS | _TEAM_KEYS)
+    team = {key: value for key, value in table.items() if key in _TEAM_KEYS}
+    if "agents" in team:
+        if not isinstance(team["agents"], list):
+            raise InputError("agents must be a list; start each agent with [[agents]]")
+        numbered = enumerate(team["agents"], 1)
+        team["agents"] = tuple(_agent(each, f"[[agents]] number {n}", folder) for n, each in numbered)
+        enlist(team["agents"])  # finds duplicate names and unknown models while the file can still be named
+    if isinstance(team.get("verifier"), dict):
+        team["verifier"] = _agent(team["verifier"], "[verifier]", folder)
+    if isinstance(team.get("store"), str):
+        team["store"] = _store_beside(team["store"], folder)
+    return Config(options=Options(**{key: table[key] for key in _OPTION_KEYS & set(table)}), **team)
+
+
+def _agent(table: Any, where: str, folder: Path) -> Agent:
+    try:
+        if not isinstance(table, dict):
+            table = {"model": table}
+        _check_keys(table, _AGENT_KEYS)
+        if "model" not in table:
+            raise InputError('model is missing; add a line such as model = "gpt-4o-mini"')
+        return Agent(**table | {"model": _model_beside(table["model"], folder)})
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def _check_keys(table: Mapping[str, Any], known: Collection[str]) -> None:
+    for key in table:
+        if key in ("api_key", "key", "token"):
+            raise InputError(
+                f"{key} does not belong in a file; put it in a variable, and name that in api_key_env"
+            )
+        if key not in known and key in _OPTION_KEYS | _TEAM_KEYS:
+            raise InputError(f"{key} is a setting of the team; move it above the first [[agents]]")
+        if key not in known:
+            raise unknown("key", key, known)
+
+
+def _store_beside(address: str, folder: Path) -> str:
+    """A relative path in a config starts at the config's folder, wherever the command is run."""
+    path = address.removeprefix("sqlite:///")
+    if "://" in path or path in ("", ":memory:"):
+        return address
+    return str(folder / Path(path).expanduser())
+
+
+def _model_beside(model: Any, folder: Path) -> Any:
+    found = re.fullmatch(r"(recording:|)([^#]+)(#.*|)", model) if isinstance(model, str) else None
+    if found and folder != Path() and (found[1] or found[2].startswith(".") or found[2].endswith(".gguf")):
+        return f"{found[1]}{(folder / Path(found[2]).expanduser()).absolute()}{found[3]}"
+    return model

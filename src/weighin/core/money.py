@@ -1,0 +1,17 @@
+"""US dollars."""
+
+ROUNDING = 1e-12
+"""Sums of prices differ from their exact value by less than this."""
+
+
+def dollars(amount: float | None) -> str:
+    """An amount for people, with enough digits to show the price of a single call.
+
+    >>> dollars(12.5), dollars(0.000412), dollars(0), dollars(None)
+    ('$12.50', '$0.00041', '$0', 'unknown')
+    """
+    if amount is None:
+        return "unknown"
+    if abs(amount) >= 0.1:
+        return f"${amount:,.2f}"
+    return f"${float(f'{amount:.2g}'):.10f}".rstrip("0").rstrip(".")

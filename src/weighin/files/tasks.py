@@ -1,0 +1,151 @@
+"""A file's records as the rows that `run` and `decide` take."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from weighin.core import InputError
+from weighin.files import columns as names
+from weighin.files.entries import read_entries
+from weighin.files.long_table import is_long, regrouped
+from weighin.files.source import Entry, FileError
+
+_TASK_FIELDS = ("id", "format", "choices", "schema", "domain")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user said about how to read the file."""
+
+    answered: bool = False  # rows bring their own answers
+    template: str | None = None
+    truth_column: str | None = None  # empty for none
+    agents: tuple[str, ...] = ()  # the answer columns of a wide table
+    sheet: str | None = None
+    defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # for fields that a row leaves out
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where one set of columns holds each field."""
+
+    fields: Mapping[str, str]
+    placeholders: Mapping[str, str]
+    options: Sequence[str]
+    agents: Sequence[str]
+    typed: bool  # from JSON, where each row has columns of its own
+
+    @property
+    def used(self) -> set[str]:
+        return {*self.fields.values(), *self.options, *self.agents}
+
+
+@dataclass(frozen=True, slots=True)
+class FileRow:
+    line: int
+    row: dict[str, Any] | InputError
+    cells: Mapping[str, Any] = field(default_factory=dict)  # the user's own columns
+    layout: Layout | None = None
+
+
+def read_rows(path: Path, reading: Reading) -> Iterator[FileRow]:
+    """Each row, or what is wrong with it. Raises `FileError` when the rest cannot be read."""
+    expected = [*names.placeholders(reading.template or ""), *reading.agents, reading.truth_column or ""]
+    entries = read_entries(path, partial(names.count_known, also=list(filter(None, expected))), reading.sheet)
+    for entry in _as_tasks(entries, reading):
+        if isinstance(entry.cells, InputError):
+            yield FileRow(entry.line, entry.cells)
+            continue
+        try:
+            layout = _layout(tuple(entry.cells), reading, entry.typed)
+        except InputError as error:
+            if not entry.typed:  # the header is at fault, and every row with it
+                raise FileError(str(error)) from None
+            yield FileRow(entry.line, error)
+            continue
+        try:
+            yield FileRow(entry.line, _row(entry.cells, layout, reading), entry.cells, layout)
+        except InputError as error:
+            yield FileRow(entry.line, error)
+
+
+def _as_tasks(entries: Iterator[Entry], reading: Reading) -> Iterator[Entry]:
+    for entry in entries:
+        if isinstance(entry.cells, InputError):
+            yield entry
+            continue
+        rest = chain([entry], entries)
+        yield from (
+            regrouped(rest)
+            if reading.answered and not reading.agents and is_long(list(entry.cells))
+            else rest
+        )
+
+
+@lru_cache(maxsize=64)
+def _layout(columns: tuple[str, ...], reading: Reading, typed: bool) -> Layout:
+    agents = [names.named_column(columns, name) for name in reading.agents]
+    slots = {name: names.named_column(columns, name) for name in names.placeholders(reading.template or "")}
+    free = [column for column in columns if column not in agents]
+    wanted = [
+        *_TASK_FIELDS,
+        *(() if reading.template else ["prompt"]),
+        *(("answers", "ratings") if reading.answered else ()),
+    ]
+    fields = {name: column for name in wanted if (column := names.find_column(free, name))}
+    if truth := _truth_column([column for column in free if column not in slots.values()], reading):
+        fields["truth"] = truth
+    if "prompt" not in fields and not reading.template:
+        if not reading.answered and names.plain(fields.get("id", "")) == "task":
+            fields["prompt"] = fields.pop("id")
+        elif not (reading.answered and "id" in fields):
+            raise InputError(
+                f"no prompt among the columns ({names.listed(columns)}); name one prompt or question,"
+                ' or build it with --prompt "{column}"'
+            )
+    if names.plain(fields.get("id", "")) in ("task", "item") and not reading.answered:
+        del fields["id"]  # beside a prompt, these more often name a kind of task than one task
+    taken = {*fields.values(), *slots.values()}
+    if reading.answered and not agents and "answers" not in fields:
+        agents = [c for c in free if c not in taken and not c.startswith(("(column ", "Unnamed: "))]
+        if len(agents) < (2 if typed else 1):
+            raise InputError(
+                'answers is missing; give a list of {"agent": ..., "text": ...}, or a column for each agent'
+            )
+    options = (
+        [] if reading.answered or "choices" in fields or reading.template else names.lettered_columns(free)
+    )
+    return Layout(fields, slots, options, agents, typed)
+
+
+def _truth_column(columns: Sequence[str], reading: Reading) -> str | None:
+    if reading.truth_column is not None:
+        return names.named_column(columns, reading.truth_column) if reading.truth_column else None
+    present = {names.plain(column): column for column in columns}
+    # Beside a confidence, `answer` is an earlier result and not the truth.
+    fallback = None if "confidence" in present else present.get("answer") or present.get("label")
+    return names.find_column(columns, "truth") or (None if reading.answered else fallback)
+
+
+def _row(cells: Mapping[str, Any], layout: Layout, reading: Reading) -> dict[str, Any]:
+    row = dict(reading.defaults)
+    for name, column in layout.fields.items():
+        value = cells[column]
+        if value is None or value == "":
+            continue
+        if isinstance(value, str) and name in ("choices", "schema", "answers", "ratings"):
+            value = names.as_list(value) if name == "choices" else names.as_json(value, name)
+        row[name] = value
+    if reading.template:
+        row["prompt"] = names.fill(reading.template, layout.placeholders, cells)
+    if layout.options:
+        options = [names.as_text(cells[column]) for column in layout.options]
+        while options and not options[-1]:
+            options.pop()
+        row["choices"] = options or row.get("choices")
+    if layout.agents:
+        row["answers"] = {agent: cells[agent] for agent in layout.agents if cells[agent] not in (None, "")}
+    return row

@@ -1,0 +1,145 @@
+"""A user's row, checked and turned into a task."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from weighin.core import InputError, Proposal, Rating, Task
+from weighin.core.limits import MAX_AGENTS, MAX_NAME_CHARACTERS, MAX_ROW_CHARACTERS, is_name, nests_too_deeply
+from weighin.core.task import DEFAULT_DOMAIN
+from weighin.formats import find_format, infer_format
+
+_ANSWER_SHAPE = '{"agent": "a", "text": "its reply"}'
+_RATING_SHAPE = '{"rater": "b", "agent": "a", "score": 0.9}'
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    task: Task
+    answers: tuple[Proposal, ...] | None = None  # None means that the team is asked
+    ratings: tuple[Rating, ...] = ()
+    truth: Any = None  # fed back once the question is decided
+
+
+def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Question:
+    """The question in a row. `answered` rows bring their own answers."""
+    for key in ("schema", "truth", "choices"):
+        if nests_too_deeply(row.get(key)):
+            raise InputError(f"{key} is nested too deeply; flatten it")
+    task = _task(row, answered)
+    truth = None if row.get("truth") == "" else row.get("truth")
+    if not answered:
+        return Question(task, truth=truth)
+    answers = _answers(row.get("answers"))
+    return Question(
+        task, answers, _ratings(row.get("ratings") or (), {each.agent for each in answers}), truth
+    )
+
+
+def _task(row: Mapping[str, Any], answered: bool) -> Task:
+    id = _name(row.get("id"), "id", "")
+    prompt = row.get("prompt")
+    unstated = answered and prompt in (None, "")
+    if unstated:
+        prompt = id  # a table of labels names its tasks without stating them
+    if _is_number(prompt):
+        prompt = str(prompt)
+    if not isinstance(prompt, str) or not prompt.strip():
+        raise InputError("prompt is missing or is not text; give the question there")
+    if len(prompt) > MAX_ROW_CHARACTERS:
+        raise InputError(f"prompt is over {MAX_ROW_CHARACTERS:,} characters; shorten it")
+    schema = row.get("schema")
+    if schema is not None and not (isinstance(schema, Mapping) and _is_json(schema)):
+        raise InputError('schema must be a JSON Schema object, such as {"type": "object"}')
+    choices = _choices(row.get("choices"))
+    format = _name(row.get("format"), "format", "").lower()
+    format = format or infer_format("" if unstated else prompt, choices, schema)
+    find_format(format)
+    return Task(prompt, format, id, _name(row.get("domain"), "domain", DEFAULT_DOMAIN), choices, schema)
+
+
+def _choices(choices: Any) -> tuple[str, ...]:
+    if choices is None:
+        return ()
+    if not _is_list(choices) or not all(isinstance(each, str | int | float) for each in choices):
+        raise InputError('choices must be a list of texts, such as ["Oslo", "Bern"]')
+    return tuple(map(str, choices))
+
+
+def _answers(answers: Any) -> tuple[Proposal, ...]:
+    if isinstance(answers, Mapping):
+        answers = [{"agent": agent, "text": text} for agent, text in answers.items()]
+    if not _is_list(answers):
+        raise InputError(f"answers is missing or is not a list; give one {_ANSWER_SHAPE} for each agent")
+    if len(answers) > MAX_AGENTS:
+        raise InputError(f"there are {len(answers):,} answers, and a team has at most {MAX_AGENTS:,} agents")
+    proposals: dict[str, Proposal] = {}
+    for number, answer in enumerate(answers, 1):
+        if not isinstance(answer, Mapping) or answer.get("agent") in (None, "") or "text" not in answer:
+            raise InputError(f"answer {number} needs an agent and a text, as in {_ANSWER_SHAPE}")
+        agent = _name(answer["agent"], "agent", "")
+        if agent in proposals:
+            raise InputError(
+                f"agent {agent!r} answers twice; give each sample its own name and the same group"
+            )
+        text, group = _reply_text(answer["text"]), _name(answer.get("group"), "group", "")
+        proposals[agent] = Proposal(agent, text, group, error=None if text.strip() else "gave no reply")
+    return tuple(proposals.values())
+
+
+def _reply_text(reply: Any) -> str:
+    if reply is None or isinstance(reply, str):
+        return reply or ""
+    if nests_too_deeply(reply):
+        raise InputError("an answer is nested too deeply; flatten it")
+    return json.dumps(reply, ensure_ascii=False, default=str)
+
+
+def _ratings(ratings: Any, agents: set[str]) -> tuple[Rating, ...]:
+    if not _is_list(ratings):
+        raise InputError(f"ratings must be a list of {_RATING_SHAPE}")
+    found = []
+    for number, rating in enumerate(ratings, 1):
+        if not isinstance(rating, Mapping) or any(
+            rating.get(key) in (None, "") for key in ("rater", "agent")
+        ):
+            raise InputError(f"rating {number} needs a rater and an agent, as in {_RATING_SHAPE}")
+        agent, score = _name(rating["agent"], "agent", ""), rating.get("score")
+        if agent not in agents:
+            raise InputError(
+                f"rating {number} is of {agent!r}, which has no answer in this row; check the name"
+            )
+        if score is None:
+            continue
+        if not _is_number(score) or not 0 <= score <= 1:
+            raise InputError(f"rating {number} has the score {score!r:.40}; scale scores to between 0 and 1")
+        found.append(Rating(_name(rating["rater"], "rater", ""), agent, float(score)))
+    return tuple(found)
+
+
+def _name(value: Any, key: str, default: str) -> str:
+    name = str(value) if _is_number(value) else value.strip() if isinstance(value, str) else value
+    if name is None or name == "":
+        return default
+    if not is_name(name):
+        raise InputError(
+            f"{key} must be one line of at most {MAX_NAME_CHARACTERS} characters, not {value!r:.40}"
+        )
+    return str(name)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
+def _is_json(value: Any) -> bool:
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError):
+        return False
+    return True

@@ -1,0 +1,47 @@
+"""Budgets: the most that a call can cost is reserved before it, and the real cost settled after."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Protocol, TypeAlias
+
+from weighin.core import BudgetError
+from weighin.core.money import ROUNDING, dollars
+
+Settle: TypeAlias = Callable[[float], Awaitable[None]]
+"""Ends a reservation, given what the call really cost."""
+
+
+class Budget(Protocol):
+    async def reserve(self, amount: float) -> Settle:
+        """Set `amount` aside, waiting while calls in flight hold it. Raise `BudgetError` if it is spent."""
+
+
+class QuestionBudget:
+    """The most that one question may cost."""
+
+    def __init__(self, limit: float) -> None:
+        self._limit = limit
+        self._spent = 0.0
+        self._held = 0.0
+        self._settled = asyncio.Event()
+
+    async def reserve(self, amount: float) -> Settle:
+        while True:
+            left = self._limit - self._spent
+            if amount > left + ROUNDING:
+                raise BudgetError(
+                    f"the question's budget has {dollars(max(left, 0))} left and a call may cost"
+                    f" {dollars(amount)}; raise the budget or lower max_tokens"
+                )
+            if amount <= left - self._held + ROUNDING:
+                break
+            self._settled.clear()
+            await self._settled.wait()
+        self._held += amount
+
+        async def settle(cost: float) -> None:
+            self._held -= amount
+            self._spent += cost
+            self._settled.set()
+
+        return settle

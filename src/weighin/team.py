@@ -1,0 +1,191 @@
+"""The Python API."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import aclosing
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Self, TypeAlias, TypedDict, Unpack
+
+from weighin._loop import wait_for
+from weighin.batch.runner import DEFAULT_CONCURRENCY, Job, fingerprinted, run_jobs
+from weighin.config import DEFAULT_STORE, Config, Options, load_config
+from weighin.core import Agent, Decision, InputError
+from weighin.core.errors import unknown
+from weighin.methods import Method
+from weighin.models import EMBEDDED_TEAM
+from weighin.orchestrator import Orchestrator
+from weighin.pipeline.question import question_from_row
+from weighin.report import AgentReport, report_agents, reporting_method
+
+Row: TypeAlias = Mapping[str, Any]
+
+
+class OptionArguments(TypedDict, total=False):
+    """How questions are decided: a default when given to `Team`, or for one question."""
+
+    method: str | Method | None
+    rounds: int | None
+    care: float | None
+    k: int | None
+    min_confidence: float | None
+    budget_per_question: float | None
+    seed: int | None
+
+
+class QuestionArguments(OptionArguments, total=False):
+    """The fields of a row, and the options."""
+
+    id: str | None
+    format: str | None
+    choices: Sequence[str] | None
+    schema: Mapping[str, Any] | None
+    domain: str | None
+    truth: Any
+
+
+class Team:
+    """Agents that answer together, and what has been learned about them.
+
+    >>> team = Team([lambda prompt: "42", lambda prompt: "It is 42.", lambda prompt: "41"], method="majority")
+    >>> team.ask("What is 12 + 30?", format="math").answer
+    '42'
+
+    With no `agents`, the team is three small local models. With no `store`, its memory ends with the object.
+    Every method that calls models has an async twin whose name starts with `a`.
+    """
+
+    def __init__(
+        self,
+        agents: Iterable[Agent | str | Callable[..., Any]] | None = None,
+        *,
+        store: str | PathLike[str] | None = None,
+        name: str = "default",
+        timeout: float = 60.0,
+        budget: float | None = None,
+        verifier: Agent | str | None = None,
+        unconfined_code: bool = False,
+        **options: Unpack[OptionArguments],
+    ) -> None:
+        if isinstance(agents, str | Agent) or callable(agents):
+            raise InputError("agents must be a list, such as Team([Agent('gpt-4o-mini'), ...])")
+        _check_names(options, OptionArguments)
+        members = tuple(
+            a if isinstance(a, Agent) else Agent(a) for a in (EMBEDDED_TEAM if agents is None else agents)
+        )
+        address = "sqlite://" if store is None else fspath(store)
+        config = Config(
+            members, Options().but(**options), name, address, timeout, budget, verifier, unconfined_code
+        )
+        self._team = Orchestrator(config)
+
+    @classmethod
+    def from_config(cls, path: str | PathLike[str] = "weighin.toml") -> Self:
+        """The team that the CLI would use with this config, on the same store."""
+        config = load_config(Path(path))
+        team = cls.__new__(cls)
+        team._team = Orchestrator(config.but(store=config.store or DEFAULT_STORE))
+        return team
+
+    def ask(self, prompt: str, **arguments: Unpack[QuestionArguments]) -> Decision:
+        """Put one question to the team."""
+        return wait_for(self.aask(prompt, **arguments))
+
+    async def aask(self, prompt: str, **arguments: Unpack[QuestionArguments]) -> Decision:
+        return await self._answer({"prompt": prompt}, arguments, answered=False)
+
+    def decide(
+        self,
+        prompt: str | Row,
+        answers: Sequence[Row] | Row | None = None,
+        ratings: Sequence[Row] | None = None,
+        **arguments: Unpack[QuestionArguments],
+    ) -> Decision:
+        """Decide among answers that you already have: `{agent: reply}`, or a list as in a row.
+
+        A whole row may be passed in place of `prompt`.
+        """
+        return wait_for(self.adecide(prompt, answers, ratings, **arguments))
+
+    async def adecide(
+        self,
+        prompt: str | Row,
+        answers: Sequence[Row] | Row | None = None,
+        ratings: Sequence[Row] | None = None,
+        **arguments: Unpack[QuestionArguments],
+    ) -> Decision:
+        row = _as_row(prompt) | _given({"answers": answers, "ratings": ratings})
+        return await self._answer(row, arguments, answered=True)
+
+    def run(
+        self, rows: Iterable[Row | str], *, concurrency: int = DEFAULT_CONCURRENCY, batch: str = ""
+    ) -> list[Decision]:
+        """Ask many questions, and return their decisions in order.
+
+        Rows that this store has already decided under the same `batch` name are not asked again.
+        """
+        return wait_for(self.arun(rows, concurrency=concurrency, batch=batch))
+
+    async def arun(
+        self, rows: Iterable[Row | str], *, concurrency: int = DEFAULT_CONCURRENCY, batch: str = ""
+    ) -> list[Decision]:
+        if isinstance(rows, str | Mapping | PathLike):
+            raise InputError("rows must be a list of prompts or of dicts; for a file, use `weighin run`")
+        jobs = []
+        # Every row is checked first, so that a bad one stops the batch before anything is paid.
+        for number, row in enumerate(rows, 1):
+            try:
+                jobs.append(Job(question_from_row(_as_row(row)), number))
+            except InputError as error:
+                raise InputError(f"row {number}: {error}") from None
+        decisions = []
+        async with aclosing(
+            run_jobs(self._team, fingerprinted(jobs, self._team, batch), concurrency)
+        ) as outcomes:
+            async for outcome in outcomes:
+                if isinstance(outcome.result, InputError):
+                    raise InputError(f"row {outcome.job.source}: {outcome.result}")
+                decisions.append(outcome.result.decision)
+        return decisions
+
+    def feedback(self, id: str, truth: Any = None, *, correct: bool | None = None) -> None:
+        """Give a decision's `truth`, or only say whether it was `correct`. The latest feedback counts, once."""
+        wait_for(self.afeedback(id, truth, correct=correct))
+
+    async def afeedback(self, id: str, truth: Any = None, *, correct: bool | None = None) -> None:
+        await self._team.feed_back(await self._team.find(id), truth=truth, correct=correct)
+
+    def agents(self, *, method: str | None = None, domain: str | None = None) -> list[AgentReport]:
+        """Each agent's reputation, cost and availability, the most trusted first."""
+        return report_agents(self._team, reporting_method(self._team, method), domain)
+
+    def close(self) -> None:
+        """Free the store's connections and any loaded models."""
+        self._team.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Team of {', '.join(self._team.members)}>"
+
+    async def _answer(self, row: dict[str, Any], arguments: Row, *, answered: bool) -> Decision:
+        _check_names(arguments, QuestionArguments)
+        options = {key: value for key, value in arguments.items() if key in OptionArguments.__annotations__}
+        question = question_from_row(row | _given(arguments), answered=answered)
+        return (await self._team.answer(question, self._team.config.options.but(**options))).decision
+
+
+def _as_row(row: Row | str) -> dict[str, Any]:
+    return dict(row) if isinstance(row, Mapping) else {"prompt": row}
+
+
+def _given(values: Row) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _check_names(arguments: Row, allowed: type) -> None:
+    for name in arguments.keys() - allowed.__annotations__.keys():
+        raise unknown("argument", name, allowed.__annotations__)
