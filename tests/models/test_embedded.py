@@ -122,3 +122,18 @@ async def test_a_bad_local_model_is_named_and_leaves_nothing(tmp_path, monkeypat
     with pytest.raises(InputError, match=cause):
         await member(str(tmp_path / name)).prepare()
     assert not list(tmp_path.glob("cache/**/*.gguf"))
+
+
+async def test_a_failed_download_is_named_and_not_repeated_at_once(tmp_path, monkeypatch):
+    attempts = []
+
+    def offline(name, **_):
+        attempts.append(name)
+        raise OSError("no network")
+
+    monkeypatch.setenv("WEIGHIN_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.snapshot_download", offline)
+    agent = member("some/model")
+    for _ in range(3):
+        assert "cannot download some/model" in str(await error_of(agent))
+    assert attempts == ["some/model"]

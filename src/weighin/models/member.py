@@ -4,6 +4,8 @@ import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from math import inf
+from time import monotonic
 from typing import Any
 
 from weighin.core import Agent, CallError, InputError, Reply, Request, Usage, WeighinError
@@ -18,6 +20,7 @@ from weighin.models.tokens import bound_prompt, estimate_prompt, estimate_tokens
 
 BUDGET_MAX_TOKENS = 2048  # the cap under a budget, where neither the agent nor the request sets one
 TYPICAL_REPLY_TOKENS = 300
+RELOAD_SECONDS = 30  # after a failed download, so that not every question waits for another
 
 _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens", "n_predict")
 # One whole reply is read, so more of them would only be paid for.
@@ -36,6 +39,7 @@ class Member:
         self._rest = Rest()
         self._loading = threading.Lock()
         self._ready = False
+        self._load_failure, self._no_load_until = "", -inf
         named = _plain({"temperature": agent.temperature, "max_tokens": agent.max_tokens})
         self._settings = {**backend.settings, **_plain(agent.settings or {}), **named}
 
@@ -105,10 +109,20 @@ class Member:
 
     def _load(self) -> None:
         with self._loading:
-            if not self._ready:
+            if self._ready:
+                return
+            if monotonic() < self._no_load_until:
+                raise CallError(self._load_failure)
+            try:
                 self._backend.load()
                 _ = self.price  # the price table takes a second to load, so keep that off the loop
-                self._ready = True
+            except InputError:
+                raise
+            except Exception as error:
+                self._load_failure = str(error) if isinstance(error, CallError) else described(error)
+                self._no_load_until = monotonic() + RELOAD_SECONDS
+                raise CallError(self._load_failure) from error
+            self._ready = True
 
     async def _attempt(self, request: Request, timeout: float | None) -> Reply:
         try:
