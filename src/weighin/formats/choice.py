@@ -8,17 +8,22 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format
-from weighin.formats.options import fold, options_in, options_of
+from weighin.formats.options import NUMBER_WORDS, fold, options_in, options_of
 from weighin.formats.reply import clean
-from weighin.formats.statements import answer_field, first_line, is_refusal, statements
+from weighin.formats.statements import answer_field, first_line, is_refusal, is_unfinished_json, statements
 
 _LEAD = re.compile(
     r"(?:[\s*_`\"'“$:{]|\\(?:boxed|text|textbf|mathrm|mathbf)\b|\\[(\[]"
     r"|(?i:option|choice|letter|therefore,?|most likely|likely|probably|clearly|indeed)\b){0,20}"
 )
-_LETTER = re.compile(r"[(\[][*\s]{0,3}([A-Za-z]{1,2})[*\s]{0,3}[)\]]|([A-Za-z]{1,2})(?![\w'’/+^-]|\.\w)")
+_LETTER = re.compile(
+    r"[(\[][*\s]{0,3}([A-Za-z]{1,2})[*\s]{0,3}(?:[)\]]|\Z)|([A-Za-z]{1,2})(?![\w'’/+^(-]|\.\w| ?=)"
+)
 _ANOTHER = re.compile(r"[*\s]{0,3}(?:,|/|or|and|&)\s{0,3}[(*]{0,3}([A-Z])(?:[)*,.]|\s*$| (?:or|and)\b)")
-_WORD_FOLLOWS = re.compile(r" +(?!(?:is|was|because|since|as|and|or|seems|would|which)\b)[a-z\d]")
+_AFTER_A_LETTER = re.compile(r" +(?:is|because|since|as|and|or|seems|which)\b")
+_REASON = re.compile(r" +(?:because|since)\b")
+_QUOTED = re.compile(r"(?<![\w(])\(?([A-Z]{1,2})[.):]\**[ \t]+(?=([^\n]{1,40}))")
+_ORDINALS = dict(zip(["first", "second", "third", "fourth", "fifth", "sixth"], "123456", strict=True))
 _MENTION = re.compile(
     r"(?<![\w)])\(([A-Z]{1,2})\)|\b(?i:option|choice) ([A-Z]{1,2})\b|\*\*([A-Z]{1,2})[.):*]"
 )
@@ -27,7 +32,8 @@ _VERDICT = re.compile(
     r"|\b(?i:choose|pick|select|go with|say|it's|it is) (?:option )?[(*]{0,3}([A-Z])(?:[)*.,]|$)"
 )
 _SENTENCE = re.compile(r"(?<=[a-z\d)][.!?])\s+|\n+")
-_NEGATION = re.compile(r"\b(?:not|cannot|none|neither|incorrect|wrong|false)\b|n['’]t\b", re.I)
+_NEGATION = re.compile(r"\b(?:not|cannot|none|neither|incorrect|wrong|false|trap)\b|n['’]t\b", re.I)
+_DISMISSAL = re.compile(r"\b(?:is not|isn't|incorrect|wrong|rule out|ruled out|eliminate|trap)\b", re.I)
 _TAIL = 600
 
 
@@ -75,8 +81,11 @@ class ChoiceFormat(Format):
         return [float(answer == right) for answer in answers]
 
 
-def _opening(text: str, options: Mapping[str, str]) -> str | None:
-    """The option that `text` opens with, by letter or by its own words."""
+def _opening(text: str, options: Mapping[str, str], *, stated: bool = True) -> str | None:
+    """The option that `text` opens with, by letter or by its own words.
+
+    Unless it was `stated` to be the answer, a capital that begins a sentence is not enough.
+    """
     line = first_line(text[:_TAIL])
     lead = _LEAD.match(text)
     rest = text[lead.end() if lead else 0 :]
@@ -84,11 +93,12 @@ def _opening(text: str, options: Mapping[str, str]) -> str | None:
     if not found or (letter := (found[1] or found[2]).upper()) not in options:
         return _named(line, options) or _named(_SENTENCE.split(line)[0], options)
     after = rest[found.end() : found.end() + _TAIL]
-    if not found[1] and re.match(r" +\w", after):
+    if not found[1] and re.match(r" +\w", after) and _named(first_line(after), options) != letter:
         if named := _named(line, options):
             return named
-        if found[2].islower() or (letter in ("A", "I") and _WORD_FOLLOWS.match(after)):
-            return None  # an article or a pronoun
+        may_be_a_word = found[2].islower() or letter in ("A", "I")
+        if not _REASON.match(after) and (not stated or (may_be_a_word and not _AFTER_A_LETTER.match(after))):
+            return None
     another = _ANOTHER.match(after)
     hedged = another and another[1] in options and another[1] not in (letter, "I")
     return _named(line, options) if hedged else letter
@@ -109,7 +119,9 @@ def _mentioned(sentence: str, options: Mapping[str, str]) -> str | None:
     """The one option that a sentence speaks of."""
     letters = {"".join(groups) for groups in _MENTION.findall(sentence)} & options.keys()
     if not letters:
-        words = f" {fold(sentence)} "
+        words = f" {fold(_REASON.split(sentence)[0])} "
+        if all(text.isdigit() for text in options.values()):
+            words = " ".join(_ORDINALS.get(word, NUMBER_WORDS.get(word, word)) for word in words.split(" "))
         known = _by_folded_text(tuple(options.items()))
         found = [text for text in known if f" {text} " in words and text not in ("a", "i")]
         letters = {
@@ -125,19 +137,31 @@ def _mentioned(sentence: str, options: Mapping[str, str]) -> str | None:
 def _unmarked(text: str, options: Mapping[str, str]) -> str | None:
     """The choice of a reply that never says "answer"."""
     listed = options_in(text)
-    if not listed and (letter := _opening(text, options)):
+    if not listed and (letter := _opening(text, options, stated=False)):
         return letter
-    return None if is_refusal(text) else _concluded(text, options, listed=bool(listed))
+    return (
+        None
+        if is_refusal(text) or is_unfinished_json(text)
+        else _concluded(text, options, listed=bool(listed))
+    )
 
 
 def _concluded(text: str, options: Mapping[str, str], *, listed: bool = False) -> str | None:
+    """The option that a reply declares right, ends on, or is alone in quoting."""
     verdicts = {"".join(groups) for groups in _VERDICT.findall(text[-_TAIL:])} & options.keys()
     if len(verdicts) == 1:
         return verdicts.pop()
     sentences = _SENTENCE.split(text[-_TAIL:].strip())
     last = sentences[-1]
-    if letter := _opening(last, options):
+    if letter := _opening(last, options, stated=False):
         # The last entry of a list of all the options is no choice.
         return None if listed and text.count(f"\n{last[:2]}") < 2 and len(last) > 5 else letter
     finished = len(sentences) == 1 or last.endswith((".", "!", "*", ")", "$"))
-    return _mentioned(last, options) if finished else None
+    if finished and (letter := _mentioned(last, options)):
+        return letter
+    quoted = {
+        letter
+        for letter, words in _QUOTED.findall(text[-4 * _TAIL :])
+        if options.get(letter) and words.startswith(options[letter][:20])
+    }
+    return quoted.pop() if len(quoted) == 1 and not _DISMISSAL.search(text[-4 * _TAIL :]) else None

@@ -7,7 +7,7 @@ from typing import Any
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format
 from weighin.formats.reply import clean, fenced_blocks
-from weighin.formats.statements import answer_field, first_line, is_refusal, statements
+from weighin.formats.statements import answer_field, first_line, is_refusal, is_unfinished_json, statements
 from weighin.formats.values import load_literal
 
 _ASSERTION = re.compile(r"(?:assert )?\w{1,40}\(.{0,2000}?\) ?== ?", re.S)
@@ -23,6 +23,8 @@ class LiteralFormat(Format):
     def read(self, task: Task, text: str) -> str | None:
         text = clean(task.prompt, text)
         if (field := answer_field(text)) is not None:
+            if _meant_as_string(field, text):
+                return repr(field)
             return _parsed(field) or _parsed(_asserted(field)) or _unquoted(field)
         if whole := _parsed(text):
             return whole
@@ -32,7 +34,7 @@ class LiteralFormat(Format):
                 return value
         if stated:
             return _unquoted(first_line(stated[0]).removesuffix(".")) if first_line(stated[0]) else None
-        return _unmarked(text)
+        return None if is_unfinished_json(text) else _unmarked(text)
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
         return Comparison([_key(answer) for answer in answers])
@@ -50,6 +52,15 @@ def _parsed(source: str) -> str | None:
         return _source(load_literal(source))
     except (ValueError, RecursionError):
         return None
+
+
+def _meant_as_string(field: str, reply: str) -> bool:
+    """Whether the "123" of a JSON answer is a string: it is if the reasoning last wrote it in quotes."""
+    if not re.fullmatch(r"[\d\s,.+-]+", field):
+        return False
+    reasoning, found, _ = reply.rpartition(f'"{field}"')
+    before, mentioned, after = reasoning.rpartition(field)
+    return bool(found and mentioned) and before.endswith(("'", '"')) and after.startswith(("'", '"', '\\"'))
 
 
 def _asserted(text: str) -> str:
@@ -88,7 +99,7 @@ def _unmarked(text: str) -> str | None:
     last = text.rstrip("`\n").rpartition("\n")[2][-_LONGEST:]
     endings = [last[found.end() :] for found in _RESULT.finditer(last)][-3:]
     blocks = fenced_blocks(text)[-1:] if text.endswith("```") else []
-    for passage in (*blocks, last, *endings):
+    for passage in (*blocks, *([] if re.match(r"\d+\. ", last) else [last]), *endings):
         if value := _parsed(passage) if "\n" in passage else _opening(passage):
             return value
     brief = text and len(text.split()) <= 3 and "\n" not in text and not text.startswith(("[", "{", "("))

@@ -14,6 +14,11 @@ _LETTERED = re.compile(r"(?:^[ \t*-]{0,6}|(?<=\s))(?:\(([A-Za-z])\)|([A-Za-z])\)
 _WORD = re.compile(r"(?:(?<!\w)-(?=\.?\d))?\.?\d+(?:[./:]\d+)*%?(?!\w)|[^\W_]+[+#]*|[<>=≤≥≠]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty"
+)
+NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL.split())}
 
 
 def options_of(task: Task) -> Mapping[str, str]:

@@ -25,6 +25,13 @@ _NEXT_QUESTION = re.compile(
     re.M,
 )
 _HAS_ANSWERED = re.compile(r"answer\W{0,3}(?:is\b|:)|\\boxed|^#### ?-?\d[\d,.]*+$", re.I | re.M)
+_CONCLUSION = re.compile(r"(?<=[^\n]{40})[Tt]he answer is [^\n]{0,20}[^\n:]\.[ \t]*+\n")
+_REVISION = re.compile(
+    r"\b(?:wait|actually|however|but|hmm|oops|sorry|mistake|error|wrong|instead|correct\w*|check\w*|verif\w+"
+    r"|re-?(?:vis|consider|think|calcul|eval|exam|read)\w*|second thought|should be)\b",
+    re.I,
+)
+_STRAY = re.compile(r"\A[^=]{0,60}?answers?\b|\?\s*+\n\(?A[.)] ", re.I)
 _BRIEF = 300
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 _FENCE = re.compile(r"```(?:[\w+-]{0,20}[ \t]*+\r?\n)?(.*?)(?:```|\Z)", re.S)
@@ -44,7 +51,7 @@ def spoken(text: str) -> str:
 
 def clean(prompt: str, text: str) -> str:
     """What the reply says about `prompt`: `spoken`, less any loop and any question it went on to invent."""
-    return without_loop(_before_next_question(prompt, spoken(text))).strip()
+    return without_loop(_up_to_conclusion(_before_next_question(prompt, spoken(text)))).strip()
 
 
 def without_loop(text: str) -> str:
@@ -69,6 +76,18 @@ def without_loop(text: str) -> str:
 def fenced_blocks(text: str) -> list[str]:
     """The contents of Markdown code fences, in order."""
     return [block.strip() for block in _FENCE.findall(text)]
+
+
+def _up_to_conclusion(text: str) -> str:
+    """A reasoned conclusion stands against stray answers after it that no reason or final word backs."""
+    conclusion = _CONCLUSION.search(text)
+    if not conclusion:
+        return text
+    rest = text[conclusion.end() :]
+    stray = _STRAY.search(rest)
+    if not stray or _REVISION.search(rest, 0, stray.end() + 20) or re.match(r"\W*+final answer", rest, re.I):
+        return text
+    return text[: conclusion.end()]
 
 
 def _before_next_question(prompt: str, text: str) -> str:

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 _MOST = 12  # statements tried in one reply
 _REACH = 2000  # characters of one statement
 
-_FIELD = re.compile(r"""["'“](?:final[_ ]?)?answer\\?["'”]\s{0,9}:\s*+""", re.I)
+_FIELD = re.compile(r"""(?:["'“]|(?<=\n))(?:final[_ ]?)?answer\\?["'”]\s{0,9}:\s*+""", re.I)
+_REASONING_FIELD = re.compile(r'\{\s*+"(?:reason(?:ing)?|explanation|thoughts?|steps|error)"\s{0,9}:')
 _NEXT_FIELD = r""",\s*+["'][\w ]{1,30}["']\s{0,9}:"""
 _OBJECT_ENDS = r"""[,.;]?\s*+\}[ \t"',.]{0,9}(?:\r?\n|```|\Z)"""
 _STRING_ENDS = re.compile(rf"""\\.|(")\s*+(?:{_OBJECT_ENDS}|{_NEXT_FIELD}|,?\s*+(?:```|\Z))""", re.S)
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.S)
+_LEFT_OPEN = re.compile(r""""([^\n]*?)'?\n\s*+\}""")
 _TOKEN = re.compile(rf"""{_NEXT_FIELD}|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){{0,200}}+'|[\[\](){{}}]|```""")
 # In JSON, `\frac` would be a form feed and "rac".
 _ESCAPE = re.compile(
@@ -32,9 +34,10 @@ _BRACE = re.compile(r"\\.|[{}]", re.S)
 _REFUSAL = re.compile(
     r"\W{0,5}(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
     r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)|can['’]t (?:be )?(?:determin|answer"
-    r"|tell|say|help)|unable to|(?:impossible|hard|not possible) to (?:tell|say|determine|know)|not sure\b"
+    r"|tell|say|help)|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
+    r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given)\b"
     r"|(?:do not|don['’]t) know\b|(?:not enough|insufficient) (?:information|data)|no idea\b"
-    r"|(?:unknown|unclear|undetermined|n/a)\W{0,5}$)",
+    r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)",
     re.I,
 )
 
@@ -52,6 +55,11 @@ def answer_field(text: str) -> str | None:
         if value is not None:
             return value
     return None
+
+
+def is_unfinished_json(text: str) -> bool:
+    """Whether a reply with no `answer_field` set out to be JSON, and so was cut off in its reasoning."""
+    return _REASONING_FIELD.search(text) is not None
 
 
 def statements(text: str) -> Iterator[str]:
@@ -97,7 +105,8 @@ def _field_value(rest: str) -> str | None:
         plain = _STRING.match(rest)
         if end and (not plain or "\n" not in rest[plain.end() : end.start()]):
             return _unescaped(rest[1 : end.start()])
-        return _unescaped(plain[1]) if plain else None
+        found = plain or _LEFT_OPEN.match(rest)
+        return _unescaped(found[1]) if found else None
     depth = 0
     for token in _TOKEN.finditer(rest):
         if depth == 0 and token[0].startswith(("}", ",", "`")):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
+from weighin.formats.options import NUMBER_WORDS
+
 LONGEST = 400
 
 _SYMBOLS = str.maketrans(
@@ -24,13 +26,8 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _FUNCTIONS = "sqrt|pi|sin|cos|tan|cot|sec|csc|log|ln|exp|infty|frac"
 # Words that change a number, so they are not its unit.
 _NOT_UNITS = rf"(?!(?:{_FUNCTIONS}|or|and|to|plus|minus|times|over|squared|cubed|factorial)\b)"
-_SHORT_UNITS = "cm|mm|km|kg|mg|ml|mL|ft|lbs?|oz|mph|hrs?|min"
+_SHORT_UNITS = "cm|mm|km|kgs?|st|nd|rd|th|mg|ml|mL|ft|lbs?|oz|mph|hrs?|min"
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL.split())}
 
 _Replacement = str | Callable[[re.Match[str]], str]
 _REWRITES: list[tuple[str, _Replacement]] = [
@@ -53,7 +50,7 @@ _REWRITES: list[tuple[str, _Replacement]] = [
     (r"^\{([^{},]*(?:\{[^{}]*\}[^{},]*)*)\}$", r"\1"),
     (r"(?i)\binf(?:inity)?\b", "infty"),
     (r"(?<![a-zA-Z\\])sqrt ?(\d+(?:\.\d+)?|[a-z]\b)", r"\\sqrt{\1}"),
-    (r"\\?sqrt ?\(((?:[^()]|\([^()]*\))*)\)", r"\\sqrt{\1}"),
+    *[(r"\\?sqrt ?\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", r"\\sqrt{\1}")] * 3,  # roots within roots
     (rf"(?<![a-zA-Z\\])({_FUNCTIONS})(?![a-zA-Z])", r"\\\1"),
     (r"\\sqrt ?(\w)", r"\\sqrt{\1}"),
     (r"\\frac ?(\d) ?(\d)", r"\\frac{\1}{\2}"),

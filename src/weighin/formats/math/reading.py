@@ -2,12 +2,20 @@
 
 import re
 
-from weighin.formats.math.notation import LONGEST, NUMBER_WORDS, tidy
-from weighin.formats.reply import clean
-from weighin.formats.statements import answer_field, braced, first_line, is_refusal, statements
+from weighin.formats.math.notation import LONGEST, tidy
+from weighin.formats.options import NUMBER_WORDS
+from weighin.formats.reply import clean, spoken, without_loop
+from weighin.formats.statements import (
+    answer_field,
+    braced,
+    first_line,
+    is_refusal,
+    is_unfinished_json,
+    statements,
+)
 
 _PROSE = re.compile(
-    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|(?i:is|so|the|of|we|it|he|she|has|are|to|in)\b)"
+    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|(?i:is|so|not|but|for|any|all|the|of|we|it|he|she|has|are|to|in)\b)"
 )
 _SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][rs]\.)(?<!Mrs\.)\s+|\n\s*+")
 _SPAN = re.compile(
@@ -27,37 +35,59 @@ _UNFINISHED = re.compile(r"[-+*/=^(,\\]$")
 _STILL_WORKING = re.compile(
     r"\W*(?:first|second|next|now|then|step|let|to find|we need|we (?:can|will))\b", re.I
 )
+_CONCLUDING = re.compile(
+    r"\b(?:therefore|thus|hence|so|finally|in total|in all|altogether|answer)\b|\*\*", re.I
+)
+_DENIAL = re.compile(r"\bnot\b|\bnone of\b|\bcannot\b|n['’]t\b|\bincorrect\b", re.I)
 _WANTS_PERCENT = re.compile(r"percent|per cent|(?:what|in|a) \\?%", re.I)
 
 
 def read_math(prompt: str, text: str) -> str | None:
     """The result that a reply states or plainly ends on."""
-    result = _result(prompt, clean(prompt, text))
+    said = clean(prompt, text)
+    if (field := answer_field(said)) is not None:
+        result = _announced(prompt, field) or _in_field(prompt, field.strip())
+    else:
+        result = _announced(prompt, said)
+        if result is None and not (is_unfinished_json(said) or _ran_in_circles(text)):
+            result = _unmarked(prompt, said)
     return as_asked(prompt, result) if result else None
 
 
 def as_asked(prompt: str, result: str) -> str:
-    """When the question asks for a percentage, the sign is a unit: 50% is 50. Otherwise it is one half."""
-    return tidy(result[:-1]) if result.endswith("%") and _WANTS_PERCENT.search(prompt) else result
+    """`result` less what the question already says: asked for a percentage, 50% is 50, not one half."""
+    if result.endswith("%") and _WANTS_PERCENT.search(prompt):
+        return tidy(result[:-1])
+    in_base = re.fullmatch(r"(\d+)_\{?\d+\}?", result)
+    return in_base[1] if in_base and "base" in prompt else result
 
 
-def _result(prompt: str, text: str) -> str | None:
-    if (field := answer_field(text)) is not None:
-        return _stated(prompt, field.strip()) or _name(field)
-    if "\\boxed" in text and (boxed := _last_box(text)):
+def _ran_in_circles(text: str) -> bool:
+    """Whether long working ended in a loop. A short reply that repeats its result is not that."""
+    said = spoken(text)
+    return LONGEST < len(without_loop(said)) < len(said)
+
+
+def _in_field(prompt: str, field: str) -> str | None:
+    if len(_SENTENCE.split(field, maxsplit=1)) > 1:
+        return _unmarked(prompt, field) or _stated(prompt, field)
+    return _stated(prompt, field) or _name(field)
+
+
+def _announced(prompt: str, text: str) -> str | None:
+    """The result that a reply marks as its answer. Empty if it declines to give one."""
+    if "\\boxed" in text and (boxed := _last_box(prompt, text)):
         return boxed
     stated = list(statements(text))
     for passage in stated:
         if is_refusal(passage):
-            return None
+            return ""
         if result := _stated(prompt, passage):
             return result
-    if stated and (name := _name(first_line(stated[0]))):
-        return name
-    return None if is_refusal(text) or text.startswith("{\n") else _unmarked(prompt, text)
+    return _name(first_line(stated[0])) if stated else None
 
 
-def _last_box(text: str) -> str | None:
+def _last_box(prompt: str, text: str) -> str | None:
     """The last boxed result, unless a final answer after it says otherwise."""
     rest = text.rpartition("\\boxed")[2].lstrip()
     if re.search(r"final answer|answer\W{0,2}:", rest, re.I) and _NUMBER.search(
@@ -65,7 +95,7 @@ def _last_box(text: str) -> str | None:
     ):
         return None
     inside = braced(rest[1 : LONGEST + 2]) if rest.startswith("{") else None
-    return _expression(inside) or tidy(inside) if inside else None
+    return _expression(inside) or _name(inside) or _in_sentence(prompt, tidy(inside)) if inside else None
 
 
 def _stated(prompt: str, passage: str) -> str | None:
@@ -93,9 +123,11 @@ def _expression(text: str) -> str | None:
 
 
 def _name(text: str) -> str | None:
-    """A result in a word or two, such as "even" or "no solution"."""
+    """A result in a few words, such as "even" or "no solution"."""
     name = tidy(text.strip())
-    return name if re.fullmatch(r"\(?[A-Za-z]+\)?(?: [A-Za-z]+)?", name) and not is_refusal(name) else None
+    return (
+        name if re.fullmatch(r"\(?[A-Za-z]+\)?(?: [A-Za-z]+){0,2}", name) and not is_refusal(name) else None
+    )
 
 
 def _in_sentence(prompt: str, sentence: str) -> str | None:
@@ -106,6 +138,9 @@ def _in_sentence(prompt: str, sentence: str) -> str | None:
     claim = _REASON.split(sentence)[0]
     if not re.search(r"\d", claim):
         claim = sentence
+    claim = re.split(r"(?<=[\d$)]),? (?:and |but )?not\b", claim)[0]  # "5, not 6"
+    if _DENIAL.match(claim) or _DENIAL.search(" ".join(_IS.split(claim)[1:])):
+        return None
     opening = _SPAN.match(claim)
     if opening and (result := _expression(opening[0])) and not _IS.search(claim, opening.end()):
         return result
@@ -128,7 +163,7 @@ def _in_sentence(prompt: str, sentence: str) -> str | None:
 def _unmarked(prompt: str, text: str) -> str | None:
     """The result of a reply that never says "answer". Working that was cut off has none."""
     sentences = [s for s in _SENTENCE.split(text[-8 * LONGEST :]) if s.strip("$\\[]`* ")]
-    if not sentences:
+    if not sentences or is_refusal(text):
         return None
     if len(sentences) > 1 and "=" not in sentences[0] and not re.match(r"\d\.$", sentences[0]):
         if opening := _expression(sentences[0]):
@@ -139,6 +174,8 @@ def _unmarked(prompt: str, text: str) -> str | None:
     if len(sentences) == 1 and (result := _expression(last)):
         return result
     if _STILL_WORKING.match(last) or _UNFINISHED.search(last.rstrip("*")) or last.endswith((":", "?")):
+        return None
+    if len(text) > 2 * LONGEST and not _CONCLUDING.search(text[-LONGEST:]):
         return None
     if last.endswith((".", "!", "**", "$")) or text.endswith(("\\]", "$$")):
         return _in_sentence(prompt, last) if re.search(r"\d|\\[a-z]", last) or len(sentences) == 1 else None
