@@ -24,7 +24,7 @@ class CodeFormat(Format):
     def instruction(self, task: Task) -> str:
         entry = read_spec(task.prompt).entry
         wanted = f"the complete definition of `{entry}`" if entry else "the complete function"
-        return f"Reply with {wanted} in one Python code block, with its imports and helpers. Use only the standard library."
+        return f"Give {wanted}, with its imports and helpers, in one Python block. Standard library only."
 
     def read(self, task: Task, text: str) -> str | None:
         return extract(read_spec(task.prompt), spoken(text))
@@ -37,9 +37,14 @@ class CodeFormat(Format):
         spec = read_spec(task.prompt)
         seen = observe(spec, answers, probes(spec, answers))
         passes = {each.passed for each in seen if each}
-        return Comparison(
-            [each.key if each and not any(each.passed < other for other in passes) else None for each in seen]
-        )
+        reasons = {}
+        for i, each in enumerate(seen):
+            if each is None:
+                reasons[i] = "its code could not be run"
+            elif missed := [min(other - each.passed) for other in passes if each.passed < other]:
+                reasons[i] = f"fails the prompt's example {spec.examples[min(missed)]}"
+        keys = [each.key if each and i not in reasons else None for i, each in enumerate(seen)]
+        return Comparison(keys, reasons=reasons)
 
     def grade(self, task: Task, answers: Sequence[Any], truth: Any) -> list[float]:
         return grade(read_spec(task.prompt), answers, truth)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -26,6 +27,11 @@ _OUTPUT = re.compile(r"[\s,]*(?:the (?:output|result) should be|Output ?:)\s*")
 class Example:
     args: tuple[Any, ...]
     expected: tuple[Any, ...] = ()  # holds the result if one is stated, which may be None
+
+    def __str__(self) -> str:
+        return " -> ".join(
+            [f"({', '.join(map(reprlib.repr, self.args))})", *map(reprlib.repr, self.expected)]
+        )
 
 
 def called_examples(text: str, parameters: Sequence[str] = ()) -> list[tuple[str, Example]]:

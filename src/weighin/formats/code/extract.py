@@ -13,6 +13,7 @@ from weighin.formats.code.syntax import (
     Import,
     Statement,
     blocks,
+    gives_result,
     is_stub,
     parse,
     statements,
@@ -80,11 +81,11 @@ def _completed(stub: Statement, body: str) -> list[Statement]:
         )
     margin = " " * (last.col_offset if last.lineno > stub.node.lineno else 4)
     body = body.strip("\n")
-    # As it is; moved to the margin; or with the first line's indentation back, which trimming takes away.
-    for shaped in (indent(dedent(body), margin), margin + body.lstrip()):
-        if not isinstance(parse(f"{header}\n{shaped}"), int):
-            return statements(f"{header}\n{shaped}")
-    return statements(f"{header}\n{body}")
+    # Moved to the margin, or with the first line's indentation back, which trimming takes away.
+    shapes = (indent(dedent(body), margin), margin + body.lstrip())
+    body = next((each for each in shapes if not isinstance(parse(f"{header}\n{each}"), int)), body)
+    code = statements(f"{header}\n{body}")
+    return code if code and any(map(gives_result, ast.iter_child_nodes(code[0].node))) else []
 
 
 def _without_demonstration(code: Sequence[Statement], entry: str) -> list[Statement]:

@@ -10,7 +10,7 @@ from weighin.core import InputError
 from weighin.formats.code.behaviour import observe, probes, run_each
 from weighin.formats.code.extract import extract, join, main_name
 from weighin.formats.code.spec import Spec
-from weighin.formats.code.syntax import Function, Import, Statement, blocks, parse, statements
+from weighin.formats.code.syntax import Function, Import, Statement, blocks, gives_result, parse, statements
 
 _WANTED = "give assertions, a `def check(candidate)`, or a reference solution"
 
@@ -23,7 +23,8 @@ def grade(spec: Spec, sources: Sequence[str], truth: Any) -> list[float]:
     entries = {spec.entry or main_name(statements(source)) for source in sources}
     tests = _as_tests(truth, entries)
     if tests is not None:
-        setup = join([each for each in spec.given if _is_trusted_helper(each)])
+        # With nothing to complete, the prompt's code may be what was to be mended.
+        setup = join([each for each in spec.given if spec.stub and _is_trusted_helper(each)])
         return [float(report is True) for report in run_each(spec, sources, {"setup": setup, "tests": tests})]
     reference = extract(spec, truth)
     if reference is None:
@@ -39,7 +40,7 @@ def _as_tests(truth: str, entries: set[str]) -> str | None:
         code = statements(block)
         if any(isinstance(each.node, Function) and each.binds & entries for each in code):
             return None
-        if any(_checks(each) for each in code) and not any(isinstance(e.node, ast.Return) for e in code):
+        if any(_checks(each) for each in code) and not any(gives_result(each.node) for each in code):
             _check_imports(code)
             return _unguarded(code)
     return None

@@ -17,6 +17,8 @@ from weighin.formats.code.syntax import (
     statements,
 )
 
+_TO_COME = "    pass  # the prompt ends here"
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -31,8 +33,8 @@ def read_spec(prompt: str) -> Spec:
     """The prompt's last unfinished definition is the one wanted; failing that, the one its examples call."""
     prompt = prompt[-MOST_CHARACTERS:].replace("\r\n", "\n")
     code = [each for block in blocks(prompt) for each in statements(_finished(block))]
-    stub = next((each for each in reversed(code) if is_stub(each.node)), None)
-    given = tuple(each for each in code if each.binds and not is_stub(each.node))
+    stub = next((each for each in reversed(code) if _is_unfinished(each)), None)
+    given = tuple(each for each in code if each.binds and not _is_unfinished(each))
     if stub is None or not isinstance(stub.node, Definition):
         calls = called_examples(prompt)
         named = Counter(name for name, example in calls if example.expected and not hasattr(builtins, name))
@@ -60,13 +62,17 @@ def parameters(function: Function) -> list[ast.arg]:
     return [*function.args.posonlyargs, *function.args.args]
 
 
+def _is_unfinished(statement: Statement) -> bool:
+    return is_stub(statement.node) or statement.text.endswith(_TO_COME)
+
+
 def _finished(block: str) -> str:
-    """The block, with a body for a signature that ends it."""
+    """The block, with a body for a signature or loop that ends it."""
     lines = block.rstrip().split("\n")
     last = next((line for line in reversed(lines) if line.strip() and line.strip()[0] != "#"), "")
     if not last.partition("#")[0].rstrip().endswith(":"):
         return block
-    return "\n".join([*lines, last[: len(last) - len(last.lstrip())] + "    pass"])
+    return "\n".join([*lines, last[: len(last) - len(last.lstrip())] + _TO_COME])
 
 
 def _distinct(examples: list[Example]) -> tuple[Example, ...]:

@@ -120,6 +120,17 @@ def is_stub(node: ast.stmt) -> bool:
     return isinstance(node, Function) and all(map(_is_filler, node.body))
 
 
+def gives_result(node: ast.AST) -> bool:
+    """Whether it returns or yields, other than inside a definition of its own."""
+    waiting = [node]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, ast.Return | ast.Yield | ast.YieldFrom):
+            return True
+        waiting += () if isinstance(part, Definition) else ast.iter_child_nodes(part)
+    return False
+
+
 def _is_filler(node: ast.stmt) -> bool:
     if isinstance(node, ast.Raise):
         return "NotImplementedError" in ast.dump(node)

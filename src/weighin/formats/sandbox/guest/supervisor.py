@@ -1,4 +1,4 @@
-"""The first process in the sandbox. It never reads a job, so no fork of it inherits another's code or tests."""
+"""The first process in the sandbox. It never reads a job, so no fork inherits another's code or tests."""
 
 import gc
 import json
