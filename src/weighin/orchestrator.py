@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from weighin.store.receipts import RowReceipts
     from weighin.store.spending import TotalBudget
 
+TRUTH_NOT_USED = "truth not used: "
 _IN_MEMORY = "sqlite://"
 
 
@@ -73,10 +74,11 @@ class Orchestrator:
             find_format(task.format).check(task)
             panel, notes = self.seat(task, options, live=question.answers is None)
             panel.receipts, panel.on_proposal = receipts, on_proposal
+            state = await self.state(method) if panel.members else {}  # a bad store shows before any download
             await panel.prepare()
             round = Round(task, question.answers or (), options.seed, ratings=question.ratings, notes=notes)
             if question.answers is None:
-                round = await ask_in_waves(method, await self.state(method), round, panel)
+                round = await ask_in_waves(method, state, round, panel)
             else:
                 round = await panel.read(round)
             round = await gather_evidence(method, round, panel)
@@ -90,7 +92,7 @@ class Orchestrator:
             after = self._states[method.name] = method.learn(before, round, feedback and feedback.as_truth())
             return Record(decide(before, after), round, feedback)
         # A row that no agent replied to is not finished: the next run of its batch asks it again.
-        replied = question.answers is not None or any(p.error is None for p in round.layers[0])
+        replied = question.answers is not None or not round.nobody_replied
         fingerprint = receipts.fingerprint if receipts and replied else None
         return await self.journal.database.run(
             self.journal.record, method, round, decide, feedback, fingerprint
@@ -153,8 +155,9 @@ class Orchestrator:
     def _require_funds(self, round: Round, panel: Panel) -> None:
         """An answer from those who could be paid will do, except in a batch, which stops to resume later."""
         for budget, refusal in panel.refusals.items():
-            nobody_replied = all(proposal.error for proposal in round.layers[0])
-            if (nobody_replied and not panel.usage.calls) or (panel.receipts and budget is self.total_budget):
+            if (round.nobody_replied and not panel.usage.calls) or (
+                panel.receipts and budget is self.total_budget
+            ):
                 raise refusal
 
 
@@ -179,4 +182,4 @@ async def _grade(round: Round, truth: Any) -> tuple[Round, Feedback | None]:
         return round, feedback_from_truth(round, truth)
     except InputError as error:
         # The answers are paid for, so the decision stands.
-        return round.with_note(f"truth not used: {error}"), None
+        return round.with_note(f"{TRUTH_NOT_USED}{error}"), None

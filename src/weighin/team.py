@@ -148,7 +148,7 @@ class Team:
         return decisions
 
     def feedback(self, id: str, truth: Any = None, *, correct: bool | None = None) -> None:
-        """Give a decision's `truth`, or only say whether it was `correct`. The latest feedback counts, once."""
+        """Give a decision's `truth`, or say whether it was `correct`. The latest feedback counts, once."""
         wait_for(self.afeedback(id, truth, correct=correct))
 
     async def afeedback(self, id: str, truth: Any = None, *, correct: bool | None = None) -> None:

@@ -13,7 +13,7 @@ from weighin.core import InputError
 from weighin.formats import find_format
 from weighin.formats.sandbox import unconfined
 from weighin.models.threads import in_thread
-from weighin.orchestrator import Orchestrator
+from weighin.orchestrator import TRUTH_NOT_USED, Orchestrator
 from weighin.pipeline.grading import as_json
 from weighin.pipeline.question import Question
 from weighin.store.record import Record, digest
@@ -178,5 +178,5 @@ async def _with_new_truth(team: Orchestrator, record: Record, truth: Any) -> Rec
     try:
         return await team.feed_back(record, truth=truth)
     except InputError as error:
-        notes = (*record.decision.notes, f"truth not used: {error}")
+        notes = (*record.decision.notes, f"{TRUTH_NOT_USED}{error}")
         return replace(record, decision=replace(record.decision, notes=tuple(dict.fromkeys(notes))))

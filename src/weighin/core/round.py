@@ -62,6 +62,10 @@ class Round:
     def layers(self) -> tuple[tuple[Proposal, ...], ...]:
         return (*self.earlier, self.proposals)
 
+    @property
+    def nobody_replied(self) -> bool:
+        return all(proposal.error for proposal in self.layers[0])
+
     def agreement(self, key: str, other: str) -> float:
         """1 for the same answer, 0 for unrelated ones, and in between for overlapping ones."""
         if key == other:

@@ -34,7 +34,7 @@ def regrouped(entries: Iterable[Entry]) -> Iterator[Entry]:
                 spool.execute(
                     "INSERT INTO answers VALUES (?, ?, ?)", (json.dumps(task), entry.line, json.dumps(body))
                 )
-        ordered = "SELECT min(rowid) OVER (PARTITION BY task) AS first, line, body FROM answers ORDER BY first, rowid"
+        ordered = "SELECT min(rowid) OVER (PARTITION BY task), line, body FROM answers ORDER BY 1, rowid"
         for _, rows in groupby(spool.execute(ordered), key=lambda row: row[0]):
             yield from _merged([(line, *json.loads(body)) for _, line, body in rows])
 

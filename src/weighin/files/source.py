@@ -45,6 +45,12 @@ class FileError(InputError):
         self.line = line
 
 
+def located(path: Path, line: int | None = None) -> str:
+    """The place in a file, as error messages name it."""
+    name = "standard input" if str(path) == "-" else str(path)
+    return f"{name}, line {line}" if line else name
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[io.BufferedReader]:
     """The file's bytes, unpacked if it is gzipped. `-` is standard input."""

@@ -32,7 +32,7 @@ def entries_under(header: list[str], rows: Iterable[Cells]) -> Iterator[Entry]:
         if not any(cells) or (cells == header and len(header) > 1):  # joined files repeat their header
             continue
         if any(cells[len(header) :]):
-            problem = f"{len(cells)} cells under {len(header)} columns; put quotes around text that holds the separator"
+            problem = f"{len(cells)} cells under {len(header)} columns; quote text that holds the separator"
             yield Entry(line, InputError(problem))
             continue
         cells += [""] * (len(header) - len(cells))

@@ -47,7 +47,7 @@ class Panel:
         return sum(self.usage_by_agent.values(), Usage())
 
     async def prepare(self) -> None:
-        """Load the models, and raise on a bad set-up (a missing key, an unknown price) before anyone is paid."""
+        """Load the models. A bad set-up, such as a missing key, is raised before anyone is paid."""
         for member in (*self.members.values(), *([self.verifier] if self.verifier else ())):
             with suppress(CallError):  # a failed download only costs that agent its vote
                 await member.prepare()

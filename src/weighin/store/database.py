@@ -71,7 +71,7 @@ class Database:
             yield connection
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Do blocking store work off the event loop. Once begun, it finishes even if the caller is cancelled."""
+        """Do blocking work off the event loop. It finishes even if the caller is cancelled."""
         return await asyncio.shield(asyncio.wrap_future(self.threads.submit(work, *args, **kwargs)))
 
     def insert_if_new(self, table: Table) -> Insert:
@@ -112,7 +112,7 @@ class Database:
             found = _version(connection)
             if found is None and (taken := set(inspect(connection).get_table_names()) & set(metadata.tables)):
                 raise StoreError(
-                    f"store {self.label} has another program's table {min(taken)!r}; give weighin its own database"
+                    f"store {self.label} has a foreign table {min(taken)!r}; give weighin its own database"
                 )
             config.attributes["connection"] = connection
             try:
@@ -138,6 +138,13 @@ def parse_address(address: str) -> URL:
         return url.set(drivername="postgresql+psycopg")
     # The address may hold a password, so it is not repeated.
     raise InputError("the store must be a file's path, sqlite:///FILE or postgresql://USER@HOST/DATABASE")
+
+
+def missing_file(address: str) -> str | None:
+    """The path of a SQLite store that does not exist yet."""
+    url = parse_address(address)
+    path = url.database if url.drivername == "sqlite" and url.database != ":memory:" else None
+    return path if path and not Path(path).exists() else None
 
 
 def _version(connection: Connection) -> str | None:

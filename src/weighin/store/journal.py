@@ -106,13 +106,11 @@ class Journal:
     def add_explanation(self, record: Record, explanation: Mapping[str, Any]) -> None:
         self._annotate(record, "explanation", to_json(explanation))
 
-    def is_settled(self, method: Learner, record: Record) -> bool:
-        """Whether feedback on `record` comes too late to replace what was guessed from it."""
+    def relearn_if_settled(self, method: Learner, record: Record) -> None:
+        """If feedback on `record` came too late to replace its guess, learn the whole log again."""
         with self._current(method) as (ledger, _):
-            return not ledger.learning.remembers(record.position)
-
-    def relearn(self, method: Learner) -> None:
-        """Learn the whole log again, so that feedback on settled decisions replaces their guesses too."""
+            if record.position > ledger.learning.settled_through:
+                return
         with self._ledger(method) as ledger, self.database.write() as connection:
             _append(connection, ledger.id, _claim(connection, ledger.id, 1), "relearn", None, "{}")
         self.state(method)

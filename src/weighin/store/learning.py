@@ -27,6 +27,7 @@ class Learning:
 
     def __init__(self, learn: Learn) -> None:
         self._learn = learn
+        self.settled_through = 0  # the latest position that can no longer be rewound to
         self._lessons: list[tuple[int, Truth | None]] = []
         self._index: dict[int, int] = {}  # position -> place in `_lessons`
         self._checkpoints: dict[int, State] = {0: {}}  # number of lessons learned -> state
@@ -46,15 +47,13 @@ class Learning:
         self._lessons[place] = (position, truth)
         self._checkpoints = {count: state for count, state in self._checkpoints.items() if count <= place}
 
-    def remembers(self, position: int) -> bool:
-        return position in self._index
-
     def settle(self, fetch: Fetch) -> None:
         """Give up rewinding to the oldest lessons. Call it after each event, so that every replay agrees."""
         if len(self._lessons) < HORIZON + _SETTLE_EVERY:
             return
         self._state_after(_SETTLE_EVERY, fetch)
         self._checkpoints = {n - _SETTLE_EVERY: s for n, s in self._checkpoints.items() if n >= _SETTLE_EVERY}
+        self.settled_through = max(self.settled_through, *(at for at, _ in self._lessons[:_SETTLE_EVERY]))
         del self._lessons[:_SETTLE_EVERY]
         self._index = {position: place for place, (position, _) in enumerate(self._lessons)}
 
@@ -78,6 +77,7 @@ class Learning:
     def dump(self, fetch: Fetch) -> dict[str, Any]:
         return {
             "settled": self._checkpoints[0],
+            "settled_through": self.settled_through,
             "state": self.state(fetch),
             "lessons": [[position, truth.grades if truth else None] for position, truth in self._lessons],
         }
@@ -85,4 +85,5 @@ class Learning:
     def load(self, data: Mapping[str, Any]) -> None:
         for position, grades in data["lessons"]:
             self.add(position, None, None if grades is None else Truth(grades))
+        self.settled_through = data["settled_through"]
         self._checkpoints = {0: data["settled"], len(self._lessons): data["state"]}

@@ -1,4 +1,4 @@
-"""Replies that a batch has paid for, kept until their row is decided, so that a restart need not pay again."""
+"""Replies that a batch has paid for, kept until their row is decided, so that a restart is free."""
 
 import json
 from collections import deque

@@ -1,0 +1,41 @@
+"""Running totals of a batch."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from weighin.core import Usage
+from weighin.pipeline.grading import team_grade
+from weighin.store.record import Record
+
+
+@dataclass
+class Summary:
+    statuses: Counter[str] = field(default_factory=Counter)
+    resumed: int = 0
+    usage: Usage = field(default_factory=Usage)  # of this run alone
+    graded: int = 0
+    right: int = 0
+    agents_graded: Counter[str] = field(default_factory=Counter)
+    agents_right: Counter[str] = field(default_factory=Counter)
+    reputation: dict[str, float] = field(default_factory=dict)  # after each agent's latest row
+
+    @property
+    def rows(self) -> int:
+        return self.statuses.total()
+
+    def add(self, record: Record, *, resumed: bool) -> None:
+        decision, feedback = record.decision, record.feedback
+        self.statuses[decision.status] += 1
+        self.resumed += resumed
+        if not resumed:
+            self.usage += decision.usage
+        self.reputation.update((vote.name, vote.reputation) for vote in decision.agents)
+        if feedback is None or feedback.truth is None:
+            return
+        self.graded += 1
+        self.right += team_grade(record) == 1
+        for proposal in record.round.proposals:
+            self.agents_graded[proposal.agent] += 1
+            self.agents_right[proposal.agent] += (
+                proposal.key is not None and feedback.grades.get(proposal.key) == 1
+            )

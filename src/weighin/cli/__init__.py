@@ -1,0 +1,66 @@
+"""The `weighin` command: one file a subcommand. Each imports what it needs only when it runs."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from weighin.cli import bench
+from weighin.cli.agents import agents
+from weighin.cli.ask import ask
+from weighin.cli.decide import decide
+from weighin.cli.feedback import feedback
+from weighin.cli.init import init
+from weighin.cli.run import run
+from weighin.cli.terminal import NoticeHandler, complain
+from weighin.core import InputError, WeighinError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(ask)
+app.command()(run)
+app.command()(decide)
+app.command()(feedback)
+app.command()(agents)
+app.command()(init)
+app.add_typer(bench.app, name="bench")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"weighin {version('weighin')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _weighin(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Ask a team of LLMs, get one answer with an honest confidence, and learn whom to trust."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    logging.getLogger("weighin").addHandler(NoticeHandler())
+    try:
+        app(prog_name="weighin")
+    except (WeighinError, OSError) as error:
+        complain(str(error))
+        if isinstance(error, OSError):
+            # What is left in the buffer would fail again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(2 if isinstance(error, InputError) else 1)

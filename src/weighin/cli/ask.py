@@ -1,0 +1,65 @@
+"""`weighin ask`"""
+
+import json
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from weighin.cli import options as o
+from weighin.core import WeighinError
+
+
+def ask(
+    question: Annotated[str, Argument(help="The question; - reads it from standard input.")],
+    format: o.FormatName = None,
+    choices: o.Choices = None,
+    schema: o.Schema = None,
+    domain: o.Domain = None,
+    id: Annotated[str | None, Option("--id", help="Your own id for the decision.")] = None,
+    method: o.MethodName = None,
+    rounds: o.Rounds = None,
+    care: o.Care = None,
+    k: o.TeamSize = None,
+    min_confidence: o.MinConfidence = None,
+    budget: o.Budget = None,
+    budget_per_question: o.QuestionBudget = None,
+    seed: o.Seed = None,
+    unconfined_code: o.Unconfined = False,
+    config: o.ConfigFile = None,
+    store: o.Store = None,
+    as_json: o.Json = False,
+) -> None:
+    """Put one question to the team."""
+    import asyncio
+    from contextlib import closing
+
+    from weighin.cli.show import mention_default_team, show_decision
+    from weighin.orchestrator import Orchestrator
+    from weighin.pipeline.question import question_from_row
+
+    settings = o.configure(
+        config,
+        store,
+        method=method,
+        rounds=rounds,
+        care=care,
+        k=k,
+        min_confidence=min_confidence,
+        budget=budget,
+        budget_per_question=budget_per_question,
+        seed=seed,
+        unconfined_code=unconfined_code,
+    )
+    prompt = sys.stdin.buffer.read().decode("utf-8-sig", "replace").rstrip() if question == "-" else question
+    asked = question_from_row({"prompt": prompt, "id": id, **o.task_fields(format, choices, schema, domain)})
+    mention_default_team(settings)
+    with closing(Orchestrator(settings)) as team:
+        record = asyncio.run(team.answer(asked))
+    if as_json:
+        print(json.dumps(record.decision.to_dict()))
+    else:
+        show_decision(record)
+    if record.round.nobody_replied:
+        causes = "; ".join(f"{vote.name}: {vote.error}" for vote in record.decision.agents)
+        raise WeighinError(f"no agent replied ({causes or '; '.join(record.decision.notes)})")

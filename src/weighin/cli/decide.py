@@ -1,0 +1,53 @@
+"""`weighin decide`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from weighin.cli import options as o
+
+
+def decide(
+    file: Annotated[Path, Argument(help="Rows with answers, or a wide or long table; - is standard input.")],
+    output: o.Output = None,
+    agents: Annotated[
+        list[str] | None, Option("--agent", help="A wide table's answer column; repeat it for each.")
+    ] = None,
+    template: o.Template = None,
+    truth_column: o.TruthColumn = None,
+    sheet: o.Sheet = None,
+    format: o.FormatName = None,
+    choices: o.Choices = None,
+    schema: o.Schema = None,
+    domain: o.Domain = None,
+    method: o.MethodName = None,
+    min_confidence: o.MinConfidence = None,
+    seed: o.Seed = None,
+    unconfined_code: o.Unconfined = False,
+    concurrency: o.Concurrency = 1,
+    batch: o.Batch = "",
+    config: o.ConfigFile = None,
+    store: o.Store = None,
+    verbose: o.Verbose = False,
+    as_json: o.Json = False,
+) -> None:
+    """Decide among answers that you already have.
+
+    It calls no model unless a verifier is configured, and keeps nothing unless a store is named.
+    """
+    from weighin.cli.batch import FileBatch
+    from weighin.files.tasks import Reading
+
+    settings = o.configure(
+        config,
+        store,
+        keep=False,
+        method=method,
+        min_confidence=min_confidence,
+        seed=seed,
+        unconfined_code=unconfined_code,
+    )
+    defaults = o.task_fields(format, choices, schema, domain)
+    reading = Reading(True, template, truth_column, tuple(agents or ()), sheet, defaults)
+    FileBatch(settings, file, reading, batch, None, output, as_json, verbose).run(concurrency)

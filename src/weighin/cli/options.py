@@ -1,0 +1,105 @@
+"""Options that several commands share."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from weighin.core import InputError
+
+if TYPE_CHECKING:
+    from weighin.config import Config
+
+ConfigFile = Annotated[Path | None, Option("--config", help="The team's config. [default: ./weighin.toml]")]
+Store = Annotated[str | None, Option("--store", help="A SQLite file, or a sqlite:// or postgresql:// URL.")]
+Json = Annotated[bool, Option("--json", help="Print only JSON, an object a line.")]
+MethodName = Annotated[str | None, Option("--method", help="auto, majority, drf, minirep, debate, ...")]
+Rounds = Annotated[int | None, Option("--rounds", help="Debate rounds after the opening one.")]
+Care = Annotated[float | None, Option("--care", help="For auto: from 0 (cheapest) to 1 (ask everyone).")]
+TeamSize = Annotated[int | None, Option("--k", help="For drf: how many agents to ask.")]
+MinConfidence = Annotated[float | None, Option("--min-confidence", help="Abstain below this, from 0 to 1.")]
+Budget = Annotated[float | None, Option("--budget", help="The most that the team may spend in all, in USD.")]
+QuestionBudget = Annotated[float | None, Option("--budget-per-question", help="The most for one question.")]
+Seed = Annotated[int | None, Option("--seed", help="Fixes tie-breaks and sampling of agents.")]
+Unconfined = Annotated[
+    bool, Option("--unconfined-code", help="Run model-written code even where there is no sandbox.")
+]
+
+FormatName = Annotated[
+    str | None,
+    Option("--format", help="choice, math, labels, literal, json, code or text. [default: inferred]"),
+]
+Choices = Annotated[list[str] | None, Option("--choice", help="An option or a label; repeat it for each.")]
+Schema = Annotated[str | None, Option("--schema", help="A JSON Schema, or a file that holds one.")]
+Domain = Annotated[str | None, Option("--domain", help="Reputation is kept for each domain.")]
+
+Output = Annotated[
+    Path | None, Option("--output", "-o", help="Write results to a .jsonl, .csv or .tsv file.")
+]
+Template = Annotated[str | None, Option("--prompt", help='Build prompts from columns: "Translate {text}".')]
+TruthColumn = Annotated[
+    str | None, Option("--truth-column", help='The column of right answers; "" for none.')
+]
+Sheet = Annotated[str | None, Option("--sheet", help="The sheet of a workbook.")]
+Batch = Annotated[
+    str, Option("--batch", help="Finished rows are remembered by this name; a new one starts over.")
+]
+Concurrency = Annotated[int, Option("--concurrency", min=1, max=10_000, help="Rows in flight.")]
+Verbose = Annotated[bool, Option("--verbose", "-v", help="Show each agent's answer, weight and reason.")]
+
+
+def configure(
+    file: Path | None,
+    store: str | None,
+    *,
+    keep: bool = True,
+    budget: float | None = None,
+    unconfined_code: bool = False,
+    **options: Any,
+) -> "Config":
+    """The config file's settings with the flags over them. `keep` falls back on the default store."""
+    from weighin.config import DEFAULT_STORE, load_config
+
+    config = load_config(file)
+    return config.but(
+        store=store or config.store or (DEFAULT_STORE if keep else None),
+        budget=budget,
+        unconfined_code=unconfined_code or None,
+        options=config.options.but(**options),
+    )
+
+
+def require_store(config: "Config", id: str | None = None) -> None:
+    """Commands that only look back should not leave an empty store behind a mistyped path."""
+    from weighin.store.database import missing_file
+
+    if config.store and (path := missing_file(config.store)):
+        missing = f"no decision with id {id!r}: " if id else ""
+        raise InputError(f"{missing}there is no store at {path}; name yours with --store")
+
+
+def task_fields(
+    format: str | None, choices: list[str] | None, schema: str | None, domain: str | None
+) -> dict[str, Any]:
+    """The fields of a row that were given as flags."""
+    from weighin.formats import find_format
+
+    if format:
+        find_format(format.lower())
+    fields = {
+        "format": format,
+        "choices": choices,
+        "schema": schema and _read_schema(schema),
+        "domain": domain,
+    }
+    return {name: value for name, value in fields.items() if value or value == {}}
+
+
+def _read_schema(given: str) -> Any:
+    try:
+        return json.loads(given if given.lstrip().startswith("{") else Path(given).read_bytes())
+    except OSError as error:
+        raise InputError(f"--schema {given}: {error.strerror}; give a JSON file or the JSON itself") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"--schema is not valid JSON ({error}); fix it there") from None

@@ -1,0 +1,65 @@
+"""`weighin run`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from weighin.cli import options as o
+
+
+def run(
+    file: Annotated[Path, Argument(help="Tasks as JSON Lines, JSON, CSV, TSV or xlsx; - is standard input.")],
+    output: o.Output = None,
+    template: o.Template = None,
+    truth_column: o.TruthColumn = None,
+    sheet: o.Sheet = None,
+    limit: Annotated[int | None, Option("--limit", min=1, help="Only the first so many rows.")] = None,
+    format: o.FormatName = None,
+    choices: o.Choices = None,
+    schema: o.Schema = None,
+    domain: o.Domain = None,
+    method: o.MethodName = None,
+    rounds: o.Rounds = None,
+    care: o.Care = None,
+    k: o.TeamSize = None,
+    min_confidence: o.MinConfidence = None,
+    budget: o.Budget = None,
+    budget_per_question: o.QuestionBudget = None,
+    seed: o.Seed = None,
+    unconfined_code: o.Unconfined = False,
+    concurrency: o.Concurrency = 8,
+    cluster: Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    batch: o.Batch = "",
+    dry_run: Annotated[bool, Option("--dry-run", help="Estimate the cost, and call nothing.")] = False,
+    config: o.ConfigFile = None,
+    store: o.Store = None,
+    verbose: o.Verbose = False,
+    as_json: o.Json = False,
+) -> None:
+    """Answer a file of tasks. The same command resumes where it stopped."""
+    from weighin.cli.batch import FileBatch
+    from weighin.cli.show import mention_default_team
+    from weighin.files.tasks import Reading
+
+    settings = o.configure(
+        config,
+        store,
+        method=method,
+        rounds=rounds,
+        care=care,
+        k=k,
+        min_confidence=min_confidence,
+        budget=budget,
+        budget_per_question=budget_per_question,
+        seed=seed,
+        unconfined_code=unconfined_code,
+    )
+    defaults = o.task_fields(format, choices, schema, domain)
+    reading = Reading(template=template, truth_column=truth_column, sheet=sheet, defaults=defaults)
+    work = FileBatch(settings, file, reading, batch, limit, output, as_json, verbose)
+    mention_default_team(settings)
+    if dry_run:
+        work.estimate()
+    else:
+        work.run(concurrency, cluster)

@@ -1,0 +1,92 @@
+"""Decisions, for people."""
+
+from collections.abc import Iterator
+
+from weighin.batch.summary import Summary
+from weighin.cli.terminal import console, counted, notice, one_line, print_table, safe
+from weighin.config import Config
+from weighin.core import Decision, Usage
+from weighin.core.money import dollars
+from weighin.files.columns import as_text
+from weighin.store.record import Record
+
+_AGENTS_IN_SUMMARY = 12
+
+
+def show_decision(record: Record) -> None:
+    """The answer first, then each agent's answer, weight and reason, then the cost."""
+    decision = record.decision
+    console().print(safe(_answer_in_words(record)), style="bold", soft_wrap=True)
+    sure = "" if decision.status == "no_answer" else f"confidence {decision.confidence:.2f}, "
+    print(safe(f"{sure}{decision.status}, by {decision.method}\n"))
+    rows = (
+        [
+            vote.name,
+            _short(vote.answer, 40),
+            f"{vote.weight:.2f}",
+            f"{vote.reputation:.2f}",
+            "; ".join(vote.notes),
+        ]
+        for vote in decision.agents
+    )
+    print_table(["agent", "answer", "weight", "reputation", "why"], rows, numbers=["weight", "reputation"])
+    for note in decision.notes:
+        print(f"note: {one_line(note, 500)}")
+    print(f"\n{describe_usage(decision.usage)}; id {safe(decision.id)}")
+
+
+def brief_line(decision: Decision) -> str:
+    status = "" if decision.status == "ok" else f", {decision.status}"
+    votes = ", ".join(f"{vote.name}: {_short(vote.answer, 16)}" for vote in decision.agents)
+    sure = f"({decision.confidence:.2f}{status})"
+    return f"{safe(decision.id)}  {_short(decision.answer, 60)}  {sure}  {one_line(votes)}"
+
+
+def describe_usage(usage: Usage) -> str:
+    about = "about " if usage.estimated else ""
+    tokens = f"{about}{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+    return (
+        f"{counted(usage.calls, 'call')}, {tokens}, cost {dollars(usage.cost)}" if usage.calls else "no calls"
+    )
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    if not summary.rows:
+        return
+    statuses = ", ".join(f"{count:,} {status}" for status, count in summary.statuses.most_common())
+    yield f"{counted(summary.rows, 'row')} ({statuses}); {describe_usage(summary.usage)}"
+    if summary.resumed:
+        yield f"{summary.resumed:,} came from an earlier run; to decide them again, give --batch a new name"
+    if summary.graded:
+        right, graded = summary.right, summary.graded
+        yield f"Accuracy {right / graded:.1%} ({right:,} of {graded:,} with a truth)"
+    ranked = sorted(summary.reputation, key=lambda name: -summary.reputation[name])
+    shown = ranked[:_AGENTS_IN_SUMMARY]
+    for name in shown:
+        graded = summary.agents_graded[name]
+        record = f", right on {summary.agents_right[name]:,} of {graded:,}" if graded else ""
+        yield f"  {name:{max(map(len, shown))}}  reputation {summary.reputation[name]:.2f}{record}"
+    if len(ranked) > len(shown):
+        yield f"  and {len(ranked) - len(shown):,} more agents"
+
+
+def mention_default_team(config: Config) -> None:
+    if not config.names_agents:
+        notice(
+            "No agents are configured, so the team is three small local models (SmolLM2), which is only for"
+            " trying things out. `weighin init` writes a real team."
+        )
+
+
+def _short(answer: object, width: int) -> str:
+    return "-" if answer is None else one_line(answer, width)
+
+
+def _answer_in_words(record: Record) -> str:
+    answer, task = record.decision.answer, record.round.task
+    if answer is None:
+        return "No answer"
+    if task.format == "choice" and isinstance(answer, str) and len(answer) == 1:
+        options = dict(enumerate(task.choices, ord("A")))
+        return f"{answer}: {options[ord(answer)]}" if ord(answer) in options else answer
+    return as_text(answer)
