@@ -14,7 +14,6 @@ class Comparison:
 
     keys: Sequence[str | None]  # one for each answer; None takes its vote away (code that cannot run)
     closeness: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # see `Round.closeness`
-    reasons: Mapping[int, str] = field(default_factory=dict)  # why a key is None, by the answer's position
     reasons: Mapping[int, str] = field(default_factory=dict)  # why an answer has no vote, by its position
 
 

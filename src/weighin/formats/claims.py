@@ -11,8 +11,9 @@ _FACT = re.compile(
     re.I,
 )
 _OPEN_ENDED = re.compile(
-    r"\b(?:why|how (?!many|much|old|long|far|tall|high)|what (?:if|are|would|should|can|happens)|(?:do|would) you"
-    r"|explain|describe|discuss|compare|summari[sz]e|translate|rewrite|suggest|recommend|differences?|should i)\b"
+    r"\b(?:why|how (?!many|much|old|long|far|tall|high)|what (?:if|are|would|should|can|happens)"
+    r"|(?:do|would) you|explain|describe|discuss|compare"
+    r"|summari[sz]e|translate|rewrite|suggest|recommend|differences?|should i)\b"
     r"|(?:^|[.?!] |please |you )(?:write|draft|compose|list|give|tell|create|generate)\b|```",
     re.I | re.M,
 )

@@ -75,8 +75,9 @@ def _sources(text: str) -> Iterator[str]:
     """The stretches of a reply that may be its value, the most final first."""
     yield text
     yield from reversed(fenced_blocks(text)[-_MOST:])
-    # The longest, so that a citation such as [1] does not beat the object before it.
-    yield from sorted(reversed(_bracketed(text)), key=lambda span: span[0] != "{" and 1 / len(span))[:_MOST]
+    # Objects, then arrays by length, so that a citation such as [1] does not beat the value before it.
+    spans = _bracketed(text)[::-1]
+    yield from sorted(spans, key=lambda span: 0 if span[0] == "{" else 1 / len(span))[:_MOST]
     yield from map(first_line, statements(text))
 
 

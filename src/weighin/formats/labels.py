@@ -34,6 +34,8 @@ class LabelsFormat(Format):
         return 'Reply with only the labels that apply, separated by commas, or "none".'
 
     def read(self, task: Task, text: str) -> list[str] | None:
+        if len(task.choices) > 2:  # small models copy the list of labels back
+            text = text.replace(self.question(task), "").replace(self.instruction(task), "")
         text = clean(task.prompt, text)
         for passage in _passages(text):
             if found := _labels_in(passage, task.choices):

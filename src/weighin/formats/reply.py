@@ -85,7 +85,11 @@ def _up_to_conclusion(text: str) -> str:
         return text
     rest = text[conclusion.end() :]
     stray = _STRAY.search(rest)
-    if not stray or _REVISION.search(rest, 0, stray.end() + 20) or re.match(r"\W*+final answer", rest, re.I):
+    if (
+        not stray
+        or _REVISION.search(rest, 0, stray.end() + 20)
+        or re.match(r"\W*+(?:final answer|answer:)", rest, re.I)
+    ):
         return text
     return text[: conclusion.end()]
 

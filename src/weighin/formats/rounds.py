@@ -12,7 +12,6 @@ from weighin.formats.table import find_format
 from weighin.formats.values import canonical_json, load_json
 
 UNREADABLE = "no answer could be read from its reply"
-_NO_VOTE = "no vote: "
 
 
 def read_round(round: Round) -> Round:
@@ -25,7 +24,6 @@ def read_round(round: Round) -> Round:
     comparison = format.compare(task, list(answers.values()))
     keys = dict(zip(answers, comparison.keys, strict=True))
     reasons = {each: comparison.reasons[i] for i, each in enumerate(answers) if i in comparison.reasons}
-    reasons = {spelling: comparison.reasons.get(place) for place, spelling in enumerate(answers)}
 
     def key_of(proposal: Proposal) -> str | None:
         if proposal.answer is None:
@@ -38,11 +36,7 @@ def read_round(round: Round) -> Round:
         key = key_of(proposal)
         if reasons and (reason := reasons.get(_spelling(proposal.answer))) and reason not in proposal.notes:
             proposal = replace(proposal, notes=(*proposal.notes, reason))
-        notes = tuple(note for note in proposal.notes if not note.startswith(_NO_VOTE))
-        if key is not None:
-            return replace(proposal, key=key, answer=shown[key], notes=notes)
-        reason = reasons.get(_spelling(proposal.answer))
-        return replace(proposal, key=None, notes=(*notes, _NO_VOTE + reason) if reason else notes)
+        return replace(proposal, key=key, answer=proposal.answer if key is None else shown[key])
 
     *earlier, last = (tuple(map(keyed, layer)) for layer in layers)
     return replace(round, proposals=last, earlier=tuple(earlier), closeness=comparison.closeness)

@@ -19,7 +19,8 @@ _TOKEN = re.compile(rf"""{_NEXT_FIELD}|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){{0
 # In JSON, `\frac` would be a form feed and "rac".
 _ESCAPE = re.compile(
     r"\\(?!frac|fbox|boxed|begin|binom|bar\{|beta|text|tfrac|times|theta|tan\b|right|rfloor|rceil|neq\b)"
-    r'(?:["\\/bfnrt]|u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})'
+    r'(?:["\\/bfnrt]|u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}'
+    r"|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})"
 )
 _MARKER = re.compile(
     r"(?P<box>\\(?:boxed|fbox)\s{0,3}\{)|(?P<tag><answer>)|^####(?= ?-?[$\d][\d,./]*+ *$)"
@@ -37,7 +38,7 @@ _REFUSAL = re.compile(
     r"|tell|say|help)|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
     r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given)\b"
     r"|(?:do not|don['’]t) know\b|(?:not enough|insufficient) (?:information|data)|no idea\b"
-    r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)",
+    r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)(?![^.\n]{0,40}\bbut\b)",
     re.I,
 )
 
@@ -65,7 +66,7 @@ def is_unfinished_json(text: str) -> bool:
 def statements(text: str) -> Iterator[str]:
     """What follows each "Answer:", "the answer is" or `\\boxed`. The most final comes first."""
     markers = deque(_MARKER.finditer(text), maxlen=_MOST)
-    for marker in sorted(reversed(markers), key=_is_passing):
+    for marker in sorted(markers, key=lambda marker: (_is_passing(marker), -marker.start())):
         rest = text[marker.end() : marker.end() + _REACH]
         if marker["box"]:
             stated = braced(rest)

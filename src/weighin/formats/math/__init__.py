@@ -1,6 +1,7 @@
 """A number or a mathematical expression. The answer is a plain string, such as "391" or "7/2"."""
 
 from collections.abc import Sequence
+from math import isfinite
 from typing import Any
 
 from weighin.core import InputError, Task
@@ -24,7 +25,7 @@ class MathFormat(Format):
 
     def grade(self, task: Task, answers: Sequence[Any], truth: Any) -> list[float]:
         right = None
-        if isinstance(truth, str | int | float) and not isinstance(truth, bool):
+        if isinstance(truth, str) or type(truth) is int or (isinstance(truth, float) and isfinite(truth)):
             right = read_math(task.prompt, str(truth)) or as_asked(task.prompt, tidy(str(truth)))
         if not right:
             raise InputError(f"truth {truth!r:.60} is not a number or an expression; give one, such as 7/2")

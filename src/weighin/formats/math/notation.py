@@ -26,11 +26,13 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _FUNCTIONS = "sqrt|pi|sin|cos|tan|cot|sec|csc|log|ln|exp|infty|frac"
 # Words that change a number, so they are not its unit.
 _NOT_UNITS = rf"(?!(?:{_FUNCTIONS}|or|and|to|plus|minus|times|over|squared|cubed|factorial)\b)"
+_TEXT = r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf)|mbox)\s?"
 _SHORT_UNITS = "cm|mm|km|kgs?|st|nd|rd|th|mg|ml|mL|ft|lbs?|oz|mph|hrs?|min"
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
 _Replacement = str | Callable[[re.Match[str]], str]
 _REWRITES: list[tuple[str, _Replacement]] = [
+    # Markup and spacing
     (r"\\\\(?=[a-zA-Z]{2}|[()\[\]$%])", r"\\"),  # escaped once too often
     (r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda found: "^{" + found[0].translate(_RAISED) + "}"),
     (r"(?<=[\w)])\*\*(?=[\d(-])", "^"),
@@ -42,12 +44,13 @@ _REWRITES: list[tuple[str, _Replacement]] = [
     (r"\\div\b", "/"),
     (r"\^\s?\{?\\circ\}?|\\degree", ""),
     (r"\\%| ?\bper ?cent\b| %", "%"),
-    (r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf)|mbox)\s?\{(\s?[a-zA-Z]{2}[^{}]*| [a-z])\}(?:\^\{?\d\}?)?", r" \1"),
-    (r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf)|mbox)\s?\{([^{}]*)\}", r"\1"),
+    (_TEXT + r"\{(\s?[a-zA-Z]{2}[^{}]*| [a-z])\}(?:\^\{?\d\}?)?", r" \1"),
+    (_TEXT + r"\{([^{}]*)\}", r"\1"),
     (r"\s+", " "),
     (r"^[ *_:\"']+|[ *_.,;:\"']+$", ""),
     (r"(?i)^(?:(?:approximately|about|exactly|roughly|equal to|[=≈]|\\approx|USD|Rs\.?) ?)+", ""),
     (r"^\{([^{},]*(?:\{[^{}]*\}[^{},]*)*)\}$", r"\1"),
+    # Plain-text notation and shorthand, as LaTeX
     (r"(?i)\binf(?:inity)?\b", "infty"),
     (r"(?<![a-zA-Z\\])sqrt ?(\d+(?:\.\d+)?|[a-z]\b)", r"\\sqrt{\1}"),
     *[(r"\\?sqrt ?\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", r"\\sqrt{\1}")] * 3,  # roots within roots
@@ -58,16 +61,18 @@ _REWRITES: list[tuple[str, _Replacement]] = [
     (r"(\\frac\{[^{}]*\}) ?(\w)", r"\1{\2}"),
     (r"\^ ?\(([^()]*)\)", r"^{\1}"),
     (r"\^ ?(-?\d\d+|-\d)", r"^{\1}"),
+    # "x =", thousands separators and units
     (r"^[a-zA-Z](?:_\w|\([a-z]\))? ?(?:=|\\in\b) ?(?=[^=]+$)", ""),
     (r"(?<![\d.,(\[])\d{1,3}(?:,\d{3})+(?![\d)\]]|,\d)", lambda found: found[0].replace(",", "")),
     (r"^-?\d{1,3}(?: \d{3})+$", lambda found: found[0].replace(" ", "")),
     (
         rf"^(\d+(?:\.\d+)?) ({'|'.join(_SCALES)})\b",
-        lambda found: _decimal(Fraction(found[1]) * _SCALES[found[2]]),
+        lambda found: str(Fraction(found[1]) * _SCALES[found[2]]),
     ),
     (rf"(?<=[\d}}%])(?: {_NOT_UNITS}[a-zA-Z]{{2}}| ?(?:{_SHORT_UNITS})\b| [mgL]\b|/[a-z]{{3}})[a-zA-Z ./'-]*"
      r"(?:\^\{?[23]\}?)?$", ""),
     (r"(?<=\\pi) [a-zA-Z]{2}[a-zA-Z ]*$", ""),
+    # Numbers, as plain text
     (r"(?<=\d) ?\\frac\{(\d+)\}\{(\d+)\}$", r" \1/\2"),
     (r"^(-?) ?\\frac\{(-?\d+)\}\{(\d+)\}$", r"\1\2/\3"),
     (r"^\+ ?|(?<=^-) ", ""),
@@ -88,7 +93,3 @@ def tidy(text: str) -> str:
     for pattern, replacement in _COMPILED:
         text = pattern.sub(replacement, text)
     return NUMBER_WORDS.get(text.lower(), text.strip())
-
-
-def _decimal(value: Fraction) -> str:
-    return str(value.numerator) if value.denominator == 1 else str(value)

@@ -15,7 +15,8 @@ from weighin.formats.statements import (
 )
 
 _PROSE = re.compile(
-    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|(?i:is|so|not|but|for|any|all|the|of|we|it|he|she|has|are|to|in)\b)"
+    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}"
+    r"|(?i:is|so|not|but|for|any|all|the|of|we|it|he|she|has|are|to|in)\b)"
 )
 _SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][rs]\.)(?<!Mrs\.)\s+|\n\s*+")
 _SPAN = re.compile(
@@ -31,7 +32,7 @@ _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(NUMBER_WORDS)})\b(?!-)", re.I)
 _EQUALS = re.compile(r"(?<![<>!])=|≈|\\approx")
 _REASON = re.compile(r",? (?:because|since|which|as|when|if|after|given)\b| \((?=[a-z]{2})")
 _IS = re.compile(r"\b(?:is|are|be|equals|was|of)\b:?")
-_UNFINISHED = re.compile(r"[-+*/=^(,\\]$")
+_UNFINISHED = re.compile(r"[-+*/=^({,\\]$")
 _STILL_WORKING = re.compile(
     r"\W*(?:first|second|next|now|then|step|let|to find|we need|we (?:can|will))\b", re.I
 )
@@ -146,7 +147,8 @@ def _in_sentence(prompt: str, sentence: str) -> str | None:
         return result
     if len(sides := _EQUALS.split(claim)) > 1:
         claim = sides[-1]
-    if result := _expression(_IS.split(claim)[-1]):
+    clauses = _IS.split(claim)
+    if result := (_NUMBER.fullmatch(clauses[0].strip()) and tidy(clauses[0])) or _expression(clauses[-1]):
         return result
     spans = [span[0] for span in _SPAN.finditer(claim)]
     if spans and not _NUMBER.search(claim.rpartition(spans[-1])[2]):
@@ -165,9 +167,9 @@ def _unmarked(prompt: str, text: str) -> str | None:
     sentences = [s for s in _SENTENCE.split(text[-8 * LONGEST :]) if s.strip("$\\[]`* ")]
     if not sentences or is_refusal(text):
         return None
-    if len(sentences) > 1 and "=" not in sentences[0] and not re.match(r"\d\.$", sentences[0]):
-        if opening := _expression(sentences[0]):
-            return opening  # the result first, then why
+    may_lead = len(sentences) > 1 and "=" not in sentences[0] and not re.match(r"\d\. ", text)
+    if may_lead and (opening := _expression(sentences[0])):
+        return opening  # the result first, then why
     if len(sentences) > 1 and not re.search(r"\d", sentences[-1]) and sentences[-1].endswith(("!", "?")):
         sentences.pop()  # "Hope this helps!"
     last = sentences[-1].strip()
@@ -184,6 +186,6 @@ def _unmarked(prompt: str, text: str) -> str | None:
         r"(?:=|\bis|\bequals|:) ?\$?-?\d[\d,./]*%?(?: [a-z]+)?$", last
     ):
         return _in_sentence(prompt, last)
-    if len(sentences) == 1 and len(_NUMBER.findall(last)) == 1:
+    if len(sentences) == 1 and len(_NUMBER.findall(last)) == 1 and "{" not in last:
         return _in_sentence(prompt, last)
     return tidy(last) if _NUMBER.fullmatch(last) and text.endswith(f"\n{last}") else None

@@ -6,6 +6,7 @@ An expression's fingerprint is its value, with each variable set to a number dra
 import json
 import signal
 import sys
+from dataclasses import replace
 from typing import Any
 
 from math_verify import LatexExtractionConfig, parse
@@ -14,7 +15,7 @@ from sympy.core.relational import Relational
 
 from weighin.core import seeded
 
-_CPU_SECONDS = 2.0
+_CPU_SECONDS = 1.0
 _MEMORY_BYTES = 2 << 30
 _DIGITS = 25
 _MAX_BITS = 4000
@@ -36,8 +37,6 @@ def fingerprint(latex: str) -> str | None:
 
 def _normalization() -> Any:
     """Units are already gone, and math-verify would take the variables `m`, `s` or `t` for more."""
-    from dataclasses import replace
-
     return replace(LatexExtractionConfig().normalization_config, units=False)
 
 
