@@ -7,9 +7,12 @@ from weighin.core import Round, Selector, Standing, State, TrustRule, Truth, Wei
 from weighin.core.errors import unknown
 from weighin.selection.everyone import Everyone
 from weighin.selection.ucb import UpperBound
+from weighin.selection.waves import Waves
 from weighin.steps.base import Step
 from weighin.steps.rate import rate
+from weighin.steps.verify import verify
 from weighin.steps.write_tests import write_tests
+from weighin.trust.auto import Auto
 from weighin.trust.babylon import Babylon
 from weighin.trust.beta import Beta
 from weighin.trust.codet import CodeT
@@ -20,7 +23,7 @@ from weighin.trust.random_k import RandomK
 from weighin.trust.single_metric import SingleMetric
 from weighin.trust.trueskill import TrueSkill
 
-DEFAULT_METHOD = "drf"
+DEFAULT_METHOD = "auto"
 _PLUGIN_GROUP = "weighin.methods"
 _ALL_DOMAINS = "*"
 
@@ -61,6 +64,7 @@ class Method:
 
 
 PRESETS: dict[str, Method] = {
+    "auto": Method(Auto(), Waves(), (verify,), spans_domains=True),
     "majority": Method(Majority()),
     "drf": Method(DRF(), UpperBound(), (rate,)),
     "drf-as-printed": Method(DRF(as_printed=True), UpperBound(as_printed=True), (rate,)),

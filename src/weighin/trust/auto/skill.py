@@ -1,0 +1,97 @@
+"""Skill, and turning.
+
+A sound agent is right with log-odds of skill + edge in the domain - the question's difficulty (a Rasch
+model). Difficulty is fitted to each round, so an easy win earns almost nothing, and an agent that is asked
+only the hard questions loses nothing by it. Skill is a slow estimate. Beside it runs a fast one: the chance
+that the agent has turned, and now throws some of the answers that it could get right.
+"""
+
+from collections.abc import Sequence
+from math import exp, log, sqrt
+from typing import NamedTuple
+
+from weighin.core import State
+from weighin.trust.auto.voters import NEWCOMER, Record, Voter, revised
+
+_DIFFICULTY_VARIANCE = 10.0
+_GUESSED = 0.55  # what a round without feedback is worth, beside one with it
+_DRIFT = 0.001  # variance that skill gains in each round
+_FADE = 0.9995  # which, with the drift, keeps skill bounded and old evidence revisable
+_THROWN = 0.35  # the share of its right answers that a turned agent throws
+_TURNING, _RETURNING = 0.002, 0.015  # chances in each round
+
+
+class Difficulty(NamedTuple):
+    """Of the questions lately. It turns skill into a share of right answers, for people."""
+
+    mean: float = 0.0
+    variance: float = 0.0
+    rounds: int = 0
+
+    def including(self, difficulty: float) -> "Difficulty":
+        rate, gap = max(1 / (self.rounds + 2), 0.005), difficulty - self.mean
+        return Difficulty(
+            self.mean + rate * gap, (1 - rate) * (self.variance + rate * gap**2), self.rounds + 1
+        )
+
+    def accuracy(self, skill: float) -> float:
+        return 1 / (1 + exp((self.mean - skill) / sqrt(1 + 0.39 * self.variance)))
+
+
+def difficulty_of(state: State) -> Difficulty:
+    return Difficulty._make(state["difficulty"]) if state else Difficulty()
+
+
+def reputation(record: Record, edge: float, difficulty: Difficulty) -> float:
+    """The share of right answers to expect, less for any suspicion beyond a newcomer's."""
+    sound = min(1.0, (1 - record.turned) / (1 - NEWCOMER.turned))
+    return difficulty.accuracy(record.skill + edge) * sound
+
+
+def has_dropped(record: Record) -> bool:
+    return record.peak > record.skill + 0.5 or (record.turned > 0.8 and record.rounds >= 10)
+
+
+def fit_difficulty(voters: Sequence[Voter]) -> float:
+    """The difficulty at which the voters would expect the credit they got, by Newton's method."""
+    odds = [voter.odds for voter in voters]
+    credit = sum([voter.credit for voter in voters])
+    difficulty = sum(map(log, odds)) / len(odds) - log((credit + 0.3) / (len(odds) - credit + 0.3))
+    for _ in range(2):
+        hurdle = exp(difficulty)
+        excess, slope = -credit - difficulty / _DIFFICULTY_VARIANCE, 1 / _DIFFICULTY_VARIANCE
+        for each in odds:
+            expected = each / (each + hurdle)
+            excess += expected
+            slope += expected * (1 - expected)
+        difficulty += max(-2.0, min(2.0, excess / slope))
+    return difficulty
+
+
+def learn_skill(voter: Voter, difficulty: float) -> tuple[float, float, float, list[float]]:
+    """Skill, its variance, its peak and the domain's edge after one Kalman step, shared by their variances."""
+    record, edge_variance = voter.record, voter.edge_variance
+    expected = voter.odds / (voter.odds + exp(difficulty))
+    worth = 1.0 if voter.graded else _GUESSED
+    information = worth * expected * (1 - expected)
+    damping = 1 / (1 + information * (record.variance + edge_variance))
+    step, shrink = worth * (voter.credit - expected) * damping, information * damping
+    skill = record.skill * _FADE + record.variance * step
+    variance = record.variance * (1 - record.variance * shrink) * _FADE**2 + _DRIFT
+    edge = [
+        voter.edge * _FADE + edge_variance * step,
+        edge_variance * (1 - edge_variance * shrink) * _FADE**2 + _DRIFT / 5,
+    ]
+    return skill, variance, max(record.peak - 0.002, skill - sqrt(variance)), edge
+
+
+def learn_turned(voter: Voter, difficulty: float) -> float:
+    """A miss is evidence of turning as far as the agent should have been right.
+
+    Skill alone cannot catch agents that lie only when the lie would win, because they pass every clear test.
+    What shows them is defying outsiders together, so that is taken as a chance of having just turned.
+    """
+    credit, odds = voter.credit, voter.odds / exp(difficulty)
+    turned = revised(voter.record.turned, credit * (1 - _THROWN) + (1 - credit) * (1 + _THROWN * odds))
+    turning = min(1.0, _TURNING + voter.echo * voter.defiance)
+    return turned * (1 - _RETURNING) + (1 - turned) * turning
