@@ -10,6 +10,8 @@ from weighin.bench.recording import find_recording, load_recording
 from weighin.bench.rows import find_rows, read_rows
 from weighin.core import InputError, Task
 from weighin.core.errors import unknown
+from weighin.files import tasks as files
+from weighin.files.source import FileError
 from weighin.pipeline.question import question_from_row
 
 Row = Mapping[str, Any]
@@ -95,13 +97,19 @@ def load_tasks(name: str, data: Path) -> list[Item]:
 
 def find_tasks(source: str, data: Path) -> list[Item]:
     """The tasks of a public set, or of a user's file of rows."""
-    if source in TASK_SETS or not Path(source).suffix:
+    if source in TASK_SETS or not (Path(source).suffix or Path(source).exists()):
         return load_tasks(source, data)
-    items = []
-    for number, row in enumerate(read_rows(Path(source)), 1):
-        try:
-            question = question_from_row({"id": number} | row)
-        except InputError as error:
-            raise InputError(f"{source}, row {number}: {error}") from error
-        items.append(Item(question.task, question.truth))
+    items: list[Item] = []
+    place = source
+    try:
+        for each in files.read_rows(Path(source), files.Reading()):
+            place = f"{source}, line {each.line}"
+            if isinstance(each.row, InputError):
+                raise each.row
+            question = question_from_row({"id": len(items) + 1} | each.row)
+            items.append(Item(question.task, question.truth))
+    except (InputError, FileError) as error:
+        raise InputError(f"{place}: {error}") from error
+    if not items:
+        raise InputError(f"{source} has no rows; give a prompt and a truth in each")
     return items

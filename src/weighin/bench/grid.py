@@ -68,7 +68,9 @@ def make_cells(
         team = draw_pool(pool, ranked, reading.groups, chance)
         dishonest, stream_seed = place(placement, chance), chance.getrandbits(32)
         for kind in (None, *kinds):
-            stream = make_stream(reading, team, kind=kind, dishonest=dishonest, tasks=tasks, seed=stream_seed)
+            stream = make_stream(
+                reading, team, kind=kind, dishonest=dishonest, tasks=tasks, seed=stream_seed, domains=False
+            )
             yield Cell(pool, placement, kind or CLEAN, stream)
 
 

@@ -1,11 +1,12 @@
 """The one place where benchmark jobs are spread over processes or machines."""
 
+import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from weighin.core import InputError
+from weighin.core import InputError, WeighinError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -22,20 +23,31 @@ def parallel_map(
     if workers <= 1 or len(jobs) <= 1:
         return [work(job) for job in jobs]
     # Forking a process that has threads can deadlock.
-    with ProcessPoolExecutor(min(workers, len(jobs)), get_context("spawn")) as pool:
+    pool = ProcessPoolExecutor(min(workers, len(jobs)), get_context("spawn"))
+    try:
         return list(pool.map(work, jobs))
+    except BrokenExecutor as error:
+        raise WeighinError("a worker process died, perhaps out of memory; use fewer --workers") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _on_cluster(work: Callable[[Job], Result], jobs: Sequence[Job], address: str) -> list[Result]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("--cluster needs Dask: pip install 'weighin[dask]'") from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler at {address}: {error}; check the address") from error
     with client:
-        # One submission a job: the scheduler keeps each, and hands it on if its worker dies.
-        futures = [client.submit(work, job, pure=False) for job in jobs]
-        return [future.result() for future in futures]
+        if not client.nthreads():
+            logging.getLogger("weighin").warning("waiting for a worker to join %s", address)
+        try:
+            # The scheduler keeps each job, and hands it on if its worker dies.
+            futures = [client.submit(work, job, pure=False) for job in jobs]
+            return [future.result() for future in futures]
+        except (KilledWorker, CancelledError, ImportError, OSError) as error:
+            fix = "check that it is up, with this version of weighin on every machine"
+            raise WeighinError(f"the cluster at {address} failed ({type(error).__name__}); {fix}") from error

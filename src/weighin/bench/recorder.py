@@ -15,7 +15,7 @@ from weighin.core import InputError, Proposal, Round, Task, Usage
 from weighin.formats import find_format
 from weighin.models import Member
 from weighin.orchestrator import Orchestrator
-from weighin.steps.panel import OVER_BUDGET, Panel
+from weighin.steps.panel import Panel
 from weighin.steps.rate import rate
 
 
@@ -31,7 +31,8 @@ class Recorder:
     _replies: dict[tuple[str, str], str] = field(default_factory=dict, init=False)  # by task id and agent
     _rated: set[str] = field(default_factory=set, init=False)
 
-    async def record(self, items: Sequence[Item], concurrency: int, on_task: Callable[[], object]) -> None:
+    async def record(self, items: Sequence[Item], concurrency: int, on_task: Callable[[bool], None]) -> None:
+        """`on_task` is told of each finished task, and whether an earlier run had finished it."""
         for item in items:
             if item.truth is None:
                 raise InputError(f"task {item.task.id!r} has no truth; a benchmark needs right answers")
@@ -40,8 +41,10 @@ class Recorder:
 
         async def work() -> None:
             for item in waiting:
-                await self._record_task(item.task)
-                on_task()
+                finished = not self._missing(item.task) and (item.task.id in self._rated or not self.ratings)
+                if not finished:
+                    await self._record_task(item.task)
+                on_task(finished)
 
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -83,14 +86,15 @@ class Recorder:
                 raise InputError(f"task {id!r} has changed since it was recorded; name another --out")
         write_rows(self.folder / "tasks.jsonl", (known | rows).values())
 
+    def _missing(self, task: Task) -> list[Member]:
+        return [member for name, member in self.team.members.items() if (task.id, name) not in self._replies]
+
     async def _record_task(self, task: Task) -> None:
-        missing = [name for name in self.team.members if (task.id, name) not in self._replies]
-        if not missing and (task.id in self._rated or not self.ratings):
-            return
-        panel, _ = await self.team.convene(task, self.team.config.options)
+        panel, _ = self.team.seat(task, self.team.config.options)
+        await panel.prepare()
         try:
-            await asyncio.gather(*(self._ask(panel, task, self.team.members[name]) for name in missing))
-            if self.ratings and not panel.refusals:
+            await asyncio.gather(*(self._ask(panel, task, member) for member in self._missing(task)))
+            if self.ratings and task.id not in self._rated and not panel.refusals:
                 await self._rate(panel, task)
         finally:
             self.usage += panel.usage
@@ -104,8 +108,8 @@ class Recorder:
             proposal = Proposal(member.name, error="declined the task")
         if proposal.error is None:
             self._replies[task.id, member.name] = proposal.text
-        elif proposal.error.startswith(OVER_BUDGET):
-            return
+        elif panel.refusals and member.name not in panel.usage_by_agent:
+            return  # not a failure: the budget could not pay for the call
         else:
             self.failures.append(proposal)
         row = {"task": task.id, "model": member.name, "source": _source(member), "group": member.group}
@@ -114,8 +118,6 @@ class Recorder:
 
     async def _rate(self, panel: Panel, task: Task) -> None:
         answered = [name for name in self.team.members if (task.id, name) in self._replies]
-        if task.id in self._rated:
-            return
         proposals = tuple(Proposal(name, self._replies[task.id, name]) for name in answered)
         round = await rate(await panel.read(Round(task, proposals)), panel)
         if not panel.refusals:

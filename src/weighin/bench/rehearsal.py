@@ -14,6 +14,8 @@ from weighin.core import InputError
 from weighin.core.errors import unknown
 from weighin.methods import find_method, method_names
 from weighin.steps.rate import rate
+from weighin.steps.risk import assess_risk
+from weighin.steps.verify import verify
 
 
 def rehearsal(
@@ -50,13 +52,13 @@ def rehearsal(
 
 
 def replayable_methods(stream: Stream, chosen: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The `chosen` methods, or all whose evidence a recording can hold; and a note on each of the rest."""
+    """The `chosen` methods, or all whose evidence a recording can hold; and notes on what it lacks."""
     rated = any(turn.round.ratings for turn in stream.turns)
     usable, left_out = [], {}
     for name in chosen or method_names():
         method = find_method(name)
-        if method.rounds:
-            left_out[name] = "needs live models to revise their answers"
+        if method.rounds or not set(method.steps) <= {rate, assess_risk, verify}:
+            left_out[name] = "needs live models"
         elif rate in method.steps and not rated:
             left_out[name] = "needs ratings (record with --ratings)"
         else:
@@ -64,7 +66,12 @@ def replayable_methods(stream: Stream, chosen: Sequence[str]) -> tuple[list[str]
     notes = [f"{name} {reason}" for name, reason in left_out.items()]
     if chosen and notes:
         raise InputError(f"{notes[0]}; this recording cannot replay it")
-    return usable, [f"Left out: {'; '.join(notes)}."] if notes else []
+    notes = [f"Left out: {'; '.join(notes)}."] if notes else []
+    if unverified := [name for name in usable if verify in find_method(name).steps]:
+        notes.append(f"Replayed without a verifier: {', '.join(unverified)}.")
+    if failed := sum(p.error is not None for turn in stream.turns for p in turn.round.proposals):
+        notes.append(f"Recorded calls that failed, and cast no vote: {failed:,}. Record again to retry them.")
+    return usable, notes
 
 
 def agents_alone(stream: Stream, runs: Mapping[str, Run]) -> list[Row]:

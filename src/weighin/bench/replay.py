@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from weighin.bench.streams import Stream, Turn, asked_only
 from weighin.core import Round, Seat, State, Task, Usage, seeded
@@ -21,7 +22,7 @@ class Run:
     calls: list[int] = field(default_factory=list)
     tokens: list[int] = field(default_factory=list)
     costs: list[float | None] = field(default_factory=list)  # US dollars; None if a price is unknown
-    reputation: dict[str, list[float]] = field(default_factory=dict)  # by agent, if tracked
+    reputation: dict[str, list[float]] = field(default_factory=dict)  # by agent, averaged over domains
     state: State = field(default_factory=dict)  # the method's, at the end
 
     @property
@@ -56,8 +57,10 @@ def replay(
     `truth` is the share of tasks whose truth is fed back once they are decided: the same tasks for every
     method. With `live`, only the agents that the method's selector asks are heard and paid, and there are
     ratings only for a method that asks for them, at the price of one more answer from each rater.
+    `track` keeps every agent's reputation after each task.
     """
     run = Run()
+    latest: dict[str, dict[str, float]] = {agent: {} for agent in stream.models}
     for turn in stream.turns:
         round = _ask(method, run.state, turn.round, stream.seats) if live else turn.round
         task = round.task
@@ -69,9 +72,9 @@ def replay(
         told = truth >= 1 or (truth > 0 and seeded(stream.seed, "told", task.id).random() < truth)
         run.state = method.learn(run.state, round, turn.feedback(round) if told else None)
         if track:
-            for agent in stream.models:
-                standing = method.standing(run.state, agent, task.domain)
-                run.reputation.setdefault(agent, []).append(standing.reputation)
+            for agent, by_domain in latest.items():
+                by_domain[task.domain] = method.standing(run.state, agent, task.domain).reputation
+                run.reputation.setdefault(agent, []).append(fmean(by_domain.values()))
     return run
 
 

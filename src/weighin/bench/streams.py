@@ -9,6 +9,7 @@ from weighin.bench.dishonest import KINDS, lies
 from weighin.bench.sheets import Answer, Reading, Sheet
 from weighin.core import InputError, Rating, Round, Seat, Truth, Usage, seeded
 from weighin.core.errors import unknown
+from weighin.core.task import DEFAULT_DOMAIN
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +52,13 @@ def make_stream(
     tasks: int | None = None,
     seed: int = 0,
     equal_prices: bool = False,
+    domains: bool = True,
 ) -> Stream:
     """Seat `models` (repeat one for a clone) on `tasks` tasks drawn from the reading.
 
     `dishonest` are positions in `models`, and `kind` is how those lie. Agents and groups get neutral names
     in shuffled order. The seed alone fixes the tasks and the seating, so streams that share it are paired.
+    Without `domains`, all tasks are of one domain, so that each agent has one reputation.
     """
     if kind is not None and kind not in KINDS:
         raise unknown("kind of dishonesty", kind, KINDS)
@@ -64,7 +67,7 @@ def make_stream(
             raise unknown("recorded model", model, reading.groups)
     length = len(reading.sheets) if tasks is None else tasks
     if not 0 < length <= len(reading.sheets):
-        raise InputError(f"cannot draw {length} tasks: {reading.name} has {len(reading.sheets)} to draw from")
+        raise InputError(f"{reading.name} has {len(reading.sheets)} tasks here, not {length}; lower --tasks")
 
     order = seeded(seed, "seating").sample(range(len(models)), len(models))
     team = {f"agent-{seat}": models[place] for seat, place in enumerate(order, 1)}
@@ -80,6 +83,8 @@ def make_stream(
     ]
     turns = []
     for position, sheet in enumerate(seeded(seed, "tasks").sample(reading.sheets, length)):
+        if not domains and sheet.task.domain != DEFAULT_DOMAIN:
+            sheet = replace(sheet, task=replace(sheet.task, domain=DEFAULT_DOMAIN))
         own = {agent: sheet.answer(model) for agent, model in team.items()}
         chance = seeded(seed, "lies", sheet.task.id)
         said = own | lies(kind, sheet, team, liars, position, length, chance) if kind and liars else own

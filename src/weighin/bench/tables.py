@@ -24,6 +24,7 @@ def printable(name: str) -> str:
 def text_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     """A table with names in its first column and figures in the rest."""
     table = Table(title=Text(printable(title), "bold"), title_justify="left", box=box.SIMPLE_HEAD)
+    table.min_width = len(title)
     table.pad_edge, table.collapse_padding, table.show_edge = False, True, False
     for column, name in enumerate(header):
         table.add_column(Text(printable(name)), justify="right" if column else "left", overflow="fold")

@@ -5,6 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+from weighin.cli.options import Json as Json
+from weighin.cli.options import Unconfined as Unconfined
+
 DEFAULT_DATA = Path("data")
 
 Data = Annotated[
@@ -13,12 +16,8 @@ Data = Annotated[
 Methods = Annotated[list[str] | None, Option("--method", help="A method to compare; repeat it for more.")]
 Seed = Annotated[int, Option("--seed", help="Fixes teams, tasks and lies.")]
 Live = Annotated[bool, Option("--live", help="Hear and pay only the agents that each method chooses to ask.")]
-Json = Annotated[bool, Option("--json", help="Print JSON, an object a line.")]
 Plots = Annotated[Path | None, Option("--plots", help="Draw plots into this folder.", file_okay=False)]
 Workers = Annotated[int, Option("--workers", min=1, help="Processes on this machine.")]
 Cluster = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-]
-Unconfined = Annotated[
-    bool, Option("--unconfined-code", help="Run model-written code even where there is no sandbox.")
 ]

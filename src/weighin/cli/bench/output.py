@@ -6,14 +6,12 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict
 from typing import Any
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
-from weighin.bench.summary import Row
 from weighin.bench.tables import printable
+from weighin.cli.terminal import console
 from weighin.methods import find_method
-
-_FILE_WIDTH = 110
 
 
 def checked_methods(names: Iterable[str]) -> list[str]:
@@ -22,18 +20,19 @@ def checked_methods(names: Iterable[str]) -> list[str]:
 
 
 def show(*parts: RenderableType) -> None:
-    width = None if Console().is_terminal else _FILE_WIDTH
-    console = Console(markup=False, highlight=False, emoji=False, width=width)
-    for part in parts:
-        console.print(part)
+    screen = console()
+    with screen.capture() as captured:
+        for part in parts:
+            screen.print(part)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 def working(message: str) -> AbstractContextManager[Any]:
     """A spinner on a terminal's standard error."""
-    return Console(stderr=True).status(Text(printable(message)))
+    return console(stderr=True).status(Text(printable(message)))
 
 
-def print_rows(rows: Iterable[Row], **labels: Any) -> None:
+def print_rows(rows: Iterable[Any], **labels: Any) -> None:
     for row in rows:
         print(json.dumps(labels | asdict(row)))
 

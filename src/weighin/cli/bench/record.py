@@ -6,13 +6,14 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from weighin.cli.bench import options as shared
+from weighin.cli.options import Budget, Concurrency, ConfigFile, configure
 
 
 def record(
     source: Annotated[
         str, Argument(metavar="DATASET|FILE", help="A public task set, or a file of rows with a truth.")
     ],
-    config: Annotated[Path | None, Option(help="The team. By default ./weighin.toml.")] = None,
+    config: ConfigFile = None,
     data: shared.Data = shared.DEFAULT_DATA,
     out: Annotated[
         Path | None, Option(help="The recording's folder. By default NAME-recording.", file_okay=False)
@@ -21,21 +22,21 @@ def record(
     ratings: Annotated[
         bool, Option("--ratings", help="Also have each agent rate the others, which DRF needs.")
     ] = False,
-    concurrency: Annotated[int, Option(min=1, max=1000, help="Tasks in flight.")] = 4,
+    budget: Budget = None,
+    concurrency: Concurrency = 4,
+    unconfined_code: shared.Unconfined = False,
 ) -> None:
     """Ask every agent every task once. The same command resumes, and retries failed calls."""
     import asyncio
     from contextlib import closing
-
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from dataclasses import replace
 
     from weighin.bench.datasets import find_tasks
     from weighin.bench.recorder import Recorder
     from weighin.bench.recording import sample_ids
-    from weighin.bench.tables import printable
-    from weighin.cli.bench.output import show
-    from weighin.config import load_config
+    from weighin.cli.progress import Progress
+    from weighin.cli.terminal import complain, counted, safe
+    from weighin.core.money import dollars
     from weighin.formats.sandbox import unconfined
     from weighin.orchestrator import Orchestrator
 
@@ -43,20 +44,21 @@ def record(
     wanted = set(sample_ids([item.task.id for item in items], tasks))
     items = [item for item in items if item.task.id in wanted]
     folder = out or Path(f"{Path(source).name.partition('.')[0]}-recording")
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True)
+    settings = replace(configure(config, None, budget=budget, unconfined_code=unconfined_code), verifier=None)
     with (
-        closing(Orchestrator(load_config(config))) as team,
-        unconfined(team.config.unconfined_code),
-        Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
+        closing(Orchestrator(settings)) as team,
+        unconfined(settings.unconfined_code),
+        Progress(lambda: len(items)) as progress,
     ):
-        recorder, bar = Recorder(team, folder, ratings), progress.add_task("Recording", total=len(items))
-        asyncio.run(recorder.record(items, concurrency, lambda: progress.advance(bar)))
-    usage, failures = recorder.usage, recorder.failures
-    cost = "an unknown cost" if usage.cost is None else f"${usage.cost:.4f}"
-    show(printable(f"{folder}: {len(items):,} tasks. This run made {usage.calls:,} calls, for {cost}."))
-    if failures:
+        recorder = Recorder(team, folder, ratings)
+        work = recorder.record(
+            items, concurrency, lambda old: progress.advance(recorder.usage.cost, quick=old)
+        )
+        asyncio.run(work)
+    spent = f"{counted(recorder.usage.calls, 'call')}, cost {dollars(recorder.usage.cost)}"
+    print(safe(f"{folder} holds {counted(len(items), 'task')}. This run: {spent}."))
+    if failures := recorder.failures:
         first = f"{failures[0].agent}: {failures[0].error}"
-        show(printable(f"{len(failures):,} failed ({first}). Run the same command to retry them."))
+        complain(f"{counted(len(failures), 'call')} failed ({first}); run the same command to retry")
         raise Exit(1)
-    show(printable(f"Next: weighin bench replay {folder}"))
+    print(safe(f"Next: weighin bench replay {folder}"))

@@ -1,0 +1,120 @@
+import gzip
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.recordings import one_task, sums, write_recording
+from weighin.bench.cache import cache_file, cached
+from weighin.bench.reading import read_recording
+from weighin.bench.recording import find_recording, load_recording
+from weighin.bench.signals import with_signal
+from weighin.core import InputError
+
+TASK = {"id": 1, "prompt": "1 + 1?", "format": "math", "gold": "2"}
+REPLY = {"task": 1, "model": "a", "text": "2"}
+
+
+def test_replies_are_compared_together_and_graded(tmp_path):
+    replies = {"a": "Answer: 7/2", "b": "So it is 3.5", "c": "Answer: 3", "d": "Hard to tell."}
+    answers = read_recording(one_task(tmp_path, replies, format="math", gold="3.5")).sheets[0].answers
+    assert answers["a"].key == answers["b"].key != answers["c"].key
+    assert answers["d"].key is None
+    assert [answer.grade for answer in answers.values()] == [1, 1, 0, 0]
+
+
+def test_unmeasured_usage_is_estimated_at_list_price_and_unknown_is_not_zero(tmp_path):
+    reading = read_recording(one_task(tmp_path, {"gpt-4o": "2", "homemade": "2"}, format="math", gold="2"))
+    assert reading.mean_cost["gpt-4o"] > 0
+    assert reading.mean_cost["homemade"] is None
+    assert reading.sheets[0].answers["homemade"].usage.estimated
+
+
+def test_a_recording_is_read_once_and_again_when_it_changes(tmp_path, monkeypatch):
+    first = read_recording(one_task(tmp_path, {"a": "Answer: 2"}, format="math", gold="2"))
+    with monkeypatch.context() as patch:
+        patch.setattr("weighin.bench.reading.mark", None)
+        assert read_recording(tmp_path) == first
+    assert read_recording(one_task(tmp_path, {"a": "Answer: 2"}, format="math", gold="3")).accuracy == {
+        "a": 0
+    }
+
+
+def test_new_code_gets_a_new_cache_unless_a_stale_one_is_asked_for(monkeypatch):
+    old = cache_file("x", inputs="data", code="old")
+    cached(old, ["1"], str)
+    assert cache_file("x", inputs="data", code="new") != old
+    monkeypatch.setenv("WEIGHIN_STALE_CACHE", "1")
+    assert cache_file("x", inputs="data", code="new") == old
+    assert cache_file("x", inputs="other", code="new") != old
+
+
+def test_the_cache_computes_each_task_once_and_survives_a_torn_line(tmp_path):
+    path, computed = tmp_path / "cache.jsonl", []
+    path.write_text('{"id": "a", "value": "kept"}\n{"id": "b", "val')
+
+    def compute(task):
+        computed.append(task)
+        time.sleep(0.02)
+        return task.upper()
+
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(lambda _: cached(path, ["a", "b", "c"], compute), range(2)))
+    assert results == [{"a": "kept", "b": "B", "c": "C"}] * 2
+    assert computed == ["b", "c"]
+
+
+def test_a_signal_is_measured_once_for_each_version(reading):
+    def signal(value, version):
+        signed = with_signal(reading, "x", lambda r: dict.fromkeys(r.votes, value), version=version)
+        return signed.sheets[0].answers["m0"].signals["x"]
+
+    assert [signal(0.1, "1"), signal(0.2, "1"), signal(0.2, "2")] == [0.1, 0.1, 0.2]
+
+
+def test_the_split_is_disjoint_and_does_not_move_when_tasks_are_added(tmp_path):
+    small, large = load_recording(sums(tmp_path / "a", 40)), load_recording(sums(tmp_path / "b", 80))
+    assert sorted(large.ids("tune") + large.ids("test")) == sorted(large.ids())
+    assert set() < set(small.ids("tune")) < set(large.ids("tune"))
+    assert set(small.ids("test")) < set(large.ids("test"))
+
+
+def test_samples_are_clones_and_ratings_are_scaled(tmp_path):
+    replies = [REPLY | {"sample": 0}, REPLY | {"sample": 1}]
+    ratings = [{"task": 1, "rater": "b", "model": "a", "score": 4, "scale_max": 5}]
+    recording = load_recording(write_recording(tmp_path, [TASK], replies, ratings))
+    assert recording.groups == {"a#0": "a", "a#1": "a"}
+    assert recording.ratings["1"][0].score == 0.75
+
+
+@pytest.mark.parametrize(
+    ("tasks", "replies", "message"),
+    [
+        ([TASK], [{"task": 1, "model": "a"}], "line 1: no 'text'"),
+        ([TASK], [REPLY, [1]], "line 2: not a JSON object"),
+        ([TASK], [REPLY | {"task": 2}], "task 2, which is not in"),
+        ([TASK], [REPLY | {"round": 0}], "holds debates"),
+        ([TASK], [REPLY | {"usage": {"dollars": 1}}], "dollars"),
+        ([TASK], [], "is empty"),
+        ([TASK, TASK], [REPLY], "make ids unique"),
+        ([TASK | {"gold": None}], [REPLY], "needs right answers"),
+        ([TASK | {"format": "maths"}], [REPLY], "unknown format"),
+        (None, [REPLY], "is not a recording"),
+    ],
+)
+def test_a_bad_recording_is_refused_with_the_cause(tmp_path, tasks, replies, message):
+    with pytest.raises(InputError, match=message):
+        read_recording(write_recording(tmp_path, tasks, replies))
+
+
+def test_a_truncated_archive_is_refused(tmp_path):
+    write_recording(tmp_path, [TASK], None)
+    (tmp_path / "responses.jsonl.gz").write_bytes(gzip.compress(b"\n" * 999)[:-9])
+    with pytest.raises(InputError, match="cannot read"):
+        load_recording(tmp_path)
+
+
+def test_a_missing_recording_lists_those_that_are_there(tmp_path):
+    sums(tmp_path / "recordings" / "sums", 1)
+    with pytest.raises(InputError, match="use one of: sums"):
+        find_recording("products", tmp_path)
