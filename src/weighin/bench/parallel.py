@@ -1,17 +1,15 @@
 """The one place where benchmark jobs are spread over processes or machines."""
 
-import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from weighin.core import InputError, WeighinError
+from weighin.batch.dask import dask_client
+from weighin.core import WeighinError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
-_CONNECT_SECONDS = 10
 
 
 def parallel_map(
@@ -33,21 +31,7 @@ def parallel_map(
 
 
 def _on_cluster(work: Callable[[Job], Result], jobs: Sequence[Job], address: str) -> list[Result]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise InputError("--cluster needs Dask: pip install 'weighin[dask]'") from None
-    try:
-        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler at {address}: {error}; check the address") from error
-    with client:
-        if not client.nthreads():
-            logging.getLogger("weighin").warning("waiting for a worker to join %s", address)
-        try:
-            # The scheduler keeps each job, and hands it on if its worker dies.
-            futures = [client.submit(work, job, pure=False) for job in jobs]
-            return [future.result() for future in futures]
-        except (KilledWorker, CancelledError, ImportError, OSError) as error:
-            fix = "check that it is up, with this version of weighin on every machine"
-            raise WeighinError(f"the cluster at {address} failed ({type(error).__name__}); {fix}") from error
+    with dask_client(address) as client:
+        # The scheduler keeps each job, and hands it on if its worker dies.
+        futures = [client.submit(work, job, pure=False) for job in jobs]
+        return [future.result() for future in futures]
