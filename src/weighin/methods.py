@@ -6,10 +6,14 @@ from functools import cache
 from weighin.core import Round, Selector, Standing, State, TrustRule, Truth, Weighing
 from weighin.core.errors import unknown
 from weighin.selection.everyone import Everyone
+from weighin.selection.lot import ByLot
 from weighin.selection.ucb import UpperBound
 from weighin.selection.waves import Waves
 from weighin.steps.base import Step
+from weighin.steps.dylan import dylan
 from weighin.steps.rate import rate
+from weighin.steps.reflect import reflect
+from weighin.steps.risk import assess_risk
 from weighin.steps.verify import verify
 from weighin.steps.write_tests import write_tests
 from weighin.trust.auto import Auto
@@ -17,8 +21,10 @@ from weighin.trust.babylon import Babylon
 from weighin.trust.beta import Beta
 from weighin.trust.codet import CodeT
 from weighin.trust.drf import DRF
+from weighin.trust.dylan import DyLAN
 from weighin.trust.eigentrust import EigenTrust
 from weighin.trust.majority import Majority
+from weighin.trust.minirep import MiniRep
 from weighin.trust.random_k import RandomK
 from weighin.trust.single_metric import SingleMetric
 from weighin.trust.trueskill import TrueSkill
@@ -68,6 +74,10 @@ PRESETS: dict[str, Method] = {
     "majority": Method(Majority()),
     "drf": Method(DRF(), UpperBound(), (rate,)),
     "drf-as-printed": Method(DRF(as_printed=True), UpperBound(as_printed=True), (rate,)),
+    "debate": Method(Majority(), rounds=2),
+    "dylan": Method(DyLAN(), rounds=2, revise=dylan),
+    "reflexion": Method(Majority(), ByLot(), rounds=2, revise=reflect),
+    "minirep": Method(MiniRep(), steps=(assess_risk, verify)),
     "random-k": Method(RandomK()),
     "single-metric": Method(SingleMetric()),
     "beta": Method(Beta()),

@@ -113,3 +113,15 @@ async def test_a_real_tiny_model_gives_readable_ratings():
     (rating,) = (await rate(round, Panel({"ann": member}))).ratings
     member.close()
     assert 0 < rating.score < 1
+
+
+async def test_a_rater_sees_the_chat_around_the_question():
+    prompts, round = {}, make_round(ANSWERS, prompt="And its capital?")
+    chat = (
+        {"role": "system", "content": "We speak of Norway."},
+        {"role": "user", "content": "And its capital?"},
+    )
+    await rate(
+        replace(round, task=replace(round.task, messages=chat)), panel_of({"ann": likes_oslo}, prompts)
+    )
+    assert "system: We speak of Norway." in prompts["ann"]

@@ -4,16 +4,20 @@ import re
 from math import exp
 from typing import TYPE_CHECKING
 
-from weighin.core import Reply
+from weighin.core import Reply, Task
+from weighin.formats import find_format
 from weighin.formats.prompting import fenced
 from weighin.formats.reply import spoken
+from weighin.models.tokens import text_of
 
 if TYPE_CHECKING:
     from weighin.models import Member
     from weighin.steps.panel import Panel
 
 _SMALL_CONTEXT = 4096
-_SMALL_QUESTION, _SMALL_REPLY, _REPLY = 4000, 300, 8000  # characters
+# In characters.
+_SMALL_QUESTION, _SMALL_REPLY = 4000, 300
+_CHAT, _REPLY = 24_000, 8000
 _CANDIDATES = 5  # the most log probabilities that every provider allows
 _LEAST_MASS = 0.3  # with less than this on yes and no, the first token is not the verdict
 _YES = frozenset({"yes", "correct", "true"})
@@ -28,9 +32,20 @@ def is_small(member: "Member") -> bool:
     return member.context_tokens is not None and member.context_tokens <= _SMALL_CONTEXT
 
 
+def question_for(member: "Member", task: Task) -> str:
+    """The question as `member` is shown it. In a chat, that takes the turns around it too."""
+    question = find_format(task.format).question(task)
+    if len(task.messages) > 1:
+        turns = "\n".join(
+            f"{each.get('role')}: {text_of(each) or each.get('tool_calls')}" for each in task.messages
+        )
+        question += f"\nIt was asked in this chat:\n{fenced('chat', excerpt(turns, _CHAT))}"
+    return excerpt(question, _SMALL_QUESTION) if is_small(member) else question
+
+
 def abridged(member: "Member", reply: str) -> str:
     """As much of another agent's reply as `member` should read."""
-    return _excerpt(reply, _SMALL_REPLY if is_small(member) else _REPLY)
+    return excerpt(reply, _SMALL_REPLY if is_small(member) else _REPLY)
 
 
 async def chance_of_right(
@@ -40,7 +55,6 @@ async def chance_of_right(
     settings = {"top_logprobs": _CANDIDATES}
     # Only small models are capped: a reasoning model would spend a cap before its first word.
     if is_small(member):
-        question = _excerpt(question, _SMALL_QUESTION)
         settings |= {"max_tokens": 1, "temperature": 0}
     # The question comes first, so that a prefix cache reads it once for all of its answers.
     prompt = f"Question: {question}\n{fenced('answer', answer)}\nIs it correct? Say Yes or No."
@@ -57,7 +71,7 @@ def read_verdict(reply: Reply) -> float | None:
     return float(verdicts.pop()) if len(verdicts) == 1 else None
 
 
-def _excerpt(text: str, characters: int) -> str:
+def excerpt(text: str, characters: int) -> str:
     """The start and, at more length, the end of `text`, where a reply has its conclusion."""
     text = text.strip()
     if len(text) <= characters:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from weighin.core import CallError, Proposal, Rating, Round
-from weighin.formats import find_format
 from weighin.formats.reply import spoken
-from weighin.steps.judging import abridged, chance_of_right, is_small
+from weighin.steps.judging import abridged, chance_of_right, is_small, question_for
 from weighin.steps.rating_prompt import rating_prompt
 from weighin.steps.rating_reader import read_scores
 
@@ -53,7 +52,7 @@ async def _review(
     texts = {p.agent: abridged(member, spoken(p.text) or str(p.answer)) for p in shown}
     # Replies that are the same word for word are shown once and share a score.
     replies = list(dict.fromkeys(texts.values()))
-    question = find_format(round.task.format).question(round.task)
+    question = question_for(member, round.task)
     try:
         scores = await (_one_by_one if is_small(member) else _side_by_side)(panel, member, question, replies)
     except CallError as error:
@@ -75,6 +74,6 @@ async def _side_by_side(
 async def _one_by_one(
     panel: "Panel", member: "Member", question: str, replies: list[str]
 ) -> dict[str, float]:
-    """Shown several replies, a small model scores their places or echoes their numbers. It can say yes or no."""
+    """A small model that is shown several replies scores their places. It can say yes or no to one."""
     chances = {text: await chance_of_right(panel, member, question, text, "rate") for text in replies}
     return {text: chance for text, chance in chances.items() if chance is not None}

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from weighin.core import CallError, Round
-from weighin.formats import find_format
-from weighin.steps.judging import abridged, chance_of_right
+from weighin.steps.judging import abridged, chance_of_right, question_for
 
 if TYPE_CHECKING:
     from weighin.models import Member
@@ -26,7 +25,7 @@ async def verify(round: Round, panel: "Panel") -> Round:
     """
     if panel.verifier is None or "verifier" in round.signals or not round.votes:
         return round
-    question = find_format(round.task.format).question(round.task)
+    question = question_for(panel.verifier, round.task)
     answers = {p.key: p.answer for p in round.proposals if p.key is not None}
     found = await asyncio.gather(
         *(_check(panel, panel.verifier, question, each) for each in answers.values())

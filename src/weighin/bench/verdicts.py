@@ -1,0 +1,47 @@
+"""A real verifier's verdicts on replayed answers: asked once, and kept on disk."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from weighin.bench.cache import cache_file, cached, digest
+from weighin.bench.streams import Stream, Turn
+from weighin.core import CallError, Proposal, Round, Task
+from weighin.models import Member
+from weighin.steps import judging
+from weighin.steps.panel import Panel
+from weighin.steps.verify import verify
+
+_TIMEOUT = 600.0
+
+
+def with_verdicts(streams: Sequence[Stream], verifier: Member) -> list[Stream]:
+    """The streams with `signals["verifier"]`, from the step that live questions use."""
+    rounds = (turn.round for stream in streams for turn in stream.turns)
+    wanted = {_name(r.task, p): Round(r.task, (p,)) for r in rounds for p in r.proposals if p.key is not None}
+
+    def ask(name: str) -> float | None:
+        panel = Panel(verifier=verifier, timeout=_TIMEOUT)
+        round = asyncio.run(verify(wanted[name], panel))
+        if not panel.usage.input_tokens and round.notes:  # a failed call is not a verdict to keep
+            raise CallError(round.notes[0])
+        return next(iter(round.signals.get("verifier", {}).values()), None)
+
+    path = cache_file(
+        "verdicts", inputs=digest(str(verifier.agent.model)), code=digest(Path(judging.__file__))
+    )
+    # Sorted, a task's answers come together, and the verifier reads its question only once.
+    verdicts = cached(path, sorted(wanted), ask)
+
+    def signed(turn: Turn) -> Turn:
+        round = turn.round
+        found = {p.agent: verdicts[_name(round.task, p)] for p in round.proposals if p.key is not None}
+        known = {agent: chance for agent, chance in found.items() if chance is not None}
+        return replace(turn, round=round.with_signal("verifier", known))
+
+    return [replace(stream, turns=[signed(turn) for turn in stream.turns]) for stream in streams]
+
+
+def _name(task: Task, proposal: Proposal) -> str:
+    return f"{digest(task.prompt, *task.choices)}/{digest(ascii(proposal.answer))}"
