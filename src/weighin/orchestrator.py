@@ -109,7 +109,7 @@ class Orchestrator:
             budgets.append(self.total_budget)
         seated = {member.name: member for member in members if member.name not in declined}
         rounds = options.tuned_method.rounds if options.rounds is None else options.rounds
-        panel = Panel(seated, self.verifier, rounds, self.config.timeout, task.id, budgets, bids)
+        panel = Panel(seated, self.verifier, rounds, self.config.timeout, task.id, budgets, bids, options.debate)
         return panel, tuple(f"{name} {reason}" for name, reason in declined.items())
 
     async def state(self, method: Method) -> State:

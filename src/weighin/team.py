@@ -25,6 +25,7 @@ class OptionArguments(TypedDict, total=False):
 
     method: str | Method | None
     rounds: int | None
+    debate: str | None
     care: float | None
     k: int | None
     min_confidence: float | None

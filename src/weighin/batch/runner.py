@@ -59,7 +59,8 @@ def fingerprinted(jobs: Iterable[Job], team: Orchestrator, batch: str) -> Iterat
 
 
 def _dials(options: Options) -> tuple[Any, ...]:
-    return options.rounds, options.care, options.k, float(options.min_confidence), options.seed
+    dials = options.rounds, options.care, options.k, float(options.min_confidence), options.seed
+    return dials if options.debate == "always" else (*dials, options.debate)
 
 
 def _content(question: Question) -> tuple[Any, ...]:

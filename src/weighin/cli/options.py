@@ -16,6 +16,9 @@ Store = Annotated[str | None, Option("--store", help="A SQLite file, or a sqlite
 Json = Annotated[bool, Option("--json", help="Print only JSON, an object a line.")]
 MethodName = Annotated[str | None, Option("--method", help="auto, majority, drf, minirep, debate, ...")]
 Rounds = Annotated[int | None, Option("--rounds", help="Debate rounds after the opening one.")]
+Debate = Annotated[
+    str | None, Option("--debate", help="When to run those rounds: always, until-agreed or if-split.")
+]
 Care = Annotated[float | None, Option("--care", help="For auto: from 0 (cheapest) to 1 (ask everyone).")]
 TeamSize = Annotated[int | None, Option("--k", help="For drf: how many agents to ask.")]
 MinConfidence = Annotated[float | None, Option("--min-confidence", help="Abstain below this, from 0 to 1.")]

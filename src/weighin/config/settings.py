@@ -10,6 +10,7 @@ from weighin.core import Agent, InputError
 from weighin.core.limits import MAX_AGENTS, MAX_ROUNDS, is_name
 from weighin.methods import DEFAULT_METHOD, Method, find_method
 from weighin.models import EMBEDDED_TEAM
+from weighin.steps.debate import DEBATE_MODES
 
 
 class _Checked:
@@ -30,6 +31,7 @@ class Options(_Checked):
 
     method: str | Method = DEFAULT_METHOD
     rounds: int | None = None  # None is the method's own number
+    debate: str = "always"  # or "until-agreed", or "if-split": only when the opening answers differ
     care: float | None = None
     k: int | None = None
     min_confidence: float = 0.0
@@ -86,6 +88,7 @@ def _optional(holds: Callable[[Any], bool]) -> Callable[[Any], bool]:
 _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "method": (lambda value: isinstance(value, str | Method), "a method's name"),
     "rounds": (_optional(_number(0, MAX_ROUNDS, int)), f"a whole number from 0 to {MAX_ROUNDS}"),
+    "debate": (lambda value: value in DEBATE_MODES, f"one of {', '.join(DEBATE_MODES)}"),
     "care": (_optional(_number(0, 1)), "a number from 0 (cheapest) to 1 (most careful)"),
     "k": (_optional(_number(1, kind=int)), "a whole number from 1 up"),
     "min_confidence": (_number(0, 1), "a number from 0 to 1"),

@@ -52,6 +52,8 @@ class Round:
     # What a step measured, by the step's name for it and then by agent: signals["verifier"]["a"].
     signals: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    rounds: int = 0  # of revision that were allowed; kept, with `debate`, so that it can be run again
+    debate: str = "always"
 
     @property
     def votes(self) -> dict[str, str]:

@@ -8,6 +8,7 @@ from math import isfinite
 from weighin.core import Request, Round, Seat, State, Task
 from weighin.methods import Method
 from weighin.models import Member
+from weighin.steps.debate import debate
 from weighin.steps.panel import Panel
 
 
@@ -61,8 +62,9 @@ async def ask_in_waves(method: Method, state: State, round: Round, panel: Panel)
 
 async def gather_evidence(method: Method, round: Round, panel: Panel) -> Round:
     """The round after any revision, with what the method's steps add to it."""
-    if panel.rounds and panel.members and method.revise:
-        round = await method.revise(round, panel)
+    if panel.rounds and panel.members:
+        revise = method.revise or debate
+        round = await revise(replace(round, rounds=panel.rounds, debate=panel.debate), panel)
     for step in method.steps:
         round = await step(round, panel)
     return round

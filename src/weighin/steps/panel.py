@@ -13,6 +13,8 @@ from weighin.formats.prompting import answer_prompt
 from weighin.models import Member
 from weighin.steps.budget import Budget, Settle
 
+CUT_OFF = "cut off at its token limit"
+
 
 class Receipts(Protocol):
     """Replies already paid for by an attempt at this question that did not finish."""
@@ -37,6 +39,7 @@ class Panel:
     task_id: str = ""
     budgets: Sequence[Budget] = ()
     bids: Mapping[str, float] = field(default_factory=dict)
+    debate: str = "always"  # when the rounds are run
     receipts: Receipts | None = None
     on_proposal: Callable[[Proposal], None] | None = None
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
@@ -68,7 +71,7 @@ class Panel:
         except CallError as error:
             proposal = Proposal(member.name, group=member.group, error=str(error))
         else:
-            notes = ("cut off at its token limit",) if reply.truncated else ()
+            notes = (CUT_OFF,) if reply.truncated else ()
             proposal = Proposal(
                 member.name, reply.text, member.group, notes=notes, tool_calls=reply.tool_calls
             )

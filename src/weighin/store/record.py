@@ -51,6 +51,10 @@ def encode_decision(decision: Decision, round: Round) -> str:
     del outcome["text"]
     for vote in outcome["agents"]:
         del vote["text"]
+    return to_json({"decision": outcome, "round": round_to_dict(round)})
+
+
+def round_to_dict(round: Round) -> dict[str, Any]:
     evidence = {
         "task": _filled(round.task),
         "layers": [[_filled(proposal) for proposal in layer] for layer in round.layers],
@@ -60,12 +64,12 @@ def encode_decision(decision: Decision, round: Round) -> str:
         "signals": round.signals,
         "notes": round.notes,
     }
-    return to_json({"decision": outcome, "round": evidence})
+    return evidence | {"rounds": round.rounds, "debate": round.debate} if round.rounds else evidence
 
 
 def decode_decision(body: str) -> tuple[Decision, Round]:
     data = json.loads(body)
-    round = _decode_round(data["round"])
+    round = round_from_dict(data["round"])
     texts = {proposal.agent: proposal.text for proposal in round.proposals}
     outcome = data["decision"]
     for vote in outcome["agents"]:
@@ -74,14 +78,14 @@ def decode_decision(body: str) -> tuple[Decision, Round]:
 
 
 def decode_round(body: str) -> Round:
-    return _decode_round(json.loads(body)["round"])
+    return round_from_dict(json.loads(body)["round"])
 
 
 def decode_feedback(body: str) -> Feedback:
     return Feedback(**json.loads(body))
 
 
-def _decode_round(data: Mapping[str, Any]) -> Round:
+def round_from_dict(data: Mapping[str, Any]) -> Round:
     *earlier, last = (
         tuple(Proposal(**_with_tuples(proposal, "notes", "tool_calls")) for proposal in layer)
         for layer in data["layers"]
@@ -95,6 +99,8 @@ def _decode_round(data: Mapping[str, Any]) -> Round:
         data["closeness"],
         data["signals"],
         tuple(data["notes"]),
+        data.get("rounds", 0),
+        data.get("debate", "always"),
     )
 
 
