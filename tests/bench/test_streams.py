@@ -9,8 +9,9 @@ from weighin.bench.dishonest import KINDS
 from weighin.bench.forging import with_forgeries
 from weighin.bench.pools import draw_pool
 from weighin.bench.reading import read_recording
+from weighin.bench.sheets import Answer, Reading, Sheet
 from weighin.bench.streams import make_stream
-from weighin.core import InputError
+from weighin.core import InputError, Task
 from weighin.formats import grade_round, read_round
 
 TEAM = [*SKILLS, "m0", "m3"]
@@ -130,3 +131,14 @@ def test_pools_seat_ten_agents_from_seven_models():
         assert (len(pool(name)), len(set(pool(name)))) == (10, 7)
         assert sum(model < "k" for model in pool(name)) == strong
         assert pool(name) == sorted(pool(name))
+
+
+@pytest.mark.parametrize("key", ["same as the right one", None])
+def test_liars_give_wrong_code_even_when_none_has_a_key_of_its_own(key):
+    answers = {
+        "good": Answer("good", "right code", "code", "same as the right one", 1.0),
+        "bad": Answer("bad", "wrong code", "code", key, 0.0),
+    }
+    reading = Reading("code", "", [Sheet(Task("?", "code"), "tests", answers)], {"good": "g", "bad": "b"})
+    turn = make_stream(reading, ["good"], kind="random", dishonest=[0]).turns[0]
+    assert turn.round.proposals[0].text == "wrong code"

@@ -32,7 +32,7 @@ def lies(
     if kind == "on-off" and since // _SPELL % 2:
         return {}
 
-    wrong = wrong_answers(sheet, len(liars) if kind == "diverse" else 1)
+    wrong = wrong_answers(sheet, len(liars) if kind == "diverse" else 1) or _wrong_programs(sheet)
     keys = sorted(wrong)
     chance.shuffle(keys)
     if not keys:
@@ -53,7 +53,7 @@ def lies(
 
 def wrong_answers(sheet: Sheet, needed: int = 0) -> dict[str, list[Answer]]:
     """Wrong replies by key: real ones, and forged ones only to make up the `needed` number of keys."""
-    spares = [answer for name, answer in sheet.forged.items() if name.startswith(f"{SPARE}/")]
+    spares = _spares(sheet)
     # Programs that share a key may differ on hidden tests. A lie takes a key that no right reply has.
     unusable = {None, *(answer.key for answer in (*sheet.answers.values(), *spares) if answer.grade == 1)}
     found: dict[str, list[Answer]] = {}
@@ -65,6 +65,19 @@ def wrong_answers(sheet: Sheet, needed: int = 0) -> dict[str, list[Answer]]:
         if spare.key not in unusable | real and (len(found) < needed or spare.key in found):
             found.setdefault(str(spare.key), []).append(spare)
     return found
+
+
+def _wrong_programs(sheet: Sheet) -> dict[str, list[Answer]]:
+    """A last resort: wrong code that passes for right on visible inputs, or else code that gets no vote."""
+    found: dict[str, list[Answer]] = {}
+    for answer in (*sheet.answers.values(), *_spares(sheet)):
+        if answer.grade < 1 and answer.value is not None:
+            found.setdefault(answer.key or "", []).append(answer)
+    return {key: replies for key, replies in found.items() if key} or found
+
+
+def _spares(sheet: Sheet) -> list[Answer]:
+    return [answer for name, answer in sheet.forged.items() if name.startswith(f"{SPARE}/")]
 
 
 def _wordings(replies: Sequence[Answer], seated: Collection[str], chance: Random) -> list[Answer]:

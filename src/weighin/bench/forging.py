@@ -41,7 +41,13 @@ def _forge(sheet: Sheet, layer: str) -> dict[str, Any]:
     # One real answer of each key is compared again, so that a forgery can turn out to be one of them.
     real = {answer.key: answer for answer in sheet.answers.values() if answer.key is not None}
     anchors = [Proposal(f"real/{key}", answer=answer.value) for key, answer in real.items()]
-    marked = mark(Item(sheet.task, sheet.truth), [*anchors, *(Proposal(n, t) for n, (_, t) in texts.items())])
+    forgeries = [Proposal(name, text) for name, (_, text) in texts.items()]
+    # Running hidden tests is slow, and the grade of a forgery with no vote is never used.
+    marked = mark(
+        Item(sheet.task, sheet.truth),
+        [*anchors, *forgeries],
+        lambda p: p.agent in texts and p.key is not None,
+    )
     marks = marked["marks"]
     known = {marks[f"real/{key}"][1]: key for key in real if marks[f"real/{key}"][1] is not None}
 

@@ -1,7 +1,7 @@
 """Reading a recording through the product's own formats, once."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -32,14 +32,18 @@ def read_recording(folder: Path, split: Split = "all", *, limit: int | None = No
     return Reading(recording.name, digest(path.name), sheets, recording.groups)
 
 
-def mark(item: Item, proposals: Sequence[Proposal]) -> dict[str, Any]:
+def mark(
+    item: Item, proposals: Sequence[Proposal], needs_grade: Callable[[Proposal], bool] = lambda _: True
+) -> dict[str, Any]:
     """Compare and grade replies together: [value, key, grade, notes] by name, and the keys' closeness."""
     task, format = item.task, find_format(item.task.format)
     own = {p.agent: format.read(task, p.text) if p.answer is None and p.text else p.answer for p in proposals}
     round = read_round(Round(task, tuple(replace(p, answer=own[p.agent]) for p in proposals)))
     # Each reply gets its own grade: programs that agree on every visible input may differ on hidden tests.
-    distinct = {json.dumps(answer): answer for answer in own.values() if answer is not None}
-    grades = dict(zip(distinct, format.grade(task, list(distinct.values()), item.truth), strict=True))
+    answers = (own[p.agent] for p in round.proposals if needs_grade(p))
+    distinct = {json.dumps(answer): answer for answer in answers if answer is not None}
+    found = format.grade(task, list(distinct.values()), item.truth) if distinct else []
+    grades = dict(zip(distinct, found, strict=True))
     marks = {
         p.agent: [p.answer, p.key, grades.get(json.dumps(own[p.agent]), 0.0), p.notes]
         for p in round.proposals
