@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.postgres import new_database, postgres_programs, postgres_server
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -23,3 +25,26 @@ def data_folder():
     if not (DATA / "recordings").is_dir():
         pytest.skip("needs recorded answers: set WEIGHIN_DATA to their folder")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def _postgres():
+    pytest.importorskip("psycopg", reason="needs the postgres extra")
+    if postgres_programs() is None:
+        pytest.skip("needs PostgreSQL: no initdb was found")
+    with postgres_server() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(_postgres):
+    """An empty database on a real server."""
+    return new_database(_postgres)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store(request, tmp_path):
+    """The address of an empty store, once for each database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "weighin.db")
+    return request.getfixturevalue("postgres_url")
