@@ -2,14 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from weighin.core import Proposal, Round, Task, Truth
 from weighin.formats.base import Format
 from weighin.formats.table import find_format
-from weighin.formats.values import canonical_json, load_json
+from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
+from weighin.formats.values import canonical_json
 
 UNREADABLE = "no answer could be read from its reply"
 
@@ -39,16 +41,18 @@ def read_round(round: Round) -> Round:
         return replace(proposal, key=key, answer=proposal.answer if key is None else shown[key])
 
     *earlier, last = (tuple(map(keyed, layer)) for layer in layers)
-    return replace(round, proposals=last, earlier=tuple(earlier), closeness=comparison.closeness)
+    closeness = with_courses(comparison.closeness, chain(*earlier, last))
+    return replace(round, proposals=last, earlier=tuple(earlier), closeness=closeness)
 
 
 def grade_round(round: Round, truth_value: Any) -> Truth:
     """How right each answer key of a read round is, in every layer."""
     voters = [(p.key, p) for layer in round.layers for p in layer if p.key is not None]
     answers = {key: p.answer for key, p in voters if not p.tool_calls}
-    calls = {key: float(key == canonical_json(truth_value)) for key, p in voters if p.tool_calls}
-    if calls and not answers:
-        return Truth(calls)
+    right_calls = key_of_calls(truth_value)
+    calls = {key: float(key == right_calls) for key, p in voters if p.tool_calls}
+    if (calls and not answers) or (right_calls and (calls or round.task.settings.get("tools"))):
+        return Truth(dict.fromkeys(answers, 0.0) | calls)
     grades = find_format(round.task.format).grade(round.task, list(answers.values()), truth_value)
     return Truth(dict(zip(answers, grades, strict=True)) | calls)
 
@@ -56,24 +60,16 @@ def grade_round(round: Round, truth_value: Any) -> Truth:
 def _read(format: Format, task: Task, proposal: Proposal) -> Proposal:
     if proposal.answer is not None or UNREADABLE in proposal.notes:
         return proposal
-    if proposal.tool_calls:
-        return replace(proposal, answer={"tool_calls": [_call(call) for call in proposal.tool_calls]})
-    if not proposal.text:
+    if not proposal.text and not proposal.tool_calls:
         return proposal
+    if misuse := misuse_of_tools(task, proposal):
+        return proposal if misuse in proposal.notes else replace(proposal, notes=(*proposal.notes, misuse))
+    if proposal.tool_calls:
+        return replace(proposal, answer=calls_as_answer(proposal.tool_calls))
     answer = format.read(task, proposal.text)
     if answer is None:
         return replace(proposal, notes=(*proposal.notes, UNREADABLE))
     return replace(proposal, answer=answer)
-
-
-def _call(call: Mapping[str, Any]) -> dict[str, Any]:
-    """A tool call without its id, which differs from one model to the next."""
-    function = call.get("function")
-    if not isinstance(function, Mapping):
-        return {name: value for name, value in call.items() if name != "id"}
-    arguments = function.get("arguments")
-    parsed = load_json(arguments or "{}") if isinstance(arguments, str) else None
-    return {"name": function.get("name"), "arguments": arguments if parsed is None else parsed}
 
 
 def _spelling(answer: Any) -> tuple[bool, str]:
