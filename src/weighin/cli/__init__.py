@@ -15,6 +15,7 @@ from weighin.cli.decide import decide
 from weighin.cli.feedback import feedback
 from weighin.cli.init import init
 from weighin.cli.run import run
+from weighin.cli.serve import serve
 from weighin.cli.terminal import NoticeHandler, complain
 from weighin.core import InputError, WeighinError
 
@@ -30,6 +31,7 @@ app.command()(run)
 app.command()(decide)
 app.command()(feedback)
 app.command()(agents)
+app.command()(serve)
 app.command()(init)
 app.add_typer(bench.app, name="bench")
 

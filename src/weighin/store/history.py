@@ -69,6 +69,17 @@ class History:
         with self._database.read() as connection:
             return _records(connection, connection.execute(query).all())
 
+    def spread(self, method: str, count: int) -> list[Record]:
+        """About `count` of a method's decisions, evenly from the whole log, the oldest first."""
+        ledger = (ledgers.c.team == self._team) & (ledgers.c.method == method)
+        with self._database.read() as connection:
+            head = connection.scalar(select(ledgers.c.head).where(ledger)) or 0
+            # In pairs: where each decision is followed by its feedback, an even step could miss them all.
+            marks = range(head, 0, -max(2, 2 * head // count))
+            wanted = log.c.position.in_([mark - back for mark in marks for back in (0, 1)])
+            query = self._decisions().where(ledger, wanted).order_by(log.c.position)
+            return _records(connection, connection.execute(query).all())
+
     def count(self, filter: Filter) -> int:
         query = self._decisions().where(*_conditions(filter)).with_only_columns(func.count())
         with self._database.read() as connection:

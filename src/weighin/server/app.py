@@ -1,0 +1,46 @@
+"""The routes, put together."""
+
+import mimetypes
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from weighin.server import chat, dashboard, decisions, operations
+from weighin.server.errors import ErrorReply, handle_errors
+from weighin.server.guard import Guard
+from weighin.server.service import Service
+
+# Some systems' own tables call these plain text, and a browser then refuses them.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        schema = super().openapi()
+        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"key": []}, {}]  # needed only if the server was started with one
+        return schema
+
+
+def create_app(service: Service) -> FastAPI:
+    app = _App(
+        title="weighin",
+        summary="A team of LLMs behind one OpenAI-compatible endpoint.",
+        version=version("weighin"),
+        docs_url=None,  # FastAPI's own pages load scripts from other sites
+        redoc_url=None,
+        redirect_slashes=False,
+        responses={"default": {"model": ErrorReply, "description": "An error, in OpenAI's shape"}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service = service
+    for part in (chat, decisions, operations, dashboard):
+        app.include_router(part.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Guard, settings=service.settings, metrics=service.metrics)
+    handle_errors(app)
+    return app

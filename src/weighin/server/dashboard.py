@@ -1,0 +1,131 @@
+"""The pages, and the routes that only they use. These are no part of the API, and may change."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+
+from weighin.formats import format_names
+from weighin.methods import Method
+from weighin.pipeline.question import question_from_row
+from weighin.report import report_agents
+from weighin.server.access import SESSION_COOKIE, SESSION_SECONDS, is_signed_in, new_session
+from weighin.server.bodies import QuestionOptions
+from weighin.server.events import Emit, EventStream
+from weighin.server.service import Served, Service
+from weighin.server.trends import MAP_AGENTS, reputation_curves, shared_dissent
+from weighin.server.views import turn
+from weighin.server.wire import Json
+from weighin.store.history import Filter
+
+_SAMPLE = 300  # decisions behind the chart, and behind the map
+
+router = APIRouter(include_in_schema=False)
+
+
+class AskRequest(QuestionOptions):
+    prompt: str
+
+
+@router.api_route("/", methods=["GET", "HEAD"])
+async def show_dashboard(request: Request, service: Served) -> Response:
+    return _page("dashboard", request, service)
+
+
+@router.get("/docs")
+async def show_reference(request: Request, service: Served) -> Response:
+    return _page("reference", request, service)
+
+
+@router.post("/dashboard/session")
+async def sign_in(request: Request, service: Served) -> Response:
+    """The guard has checked the key."""
+    response = Response(status_code=204)
+    if service.settings.key:
+        session, secure = new_session(service.settings.key), request.url.scheme == "https"
+        response.set_cookie(
+            SESSION_COOKIE, session, SESSION_SECONDS, httponly=True, samesite="strict", secure=secure
+        )
+    return response
+
+
+@router.delete("/dashboard/session")
+async def sign_out() -> Response:
+    response = Response(status_code=204)
+    response.delete_cookie(SESSION_COOKIE)
+    return response
+
+
+@router.get("/dashboard/team")
+async def describe_team(service: Served) -> Response:
+    config, allow_code = service.team.config, service.settings.allow_code
+    return Json(
+        {
+            "name": config.name,
+            "agents": list(service.team.members),
+            "method": config.options.tuned_method.name,
+            "methods": service.methods,
+            "formats": [name for name in format_names() if name != "code" or allow_code],
+            "guarded": service.settings.key is not None,
+        }
+    )
+
+
+@router.get("/dashboard/overview")
+async def show_overview(service: Served, method: str = "", domain: str = "") -> Response:
+    reporting = await service.reporting_method(method)
+    return Json(await service.in_store(_overview, service, reporting, domain or None))
+
+
+@router.post("/dashboard/ask")
+async def ask(asked: AskRequest, service: Served) -> Response:
+    question, options = question_from_row(asked.row()), service.options(asked)
+
+    async def stream(emit: Emit) -> None:
+        record = await service.answer(question, options, lambda proposal: emit({"turn": turn(proposal)}))
+        emit({"decision": record.decision})
+
+    return EventStream(stream)
+
+
+def _page(name: str, request: Request, service: Service) -> Response:
+    if is_signed_in(request, service.settings.key):
+        return HTMLResponse(_html(name))
+    return HTMLResponse(_html("sign-in"), 401, {"www-authenticate": "Bearer"})
+
+
+@cache
+def _html(name: str) -> bytes:
+    return (Path(__file__).parent / "pages" / f"{name}.html").read_bytes()
+
+
+def _overview(service: Service, method: Method, domain: str | None) -> dict[str, Any]:
+    team, history = service.team, service.team.journal.history
+    reports = report_agents(team, method, domain)
+    recent, spread = (
+        [record for record in records if domain in (None, record.decision.domain)]
+        for records in (
+            history.page(Filter(method=method.name), _SAMPLE),
+            history.spread(method.name, _SAMPLE),
+        )
+    )
+    mapped = reports[:MAP_AGENTS]
+    measured = any(report.lockstep for report in mapped)
+    return {
+        "method": method.name,
+        "methods": history.methods(),
+        "domains": sorted({each for one in team.journal.activity(method).values() for each in one.asked}),
+        "decisions": history.count(Filter(method=method.name)),
+        "unreviewed": history.count(Filter(method=method.name, unreviewed=True)),
+        "budget": team.total_budget and {"limit": team.config.budget, "spent": team.total_budget.spent()},
+        "agents": reports,
+        "curves": reputation_curves(spread),
+        "lockstep": {
+            "sample": None if measured else len(recent),
+            "pairs": {report.name: report.lockstep for report in mapped}
+            if measured
+            else shared_dissent(recent, [report.name for report in mapped]),
+        },
+    }

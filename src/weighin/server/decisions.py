@@ -1,0 +1,83 @@
+"""Routes for deciding, giving feedback and looking back."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from weighin.core import Decision
+from weighin.pipeline.question import question_from_row
+from weighin.report import AgentReport, report_agents
+from weighin.server.bodies import DecideRequest, FeedbackRequest
+from weighin.server.service import Served
+from weighin.server.settings import MAX_PAGE
+from weighin.server.views import DecisionEvidence, StoredDecision, decision_evidence, stored_decision
+from weighin.server.wire import Json
+from weighin.store.history import Filter
+
+router = APIRouter(prefix="/v1", tags=["Decisions"])
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionPage:
+    data: list[StoredDecision]
+    total: int
+    has_more: bool
+
+
+@dataclass(frozen=True, slots=True)
+class AgentList:
+    data: list[AgentReport]
+
+
+@router.post("/decide", response_model=Decision)
+async def decide(given: DecideRequest, service: Served) -> Response:
+    """Decide among answers that you already have. Calls no model but the team's verifier."""
+    question = question_from_row(given.row(), answered=True)
+    return Json((await service.answer(question, service.options(given))).decision)
+
+
+@router.post("/feedback", response_model=StoredDecision)
+async def give_feedback(feedback: FeedbackRequest, service: Served) -> Response:
+    """Tell the team the truth, or only whether it was right. The latest feedback counts, once."""
+    record = await service.team.find(feedback.id)
+    service.check_may_run(record.round.task)
+    record = await service.team.feed_back(record, truth=feedback.truth, correct=feedback.correct)
+    return Json(stored_decision(record))
+
+
+@router.get("/decisions", response_model=DecisionPage)
+async def list_decisions(
+    service: Served,
+    search: Annotated[
+        str, Query(max_length=200, description="Words in the id, domain, answer or question.")
+    ] = "",
+    method: Annotated[str, Query(description="Only this method's decisions.")] = "",
+    unreviewed: Annotated[
+        bool, Query(description="Only those with no feedback, least certain first.")
+    ] = False,
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 20,
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+) -> Response:
+    """Stored decisions, the newest first."""
+    history, filter = service.team.journal.history, Filter(search, method or None, unreviewed)
+    records = await service.in_store(history.page, filter, limit, offset)
+    total = await service.in_store(history.count, filter)
+    return Json(DecisionPage(list(map(stored_decision, records)), total, offset + len(records) < total))
+
+
+@router.get("/decisions/{id:path}", response_model=DecisionEvidence)
+async def get_decision(id: str, service: Served) -> Response:
+    """One decision, with its transcript and ratings."""
+    return Json(decision_evidence(await service.team.find(id)))
+
+
+@router.get("/agents", response_model=AgentList)
+async def list_agents(
+    service: Served,
+    method: Annotated[str, Query(description="By default the team's own.")] = "",
+    domain: Annotated[str, Query(description="By default the mean over all domains.")] = "",
+) -> Response:
+    """Each agent's reputation, cost, availability and warnings, the most trusted first."""
+    reporting = await service.reporting_method(method)
+    return Json(AgentList(await service.in_store(report_agents, service.team, reporting, domain or None)))

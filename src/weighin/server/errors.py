@@ -1,0 +1,104 @@
+"""Every failure, in the shape and with the status that OpenAI's clients expect."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from weighin.core import BudgetError, Decision, InputError, StoreError, WeighinError
+from weighin.server.wire import Json
+from weighin.store.history import UnknownDecision
+
+NO_RETRY = {"x-should-retry": "false"}
+"""OpenAI's clients otherwise repeat a request after a 429 or a 5xx."""
+
+_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+_FAULTS_SHOWN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class ErrorDetail:
+    message: str
+    type: str
+    param: str | None
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class ErrorReply:
+    error: ErrorDetail
+
+
+@dataclass(eq=False)
+class ApiError(WeighinError):
+    status: int
+    code: str
+    message: str
+    param: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    decision: Decision | None = None  # the one that was stored, if it came to that
+
+    def body(self) -> dict[str, Any]:
+        kind = "server_error" if self.status >= 500 else _TYPES.get(self.status, "invalid_request_error")
+        error = ErrorDetail(self.message, kind, self.param, self.code)
+        return {"error": error} | ({"weighin": self.decision} if self.decision else {})
+
+    def response(self) -> Json:
+        return Json(self.body(), self.status, self.headers)
+
+
+def as_api_error(error: BaseException) -> ApiError:
+    match error:
+        case ApiError():
+            return error
+        case UnknownDecision():
+            return ApiError(404, "decision_not_found", "this team has no decision with that id", "id")
+        case InputError():
+            return ApiError(400, "invalid_value", str(error))
+        case BudgetError():
+            return ApiError(429, "insufficient_quota", str(error), headers=NO_RETRY)
+        case StoreError():
+            return ApiError(503, "store_unavailable", str(error))
+        case RequestValidationError():
+            return _invalid(error.errors())
+        case HTTPException():
+            message = f"{error.detail}; /docs lists the routes"
+            return ApiError(error.status_code, "invalid_route", message, headers=error.headers or {})
+    return ApiError(500, "internal_error", "weighin failed; the server's log has the cause")
+
+
+def handle_errors(app: FastAPI) -> None:
+    async def respond(_: Request, error: Exception) -> Json:
+        return as_api_error(error).response()
+
+    # Only the last kind is a fault of ours, and only it is logged.
+    for kind in (WeighinError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, respond)
+
+
+def _invalid(faults: Sequence[Mapping[str, Any]]) -> ApiError:
+    for fault in faults:
+        if fault["type"] == "too_long":
+            return ApiError(413, "request_too_large", _described(fault), _param(fault))
+    unsupported = [fault for fault in faults if fault["type"] == "extra_forbidden"]
+    shown = (unsupported or faults)[:_FAULTS_SHOWN]
+    code = "unsupported_parameter" if unsupported else "invalid_value"
+    return ApiError(400, code, "; ".join(map(_described, shown)), _param(shown[0]))
+
+
+def _described(fault: Mapping[str, Any]) -> str:
+    name = _param(fault) or "the body"
+    if fault["type"] == "extra_forbidden":
+        return f"{name} is not supported, so remove it"
+    if fault["type"] == "missing":
+        return f"{name} is missing"
+    return f"{name}: {fault['msg'].removeprefix('Value error, ')}"
+
+
+def _param(fault: Mapping[str, Any]) -> str | None:
+    """The field's path, without the names that pydantic gives to the sides of a union."""
+    steps = [step for step in fault["loc"][1:] if not (step == "str" or "[" in str(step))]
+    return "".join(f"[{s}]" if isinstance(s, int) else f".{s:.60}" for s in steps).lstrip(".") or None

@@ -1,0 +1,118 @@
+"""What every request passes through: access, limits, and cancellation when its client leaves."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from weighin.core import WeighinError
+from weighin.server.access import check_site, is_signed_in
+from weighin.server.errors import ApiError, as_api_error
+from weighin.server.metrics import Metrics
+from weighin.server.settings import BODY_SECONDS, MAX_BODY_BYTES, Settings
+from weighin.server.wire import checked_json
+
+_CLIENT_LEFT = 499
+_PAGES = ("/", "/docs")  # they check for themselves, so as to show a sign-in form
+
+_POLICY = (
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+    b" base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+_HEADERS = (
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"cache-control", b"no-store"),
+)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
+        self._app = app
+        self._settings = settings
+        self._metrics = metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        started, status = time.monotonic(), 500
+
+        async def send_marked(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        try:
+            await self._admit(Request(scope, receive), send_marked)
+        except WeighinError as error:
+            await as_api_error(error).response()(scope, receive, send_marked)
+        except ClientDisconnect:
+            status = _CLIENT_LEFT
+        finally:
+            route = getattr(scope.get("route"), "path_format", "other")
+            self._metrics.count_request(route, status, time.monotonic() - started)
+
+    async def _admit(self, request: Request, send: Send) -> None:
+        path, key, metrics = request.scope["path"], self._settings.key, self._metrics
+        if path != "/healthz":
+            check_site(request, key)
+        is_open = path in ("/healthz", *_PAGES) or path.startswith("/static/")
+        if not is_open and not is_signed_in(request, key):
+            message = "the API key is missing or wrong; send it as `Authorization: Bearer KEY`"
+            raise ApiError(401, "invalid_api_key", message, headers={"www-authenticate": "Bearer"})
+        if is_open or path == "/metrics":  # a busy server must still be seen to be alive
+            return await self._app(request.scope, request.receive, send)
+        if metrics.in_flight >= self._settings.concurrency:
+            message = f"the limit of {self._settings.concurrency} requests in flight is reached; try again"
+            raise ApiError(429, "rate_limit_exceeded", message, headers={"retry-after": "1"})
+        metrics.in_flight += 1
+        try:
+            await self._while_connected(request, await _body(request), send)
+        finally:
+            metrics.in_flight -= 1
+
+    async def _while_connected(self, request: Request, body: bytes, send: Send) -> None:
+        unread: asyncio.Queue[Message] = asyncio.Queue()
+        unread.put_nowait({"type": "http.request", "body": body})
+        work = asyncio.ensure_future(self._app(request.scope, unread.get, send))
+        # After the body, the only message is that the client has gone.
+        gone = asyncio.ensure_future(request.receive())
+        gone.add_done_callback(lambda _: work.cancel())
+        try:
+            await asyncio.wait([work])
+        finally:
+            gone.cancel()
+        if work.cancelled():
+            raise ClientDisconnect
+        work.result()
+
+
+async def _body(request: Request) -> bytes:
+    with suppress(ValueError):
+        _check_size(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                _check_size(len(body))
+    except TimeoutError:
+        raise ApiError(408, "request_timeout", f"the body took over {BODY_SECONDS:g} s to arrive") from None
+    if not body or request.method != "POST":
+        return b""
+    # A page of another site can send no such type without asking first.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise ApiError(415, "unsupported_media_type", "send the body with `Content-Type: application/json`")
+    return checked_json(bytes(body))
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise ApiError(
+            413, "request_too_large", f"the body is over {MAX_BODY_BYTES // 2**20} MiB; shorten it"
+        )

@@ -1,0 +1,70 @@
+"""Running the server."""
+
+import os
+import signal
+import socket
+from collections.abc import Callable
+from types import FrameType
+
+import uvicorn
+
+from weighin.core import InputError
+from weighin.orchestrator import Orchestrator
+from weighin.server.app import create_app
+from weighin.server.service import Service
+from weighin.server.settings import Settings
+
+_IDLE_SECONDS = 75  # longer than clients and load balancers keep a connection, so that they close it first
+
+
+class Server(uvicorn.Server):
+    """Takes its port at once, and accepts requests when the team is ready."""
+
+    def __init__(
+        self, team: Orchestrator, settings: Settings, host: str, port: int, on_ready: Callable[[str], None]
+    ) -> None:
+        self._socket = _bind(host, port)
+        self._url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
+        self._service = Service(team, settings)
+        self._on_ready = on_ready
+        config = uvicorn.Config(
+            create_app(self._service),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            lifespan="off",
+            ws="none",
+            timeout_keep_alive=_IDLE_SECONDS,
+        )
+        super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([self._socket])
+        self._on_ready(self._url)
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        """On SIGTERM or Ctrl-C, takes no more requests and finishes those in flight."""
+        with self._socket:
+            await self._service.prepare()
+            await super().serve([self._socket])
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # uvicorn's own would raise the signal again after the drain, and the exit would look like a crash.
+        self.force_exit = self.should_exit and sig == signal.SIGINT
+        self.should_exit = True
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    listener = None
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.socket(family, kind, protocol)
+        if os.name == "posix":  # on Windows, it would let two servers share a port
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except (OSError, UnicodeError) as error:
+        if listener:
+            listener.close()
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot listen on {host}, port {port}: {cause}; change --host or --port") from None
+    return listener

@@ -1,0 +1,19 @@
+"""What the server's owner decides, and the limits that every request meets."""
+
+from dataclasses import dataclass, field
+
+TEAM_MODEL = "weighin"
+
+MAX_BODY_BYTES = 4 * 2**20
+BODY_SECONDS = 30.0  # for a body to arrive, so that a stalled upload gives up its place
+MAX_MESSAGES = 1000
+MAX_TOOLS = 128
+MAX_PAGE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    key: str | None = field(repr=False)
+    concurrency: int  # requests in flight
+    allow_code: bool
+    aliases: tuple[str, ...]  # more model names that mean the team

@@ -1,0 +1,83 @@
+"""Stored decisions, as the API shows them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from weighin.core import Decision, Proposal, Rating
+from weighin.pipeline.grading import team_grade
+from weighin.server.wire import fields_of
+from weighin.store.record import Record
+
+
+@dataclass(frozen=True, slots=True)
+class FeedbackView:
+    truth: Any  # None for thumbs
+    correct: bool | None  # whether the team's answer was wholly right; None if that is not known
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredDecision(Decision):
+    """A decision, with its question and the latest feedback on it."""
+
+    created: float
+    prompt: str
+    choices: tuple[str, ...]
+    feedback: FeedbackView | None
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What one agent said in one round."""
+
+    agent: str
+    text: str
+    answer: Any
+    error: str | None
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DecisionEvidence(StoredDecision):
+    """A decision, with all that it was made from."""
+
+    messages: tuple[Mapping[str, Any], ...]
+    transcript: list[list[Turn]]
+    ratings: tuple[Rating, ...]
+    signals: Mapping[str, Mapping[str, float]]
+
+
+def stored_decision(record: Record) -> StoredDecision:
+    task = record.round.task
+    return StoredDecision(
+        **fields_of(record.decision),
+        created=record.at,
+        prompt=task.prompt,
+        choices=task.choices,
+        feedback=_feedback(record),
+    )
+
+
+def decision_evidence(record: Record) -> DecisionEvidence:
+    round = record.round
+    return DecisionEvidence(
+        **fields_of(stored_decision(record)),
+        messages=round.task.messages,
+        transcript=[[turn(proposal) for proposal in layer] for layer in round.layers],
+        ratings=round.ratings,
+        signals=round.signals,
+    )
+
+
+def turn(proposal: Proposal) -> Turn:
+    return Turn(proposal.agent, proposal.text, proposal.answer, proposal.error, proposal.seconds)
+
+
+def _feedback(record: Record) -> FeedbackView | None:
+    feedback, speaker = record.feedback, record.decision.agent
+    if feedback is None:
+        return None
+    if feedback.thumbs:
+        return FeedbackView(None, feedback.thumbs == "up")
+    grade = team_grade(record) if speaker else None
+    return FeedbackView(feedback.truth, None if grade is None else grade >= 1)
