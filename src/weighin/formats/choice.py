@@ -13,7 +13,7 @@ from weighin.formats.reply import clean
 from weighin.formats.statements import answer_field, first_line, is_refusal, is_unfinished_json, statements
 
 _LEAD = re.compile(
-    r"(?:[\s*_`\"'“$:{]|\\(?:boxed|text|textbf|mathrm|mathbf)\b|\\[(\[]"
+    r"(?:[\s*_`\"'“$:{…]|\.{3}|\\(?:boxed|text|textbf|mathrm|mathbf)\b|\\[(\[]"
     r"|(?i:option|choice|letter|therefore,?|most likely|likely|probably|clearly|indeed)\b){0,20}"
 )
 _LETTER = re.compile(
@@ -34,6 +34,7 @@ _VERDICT = re.compile(
 _SENTENCE = re.compile(r"(?<=[a-z\d)][.!?])\s+|\n+")
 _NEGATION = re.compile(r"\b(?:not|cannot|none|neither|incorrect|wrong|false|trap)\b|n['’]t\b", re.I)
 _DISMISSAL = re.compile(r"\b(?:is not|isn't|incorrect|wrong|rule out|ruled out|eliminate|trap)\b", re.I)
+_BEFORE_UNIT = re.compile(r"\\(?:text|mathrm)\b|(?<=\d)(?=[a-zA-Z])")
 _TAIL = 600
 
 
@@ -56,18 +57,8 @@ class ChoiceFormat(Format):
         options = options_of(task) or dict.fromkeys(ascii_uppercase, "")
         if text.strip() in options:
             return text.strip()
-        text = clean(task.prompt, text)
-        field = answer_field(text)
-        if field is not None:
-            return _opening(field, options) or _concluded(field, options)
-        for stated in statements(text):
-            if letter := _opening(stated, options):
-                return letter
-            if is_refusal(stated):
-                return None
-            if letter := _mentioned(_SENTENCE.split(first_line(stated))[0], options):
-                return letter
-        return _unmarked(text, options)
+        text = clean(task.prompt, text, stands=lambda conclusion: bool(_chosen(conclusion, options)))
+        return _chosen(text, options)
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
         return Comparison([str(answer) for answer in answers])
@@ -79,6 +70,20 @@ class ChoiceFormat(Format):
         if right is None:
             raise InputError(f"truth {text[:60]!r} is not an option; give its letter or its text")
         return [float(answer == right) for answer in answers]
+
+
+def _chosen(text: str, options: Mapping[str, str]) -> str | None:
+    field = answer_field(text)
+    if field is not None:
+        return _opening(field, options) or _concluded(field, options)
+    for stated in statements(text):
+        if letter := _opening(stated, options):
+            return letter
+        if is_refusal(stated):
+            return None
+        if letter := _mentioned(_SENTENCE.split(first_line(stated))[0], options):
+            return letter
+    return _unmarked(text, options)
 
 
 def _opening(text: str, options: Mapping[str, str], *, stated: bool = True) -> str | None:
@@ -107,7 +112,8 @@ def _opening(text: str, options: Mapping[str, str], *, stated: bool = True) -> s
 def _named(text: str, options: Mapping[str, str]) -> str | None:
     """The option whose text is the whole of `text`."""
     exact = next((letter for letter, option in options.items() if option and option == text), None)
-    return exact or _by_folded_text(tuple(options.items())).get(fold(text))
+    known = _by_folded_text(tuple(options.items()))
+    return exact or known.get(fold(text)) or known.get(fold(_BEFORE_UNIT.sub(" ", text)))
 
 
 @lru_cache(maxsize=256)

@@ -32,7 +32,10 @@ class JsonFormat(Format):
         if not task.schema:
             return "Reply with only JSON."
         schema = json.dumps(dict(task.schema), separators=(",", ":"), ensure_ascii=False)
-        return f"Reply with only JSON that is valid under this schema: {schema}"
+        fields = task.schema.get("properties")
+        # Small models copy the schema back unless the last thing they read is what to write.
+        wanted = f"a JSON object that fills in {', '.join(fields)}" if fields else "JSON"
+        return f"Schema: {schema}\nDo not repeat the schema. Reply with only {wanted}, valid under it."
 
     def read(self, task: Task, text: str) -> Any:
         for source in _sources(spoken(text).strip()):

@@ -4,6 +4,7 @@ Every pattern here takes time in proportion to the text, so a hostile reply cann
 """
 
 import re
+from collections.abc import Callable
 
 from weighin.formats.values import printable
 
@@ -49,9 +50,14 @@ def spoken(text: str) -> str:
     return "" if _THOUGHT_OPENS.search(text) else _END_OF_TURN.split(text)[0].strip("\r\n").rstrip()
 
 
-def clean(prompt: str, text: str) -> str:
-    """What the reply says about `prompt`: `spoken`, less any loop and any question it went on to invent."""
-    return without_loop(_up_to_conclusion(_before_next_question(prompt, spoken(text)))).strip()
+def clean(prompt: str, text: str, stands: Callable[[str], bool] = bool) -> str:
+    """What the reply says about `prompt`: `spoken`, less any loop and any question it went on to invent.
+
+    Stray answers after a conclusion go too, if the reply up to there `stands` as an answer.
+    """
+    text = _before_next_question(prompt, spoken(text))
+    concluded = _up_to_conclusion(text)
+    return without_loop(concluded if concluded == text or stands(concluded) else text).strip()
 
 
 def without_loop(text: str) -> str:

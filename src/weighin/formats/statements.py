@@ -8,7 +8,7 @@ from collections.abc import Iterator
 _MOST = 12  # statements tried in one reply
 _REACH = 2000  # characters of one statement
 
-_FIELD = re.compile(r"""(?:["'“]|(?<=\n))(?:final[_ ]?)?answer\\?["'”]\s{0,9}:\s*+""", re.I)
+_FIELD = re.compile(r"""(?:["'“]|(?<=[\n\[])|(?<=\\n))(?:final[_ ]?)?answer\\?["'”]\s{0,9}:\s*+""", re.I)
 _REASONING_FIELD = re.compile(r'\{\s*+"(?:reason(?:ing)?|explanation|thoughts?|steps|error)"\s{0,9}:')
 _NEXT_FIELD = r""",\s*+["'][\w ]{1,30}["']\s{0,9}:"""
 _OBJECT_ENDS = r"""[,.;]?\s*+\}[ \t"',.]{0,9}(?:\r?\n|```|\Z)"""
@@ -28,14 +28,16 @@ _MARKER = re.compile(
     r"[*_ ]{0,4}(?:[:：=]|$)"
     r"|(?: (?:to|for|of|from|among) [^\n.:]{1,80}?| here| choice| option| therefore|, therefore,| then)?"
     r"[*_]{0,2} (?:is|are|(?:would|should|must|will) be|remains)\b[*_ ]{0,3}:?)"
-    r"|\b(?:correct|best|right|final|closest) (?:option|choice|letter)(?: is\b:?|[*_]{0,2}:)|答案[是为]?[:：]?",
+    r"|\b(?:correct|best|right|final|closest) (?:option|choice|letter)(?: is\b:?|[*_]{0,2}:)"
+    r"|答案[是为]?[:：]?",
     re.I | re.M,
 )
 _BRACE = re.compile(r"\\.|[{}]", re.S)
 _REFUSAL = re.compile(
     r"\W{0,5}(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
-    r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)|can['’]t (?:be )?(?:determin|answer"
-    r"|tell|say|help)|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
+    r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)"
+    r"|can['’]t (?:be )?(?:determin|answer|tell|say|help)"
+    r"|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
     r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given)\b"
     r"|(?:do not|don['’]t) know\b|(?:not enough|insufficient) (?:information|data)|no idea\b"
     r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)(?![^.\n]{0,40}\bbut\b)",

@@ -51,7 +51,8 @@ _REWRITES: list[tuple[str, _Replacement]] = [
     (r"(?i)^(?:(?:approximately|about|exactly|roughly|equal to|[=≈]|\\approx|USD|Rs\.?) ?)+", ""),
     (r"^\{([^{},]*(?:\{[^{}]*\}[^{},]*)*)\}$", r"\1"),
     # Plain-text notation and shorthand, as LaTeX
-    (r"(?i)\binf(?:inity)?\b", "infty"),
+    (r"(?i)\b(?:positive )?inf(?:inity)?\b", "infty"),
+    (r"(?i)^(?:negative|minus) ", "-"),
     (r"(?<![a-zA-Z\\])sqrt ?(\d+(?:\.\d+)?|[a-z]\b)", r"\\sqrt{\1}"),
     *[(r"\\?sqrt ?\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", r"\\sqrt{\1}")] * 3,  # roots within roots
     (rf"(?<![a-zA-Z\\])({_FUNCTIONS})(?![a-zA-Z])", r"\\\1"),

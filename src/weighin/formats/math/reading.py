@@ -25,7 +25,8 @@ _SPAN = re.compile(
 )
 _BOLD = re.compile(r"\*\*([^*]*\d[^*]*)\*\*")
 _NUMBER = re.compile(
-    r"(?<![\w.^/])-?\$?(?:\d+ \d+/\d+|\d+(?:,\d{3})*(?:\.\d+)?(?:[/:]\d+)?|\.\d+)(?![\d^]|st\b|nd\b|rd\b|th\b)"
+    r"(?<![\w.^/])-?\$?(?:\d+ \d+/\d+|\d+(?:,\d{3})*(?:\.\d+)?(?:[/:]\d+)?|\.\d+)"
+    r"(?![\d^]|st\b|nd\b|rd\b|th\b)"
     r"(?: ?%| (?:percent|thousand|million|billion)\b)?"
 )
 _NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(NUMBER_WORDS)})\b(?!-)", re.I)
@@ -40,6 +41,10 @@ _CONCLUDING = re.compile(
     r"\b(?:therefore|thus|hence|so|finally|in total|in all|altogether|answer)\b|\*\*", re.I
 )
 _DENIAL = re.compile(r"\bnot\b|\bnone of\b|\bcannot\b|n['’]t\b|\bincorrect\b", re.I)
+_NO_SOLUTION = re.compile(
+    r"\W{0,3}(?:there (?:is|are) |(?:it|the \w+) has )?no (?:such|(?:real |valid |number ){0,2}solutions?)\b",
+    re.I,
+)
 _WANTS_PERCENT = re.compile(r"percent|per cent|(?:what|in|a) \\?%", re.I)
 
 
@@ -120,12 +125,14 @@ def _expression(text: str) -> str | None:
         if len(assigned) == len(steps):
             return re.sub(r"[a-z](?:_\w)? ?= ?", "", result)
         return tidy(end) or None
-    return result if re.search(r"\d|\\[a-z]|^-?[a-z]$|[a-z] ?[-+^/]", result) else None
+    return result if re.search(r"\d|\\[a-z]|^-?[a-zα-ω]$|[a-z] ?[-+^/]", result) else None
 
 
 def _name(text: str) -> str | None:
     """A result in a few words, such as "even" or "no solution"."""
-    name = tidy(text.strip())
+    if _NO_SOLUTION.match(text):
+        return "no solution"
+    name = tidy(_SENTENCE.split(text.strip())[0])
     return (
         name if re.fullmatch(r"\(?[A-Za-z]+\)?(?: [A-Za-z]+){0,2}", name) and not is_refusal(name) else None
     )
