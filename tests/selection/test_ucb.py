@@ -19,8 +19,8 @@ def test_a_worked_example():
 
 def test_as_printed_prefers_the_dear_agent():
     state, costs = {"cheap": [0.5, 4], "dear": [0.5, 4]}, {"cheap": 1, "dear": 9}
-    assert chosen(state, costs, size=1) == ["cheap"]
-    assert chosen(state, costs, size=1, as_printed=True) == ["dear"]
+    assert chosen(state, costs, k=1) == ["cheap"]
+    assert chosen(state, costs, k=1, as_printed=True) == ["dear"]
 
 
 def test_an_unknown_cost_is_not_free():
@@ -28,19 +28,19 @@ def test_an_unknown_cost_is_not_free():
 
 
 def test_unseen_agents_go_first_in_no_fixed_order():
-    firsts = {chosen({"a": [0.8, 1]}, dict.fromkeys("abc"), size=1, seed=seed)[0] for seed in range(20)}
+    firsts = {chosen({"a": [0.8, 1]}, dict.fromkeys("abc"), k=1, seed=seed)[0] for seed in range(20)}
     assert firsts == {"b", "c"}
 
 
 def test_trusted_agents_are_seated_first_and_sometimes_yield_a_seat():
     state = {"a": [0.99, 90], "b": [0.95, 90], "c": [0.91, 90], "d": [0.3, 1]}
-    teams = Counter("".join(chosen(state, dict.fromkeys(state), size=2, seed=seed)) for seed in range(300))
+    teams = Counter("".join(chosen(state, dict.fromkeys(state), k=2, seed=seed)) for seed in range(300))
     assert set(teams) == {"ab", "ad"}
     assert 15 < teams["ad"] < 50
 
 
 def test_a_newcomer_gets_a_seat_among_the_trusted():
-    assert chosen({"a": [0.99, 9], "b": [0.95, 9]}, dict.fromkeys("abc"), size=2) == ["a", "c"]
+    assert chosen({"a": [0.99, 9], "b": [0.95, 9]}, dict.fromkeys("abc"), k=2) == ["a", "c"]
 
 
 def test_others_are_asked_only_if_nobody_answered():

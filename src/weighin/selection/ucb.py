@@ -10,9 +10,9 @@ from weighin.core import Round, Seat, State, TrustRule
 
 @dataclass(frozen=True)
 class UpperBound:
-    """Ask `size` agents: the trusted ones first, then those that may be best. If none answers, ask others."""
+    """Ask `k` agents: the trusted ones first, then those that may be best. If none answers, ask others."""
 
-    size: int = 3  # the paper's K
+    k: int = 3
     reputation_share: float = 0.7  # delta; the rest of an agent's merit is its cheapness
     exploration: float = 2.0  # gamma
     trusted: float = 0.9  # R0
@@ -35,13 +35,13 @@ class UpperBound:
         chance = round.chance("seats", pulls)
         names = chance.sample(sorted(records), len(records))  # the sorts below leave ties in this order
         trusted = [name for name in names if records[name].reputation >= self.trusted]
-        seated = sorted(trusted, key=merit.__getitem__, reverse=True)[: self.size]
+        seated = sorted(trusted, key=merit.__getitem__, reverse=True)[: self.k]
         others = sorted((name for name in names if name not in seated), key=bound, reverse=True)
-        if len(seated) == self.size and others:
+        if len(seated) == self.k and others:
             newcomer = not records[others[0]].rounds
             if newcomer or chance.random() < self.open_seat:
                 seated.pop()
-        return (seated + others)[: self.size]
+        return (seated + others)[: self.k]
 
     def _merit(self, reputation: float, cost: float) -> float:
         thrift = cost if self.as_printed else 1 - cost
