@@ -38,6 +38,7 @@ class Engine:
         params.n_batch = params.n_ubatch = _BATCH_TOKENS
         params.cache_prompt = True
         params.cache_ram_mib = _PROMPT_CACHE_MIB
+        params.slot_prompt_similarity = 0  # or a chat that starts like the last one overwrites it unsaved
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
         params.warmup = params.fit_params = False
         params.verbosity = -1
