@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from weighin.attribution import Explanation
     from weighin.core import Agent, BudgetError, Decision, InputError, StoreError, Usage, Vote, WeighinError
     from weighin.report import AgentReport
     from weighin.team import Team
@@ -13,6 +14,7 @@ __all__ = [
     "AgentReport",
     "BudgetError",
     "Decision",
+    "Explanation",
     "InputError",
     "StoreError",
     "Team",
@@ -22,7 +24,7 @@ __all__ = [
 ]
 
 # Names load on first use, so that `weighin --help` and worker processes start quickly.
-_HOMES = {"AgentReport": "weighin.report", "Team": "weighin.team"}
+_HOMES = {"AgentReport": "weighin.report", "Explanation": "weighin.attribution", "Team": "weighin.team"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,9 +1,10 @@
 """How each agent is doing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import fsum
 
+from weighin.attribution.worth import Worth, measure_worth
 from weighin.core import State
 from weighin.core.task import DEFAULT_DOMAIN
 from weighin.methods import Method
@@ -28,6 +29,7 @@ class AgentReport:
     on_team: bool = True  # False for one that is only in the store
     warnings: tuple[str, ...] = ()
     lockstep: Mapping[str, float] = field(default_factory=dict)  # with other agents, from 0 to 1
+    worth: Worth | None = None  # None until it has taken part in a decision
 
 
 def reporting_method(team: Orchestrator, name: str | None = None) -> Method:
@@ -38,8 +40,13 @@ def reporting_method(team: Orchestrator, name: str | None = None) -> Method:
     return team.method_named(name)
 
 
-def report_agents(team: Orchestrator, method: Method, domain: str | None = None) -> list[AgentReport]:
-    """Every agent in the config or the store, the most trusted first. Blocks on the store."""
+def report_agents(
+    team: Orchestrator, method: Method, domain: str | None = None, *, worth: bool = True
+) -> list[AgentReport]:
+    """Every agent in the config or the store, the most trusted first. Blocks on the store.
+
+    `worth` takes a second or so, since it decides many questions again.
+    """
     state, activity = team.journal.state(method), team.journal.activity(method)
     # Someone who only decides among given answers has no use for rows on the default team.
     if team.config.names_agents or not activity or activity.keys() & team.members.keys():
@@ -48,6 +55,9 @@ def report_agents(team: Orchestrator, method: Method, domain: str | None = None)
         _report(name, totals, method, state, domain, name in team.members)
         for name, totals in activity.items()
     ]
+    if worth:
+        measured = measure_worth(team, method, domain)
+        reports = [replace(report, worth=measured.get(report.name)) for report in reports]
     return sorted(reports, key=lambda report: (-report.reputation, report.name))
 
 

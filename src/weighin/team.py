@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, Unpack
 
 from weighin._loop import wait_for
+from weighin.attribution import Explanation, explain
 from weighin.batch.runner import DEFAULT_CONCURRENCY, Job, fingerprinted, run_jobs
 from weighin.config import DEFAULT_STORE, Config, Options, load_config
 from weighin.core import Agent, Decision, InputError
@@ -154,6 +155,16 @@ class Team:
 
     async def afeedback(self, id: str, truth: Any = None, *, correct: bool | None = None) -> None:
         await self._team.feed_back(await self._team.find(id), truth=truth, correct=correct)
+
+    def explain(self, id: str, by: str = "vote", *, agent: str | None = None) -> Explanation:
+        """Each agent's effect on a stored decision, or one `agent`'s.
+
+        `vote` and `shapley` are free. `introspec` and `exact` call models, once: their results are stored.
+        """
+        return wait_for(self.aexplain(id, by, agent=agent))
+
+    async def aexplain(self, id: str, by: str = "vote", *, agent: str | None = None) -> Explanation:
+        return await explain(self._team, await self._team.find(id), by, agent)
 
     def agents(self, *, method: str | None = None, domain: str | None = None) -> list[AgentReport]:
         """Each agent's reputation, cost and availability, the most trusted first."""

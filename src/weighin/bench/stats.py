@@ -1,23 +1,15 @@
 """Intervals and calibration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from math import fsum
 
 import numpy as np
 from numpy.typing import NDArray
 
+from weighin.core.interval import Interval as Interval
+
 _RESAMPLES = 2000
-
-
-@dataclass(frozen=True, slots=True)
-class Interval:
-    """A mean and its 95% confidence interval."""
-
-    mean: float
-    low: float
-    high: float
 
 
 def interval(values: Sequence[float], clusters: Sequence[str]) -> Interval:

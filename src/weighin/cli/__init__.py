@@ -12,6 +12,7 @@ from weighin.cli import bench
 from weighin.cli.agents import agents
 from weighin.cli.ask import ask
 from weighin.cli.decide import decide
+from weighin.cli.explain import explain
 from weighin.cli.feedback import feedback
 from weighin.cli.init import init
 from weighin.cli.run import run
@@ -31,6 +32,7 @@ app.command()(run)
 app.command()(decide)
 app.command()(feedback)
 app.command()(agents)
+app.command()(explain)
 app.command()(serve)
 app.command()(init)
 app.add_typer(bench.app, name="bench")

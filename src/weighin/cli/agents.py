@@ -1,7 +1,7 @@
 """`weighin agents`"""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ from weighin.cli.terminal import print_table, safe
 from weighin.core.money import dollars
 
 if TYPE_CHECKING:
+    from weighin.attribution.worth import Worth
+    from weighin.core.interval import Interval
     from weighin.report import AgentReport
 
 
@@ -20,7 +22,7 @@ def agents(
     store: o.Store = None,
     as_json: o.Json = False,
 ) -> None:
-    """Show each agent's reputation, cost and availability."""
+    """Show each agent's reputation, cost, availability and contribution."""
     from contextlib import closing
 
     from weighin.orchestrator import Orchestrator
@@ -60,6 +62,37 @@ def _show(reports: "Sequence[AgentReport]", domain: str | None, *, former: bool)
         remarks.append("Nothing has been decided in this store yet.")
     if remarks:
         print(safe("\n" + "\n".join(remarks)))
+    if len(measured := {report.name: report.worth for report in reports if report.worth}) > 1:
+        _show_worth(measured)
+
+
+def _show_worth(measured: "Mapping[str, Worth]") -> None:
+    graded = any(worth.measure == "contribution" for worth in measured.values())
+    print(
+        "\nRight answers that each agent added, in the latest decisions with a truth [95% interval]\n"
+        if graded
+        else "\nAnswers that each agent changed [95% interval]; feedback would tell if for the better\n"
+    )
+    numbers = ["decisions", "per 100 decisions", "per dollar"]
+    rows = (
+        [name, f"{worth.decisions:,}", _interval(worth.effect, 100), _interval(worth.per_dollar)]
+        for name, worth in measured.items()
+    )
+    print_table(["agent", *numbers], rows, numbers=numbers)
+    for name, worth in measured.items():
+        if worth.droppable:
+            saving = f"{dollars(1000 * (worth.cost or 0))} on every 1,000 questions that it is asked"
+            loss = f"at most {max(100 * worth.effect.high, 0.1):.1f} answers in 100"
+            print(safe(f"\nDrop {name} to save {saving}, at no measurable loss ({loss})."))
+            print("Then look again before you drop another: they may have covered for each other.")
+
+
+def _interval(interval: "Interval | None", scale: float = 1) -> str:
+    if interval is None:
+        return "-"
+    mean, low, high = (scale * each for each in (interval.mean, interval.low, interval.high))
+    digits = 0 if high - low >= 100 else 1 if high - low >= 0.5 else 2
+    return f"{mean:z,.{digits}f} [{low:z,.{digits}f}, {high:z,.{digits}f}]"
 
 
 def _share(share: float | None) -> str:

@@ -26,6 +26,7 @@ class Filter:
     search: str = ""  # in the id, the domain, the answer and the start of the prompt
     method: str | None = None
     unreviewed: bool = False  # only those with no feedback, the least certain first
+    reviewed: bool = False  # only those with feedback
 
 
 def searchable(*parts: str) -> str:
@@ -111,6 +112,10 @@ def _conditions(filter: Filter) -> list[ColumnElement[bool]]:
     conditions = [log.c.search.contains(word, autoescape=True) for word in searchable(filter.search).split()]
     if filter.method is not None:
         conditions.append(ledgers.c.method == _storable(filter.method))
+    if filter.reviewed:
+        given = log.alias()
+        subjects = select(given.c.subject).where(given.c.ledger == ledgers.c.id, given.c.kind == "feedback")
+        conditions.append(exists(subjects.where(given.c.subject == log.c.position)))
     if filter.unreviewed:
         later = log.alias()
         about_it = (later.c.ledger == log.c.ledger) & (later.c.subject == log.c.position)

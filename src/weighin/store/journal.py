@@ -103,8 +103,11 @@ class Journal:
         if feedback != record.feedback:
             self._annotate(record, "feedback", feedback.encode())
 
-    def add_explanation(self, record: Record, explanation: Mapping[str, Any]) -> None:
+    def add_explanation(self, record: Record, explanation: Mapping[str, Any], fingerprint: str) -> None:
+        """Append an explanation, which takes the place of the receipts kept under `fingerprint`."""
         self._annotate(record, "explanation", to_json(explanation))
+        with self.database.write() as connection:
+            connection.execute(_DROP_RECEIPTS, {"row": fingerprint})
 
     def relearn_if_settled(self, method: Learner, record: Record) -> None:
         """If feedback on `record` came too late to replace its guess, learn the whole log again."""
@@ -122,17 +125,17 @@ class Journal:
             ledger.catch_up(connection)
             return ledger.state(connection)
 
-    def states_before(self, method: Learner, records: list[Record]) -> Iterator[tuple[Record, State]]:
-        """Each of one method's records, oldest first, with the state that it was decided on."""
-        ledger = None
-        for record in sorted(records, key=lambda each: each.position):
-            with self.database.read() as connection:
-                if ledger is None:
-                    ledger = Ledger(record.ledger, method.learn)
-                    ledger.restore(connection, _rule_digest(method), record.position - 1)
-                ledger.catch_up(connection, record.position - 1)
-                state = ledger.state(connection)
-            yield record, state
+    def state_before(self, method: Learner, record: Record) -> State:
+        """The state that `record` was decided on."""
+        ledger = Ledger(record.ledger, method.learn)
+        with self.database.read() as connection:
+            ledger.restore(connection, _rule_digest(method), record.position - 1)
+            ledger.catch_up(connection, record.position - 1)
+            state = ledger.state(connection)
+        # After an upgrade no old snapshot fits, and the log was replayed from its start.
+        if ledger.position - ledger.snapshot_position >= 2 * _SNAPSHOT_EVERY:
+            self._save_snapshot(method, ledger)
+        return state
 
     def _annotate(self, record: Record, kind: str, body: str) -> None:
         with self.database.write() as connection:

@@ -1,0 +1,43 @@
+"""A round as it might have been without one agent."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from weighin.core import Round
+from weighin.methods import Method
+from weighin.pipeline.gather import gather_evidence
+from weighin.steps.debate import add_layer
+from weighin.steps.debate_history import continued, heard_by
+from weighin.steps.panel import Panel
+
+
+def with_only(round: Round, agents: Collection[str]) -> Round:
+    """The evidence of these agents. Raters from outside the team keep their say."""
+    team = {proposal.agent for proposal in round.proposals}
+    return round.among({*agents, *(rating.rater for rating in round.ratings if rating.rater not in team)})
+
+
+def without(round: Round, absent: str) -> Round:
+    return with_only(round, [p.agent for p in round.proposals if p.agent != absent])
+
+
+def listeners(round: Round, absent: str) -> list[str]:
+    """The agents that read an answer by `absent` before they gave their last one."""
+    return [p.agent for p in round.proposals if absent in heard_by(round, p.agent)]
+
+
+async def introspect(round: Round, panel: Panel, absent: str) -> Round:
+    """IntrospecLOO: each agent that heard `absent` is asked once more, after its unchanged history."""
+    request = f"Think again as if you had never read {absent}'s replies. Give your own answer in full."
+    chats = {name: continued(round, panel, name, request) for name in listeners(round, absent)}
+    return await add_layer(without(round, absent), panel, chats, "introspect")
+
+
+async def debate_again(method: Method, round: Round, panel: Panel, absent: str) -> Round:
+    """Exact leave-one-out. The opening answers are kept, since `absent` had no part in them."""
+    opening = tuple(p for p in round.layers[0] if p.agent != absent)
+    members = {name: member for name, member in panel.members.items() if name != absent}
+    start = await panel.read(Round(round.task, opening, round.seed))
+    rest = replace(panel, members=members, rounds=round.rounds, debate=round.debate)
+    rest.usage_by_agent, rest.refusals = panel.usage_by_agent, panel.refusals
+    return await gather_evidence(method, start, rest)

@@ -1,0 +1,145 @@
+"""Who earns their seat: leave-one-out by vote, over a method's latest decisions. It calls no model."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from math import ceil, fsum, sqrt
+from statistics import fmean
+
+from weighin.attribution.counterfactual import with_only, without
+from weighin.attribution.yardstick import Measure, Yardstick, team_answer
+from weighin.core import Round, State
+from weighin.core.interval import Interval
+from weighin.methods import Method
+from weighin.orchestrator import Orchestrator
+from weighin.store.history import Filter
+from weighin.store.record import Record
+
+NEGLIGIBLE = 0.02
+"""Dropping an agent is advised only when the loss is, with 97.5% confidence, less than this."""
+
+_LATEST = 1000  # decisions
+_FEWEST = 30
+_MOST_PAIRS = 60_000  # deciding again for each agent takes time in the square of the team's size
+_STATES = 10  # look-ups of past reputation, each of which may replay a hundred events
+
+
+@dataclass(frozen=True, slots=True)
+class Worth:
+    """An agent's effect on the decisions that it was asked for, with 95% intervals."""
+
+    measure: Measure
+    decisions: int
+    effect: Interval  # a decision: right answers gained, or without truth, answers changed
+    cost: float | None  # US dollars a decision; None if its price is unknown
+    per_dollar: Interval | None  # None if it is free, or its price is unknown
+    droppable: bool = False  # true of one agent at most: of two clones either can go, but not both
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """One agent's part in one decision."""
+
+    effect: float
+    at_most: float  # allowing for others that it may have persuaded
+    cost: float | None
+
+
+def measure_worth(team: Orchestrator, method: Method, domain: str | None = None) -> dict[str, Worth]:
+    """The worth of each agent that took part. Blocks on the store."""
+    records, graded = _latest(team, method, domain)
+    parts: dict[str, list[_Part]] = defaultdict(list)
+    for record, state in _with_states(team, method, _affordable(records)):
+        for name, part in _parts(method, state, _as_staffed_now(team, record), graded):
+            parts[name].append(part)
+    worth = {name: _worth(each, "contribution" if graded else "influence") for name, each in parts.items()}
+    savings = {
+        name: each.cost * each.decisions
+        for name, each in worth.items()
+        if each.cost and name in team.members and team.members[name] is not team.verifier
+        if _is_spare(parts[name], each)
+    }
+    if savings:
+        dearest = max(sorted(savings), key=savings.__getitem__)
+        worth[dearest] = replace(worth[dearest], droppable=True)
+    return worth
+
+
+def _latest(team: Orchestrator, method: Method, domain: str | None) -> tuple[list[Record], bool]:
+    """Those with a truth if there are enough. A thumbs up would show only the team's successes."""
+
+    def page(reviewed: bool) -> list[Record]:
+        found = team.journal.history.page(Filter(domain or "", method.name, reviewed=reviewed), _LATEST)
+        return [record for record in reversed(found) if domain in (None, record.decision.domain)]
+
+    graded = [record for record in page(True) if record.feedback and record.feedback.truth is not None]
+    if len(graded) >= _FEWEST:
+        return graded, True
+    every = page(False)
+    return (graded, True) if 2 * len(graded) > len(every) else (every, False)
+
+
+def _affordable(records: list[Record]) -> list[Record]:
+    work = accumulate(len(record.round.proposals) ** 2 for record in reversed(records))
+    return records[-max(_FEWEST, sum(total <= _MOST_PAIRS for total in work)) :]
+
+
+def _with_states(team: Orchestrator, method: Method, records: list[Record]) -> Iterator[tuple[Record, State]]:
+    """A stretch of decisions shares the reputation from before its first, which has seen none of them."""
+    size = ceil(len(records) / _STATES) or 1
+    for start in range(0, len(records), size):
+        state = team.journal.state_before(method, records[start])
+        yield from ((record, state) for record in records[start : start + size])
+
+
+def _as_staffed_now(team: Orchestrator, record: Record) -> Record:
+    """Without agents that have left, or the clone of a dropped agent would still look spare."""
+    votes = record.decision.agents
+    staying = [vote.name for vote in votes if vote.name in team.members or not vote.usage.calls]
+    if len(staying) == len(votes) or not team.config.names_agents:
+        return record
+    return replace(record, round=with_only(record.round, staying))
+
+
+def _parts(method: Method, state: State, record: Record, graded: bool) -> Iterator[tuple[str, _Part]]:
+    round = record.round
+    given = team_answer(method, state, round)
+    instead = {p.agent: team_answer(method, state, without(round, p.agent)) for p in round.proposals}
+    yardstick = Yardstick(round, record.feedback if graded else None, given, instead.values())
+    moved = _moved(round)
+    for vote in record.decision.agents:
+        if vote.name in instead:
+            effect = yardstick.effect(given, instead[vote.name])
+            at_most = max(effect, yardstick.score(given)) if moved - {vote.name} else effect
+            yield vote.name, _Part(effect, at_most, vote.usage.cost)
+
+
+def _moved(round: Round) -> set[str]:
+    """The agents that changed their answer in a debate."""
+    opening = {p.agent: p.key for p in round.layers[0]}
+    return {p.agent for p in round.proposals if p.key != opening.get(p.agent)}
+
+
+def _worth(parts: Sequence[_Part], measure: Measure) -> Worth:
+    effect = _interval([part.effect for part in parts])
+    if measure == "influence":
+        effect = replace(effect, low=max(effect.low, 0.0))
+    costs = [part.cost for part in parts if part.cost is not None]
+    cost = fmean(costs) if len(costs) == len(parts) else None
+    per_dollar = Interval(effect.mean / cost, effect.low / cost, effect.high / cost) if cost else None
+    return Worth(measure, len(parts), effect, cost, per_dollar)
+
+
+def _is_spare(parts: Sequence[_Part], worth: Worth) -> bool:
+    """A rare change of answer may be for the worse, but a gain that is measured is worth having."""
+    measurable = worth.measure == "contribution" and worth.effect.low > 0
+    return not measurable and _interval([part.at_most for part in parts]).high < NEGLIGIBLE
+
+
+def _interval(effects: Sequence[float]) -> Interval:
+    """Bonett and Price's for paired shares: one gain and one loss are added, so all zeros are no proof."""
+    count = len(effects) + 2
+    centre = fsum(effects) / count
+    margin = 1.96 * sqrt(((fsum(each * each for each in effects) + 2) / count - centre**2) / count)
+    return Interval(fmean(effects), max(centre - margin, -1.0), min(centre + margin, 1.0))
