@@ -1,6 +1,9 @@
 from collections import Counter
 
+import pytest
+
 from tests.support.rounds import make_round
+from weighin import Agent, InputError, Team
 from weighin.core import Seat
 from weighin.selection.ucb import UpperBound
 from weighin.trust.drf import DRF
@@ -47,3 +50,22 @@ def test_others_are_asked_only_if_nobody_answered():
     assert chosen({}, {"c": 1}, answers={"a": None, "b": None}) == ["c"]
     assert chosen({}, {"c": 1}, answers={"a": "4", "b": None}) == []
     assert chosen({}, {}, answers={"a": None}) == []
+
+
+def test_the_k_option_sets_how_many_are_asked():
+    team = Team([Agent(lambda prompt: "4", name=name) for name in "abcde"], method="drf")
+    assert [len(team.ask("What is 2 + 2?", k=k).agents) for k in (None, 2, 4)] == [3, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "value"),
+    [
+        (UpperBound, "k", 0),
+        (UpperBound, "exploration", -1),
+        (UpperBound, "trusted", 90),
+        (DRF, "pass_mark", 60),
+    ],
+)
+def test_a_setting_out_of_range_is_named(part, name, value):
+    with pytest.raises(InputError, match=f"{name} must be"):
+        part(**{name: value})

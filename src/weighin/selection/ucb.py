@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf, log, sqrt
 from statistics import fmean
 
-from weighin.core import Round, Seat, State, TrustRule
+from weighin.core import InputError, Round, Seat, State, TrustRule
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,15 @@ class UpperBound:
     trusted: float = 0.9  # R0
     open_seat: float = 0.1  # how often a team of trusted agents gives up one seat
     as_printed: bool = False  # Eq. 9 adds the cost, and so prefers dear agents
+
+    def __post_init__(self) -> None:
+        if self.k < 1:
+            raise InputError(f"k must be 1 or more, not {self.k}")
+        if not self.exploration >= 0:
+            raise InputError(f"exploration must be 0 or more, not {self.exploration}")
+        for name in ("reputation_share", "trusted", "open_seat"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise InputError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
 
     def next_wave(self, rule: TrustRule, state: State, round: Round, seats: Sequence[Seat]) -> Sequence[str]:
         if round.votes or not seats:

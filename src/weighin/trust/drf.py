@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import exp, fsum
 from statistics import fmean
 
-from weighin.core import Round, Standing, State, Truth, Weighing, leader, tally, vote
+from weighin.core import InputError, Round, Standing, State, Truth, Weighing, leader, tally, vote
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,11 @@ class DRF:
     pass_mark: float = 0.6  # w0
     weighted_vote: bool = False  # add up the scores behind each answer, in place of step 2
     as_printed: bool = False  # Eqs. 6 and 8 with the paper's slips
+
+    def __post_init__(self) -> None:
+        for name in ("start", "rise", "fall", "pass_mark"):
+            if not 0 <= getattr(self, name) <= 1:
+                raise InputError(f"{name} must be from 0 to 1, not {getattr(self, name)}")
 
     def weigh(self, state: State, round: Round) -> Weighing:
         scores = self._scores(state, round)
