@@ -41,9 +41,9 @@ async def show_reference(request: Request, service: Served) -> Response:
 
 @router.post("/dashboard/session")
 async def sign_in(request: Request, service: Served) -> Response:
-    """The guard has checked the key."""
+    """The guard has checked the key. A session cannot renew itself."""
     response = Response(status_code=204)
-    if service.settings.key:
+    if service.settings.key and "authorization" in request.headers:
         session, secure = new_session(service.settings.key), request.url.scheme == "https"
         response.set_cookie(
             SESSION_COOKIE, session, SESSION_SECONDS, httponly=True, samesite="strict", secure=secure
@@ -76,7 +76,7 @@ async def describe_team(service: Served) -> Response:
 @router.get("/dashboard/overview")
 async def show_overview(service: Served, method: str = "", domain: str = "") -> Response:
     reporting = await service.reporting_method(method)
-    return Json(await service.in_store(_overview, service, reporting, domain or None))
+    return Json(await service.in_background(_overview, service, reporting, domain or None))
 
 
 @router.post("/dashboard/ask")
@@ -103,7 +103,7 @@ def _html(name: str) -> bytes:
 
 def _overview(service: Service, method: Method, domain: str | None) -> dict[str, Any]:
     team, history = service.team, service.team.journal.history
-    reports = report_agents(team, method, domain)
+    reports = report_agents(team, method, domain, worth=False)
     recent, spread = (
         [record for record in records if domain in (None, record.decision.domain)]
         for records in (

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from weighin.attribution import Explanation, explain
 from weighin.core import Decision
 from weighin.pipeline.question import question_from_row
 from weighin.report import AgentReport, report_agents
-from weighin.server.bodies import DecideRequest, FeedbackRequest
+from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest
 from weighin.server.service import Served
 from weighin.server.settings import MAX_PAGE
 from weighin.server.views import DecisionEvidence, StoredDecision, decision_evidence, stored_decision
@@ -46,6 +47,14 @@ async def give_feedback(feedback: FeedbackRequest, service: Served) -> Response:
     return Json(stored_decision(record))
 
 
+@router.post("/explain", response_model=Explanation)
+async def explain_decision(asked: ExplainRequest, service: Served) -> Response:
+    """Each agent's effect on a stored decision."""
+    record = await service.team.find(asked.id)
+    service.check_may_run(record.round.task)
+    return Json(await explain(service.team, record, asked.by, asked.agent))
+
+
 @router.get("/decisions", response_model=DecisionPage)
 async def list_decisions(
     service: Served,
@@ -78,6 +87,8 @@ async def list_agents(
     method: Annotated[str, Query(description="By default the team's own.")] = "",
     domain: Annotated[str, Query(description="By default the mean over all domains.")] = "",
 ) -> Response:
-    """Each agent's reputation, cost, availability and warnings, the most trusted first."""
+    """Each agent's reputation, cost, availability, worth and warnings, the most trusted first."""
     reporting = await service.reporting_method(method)
-    return Json(AgentList(await service.in_store(report_agents, service.team, reporting, domain or None)))
+    return Json(
+        AgentList(await service.in_background(report_agents, service.team, reporting, domain or None))
+    )

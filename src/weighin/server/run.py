@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 from collections.abc import Callable
+from contextlib import closing
 from types import FrameType
 
 import uvicorn
@@ -44,7 +45,7 @@ class Server(uvicorn.Server):
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
         """On SIGTERM or Ctrl-C, takes no more requests and finishes those in flight."""
-        with self._socket:
+        with self._socket, closing(self._service):
             await self._service.prepare()
             await super().serve([self._socket])
 

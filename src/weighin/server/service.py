@@ -1,7 +1,9 @@
 """The team as requests may use it: within what its owner allows."""
 
+import asyncio
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
@@ -30,6 +32,7 @@ class Service:
         self.metrics = Metrics(team.members.keys())
         self.started = int(time.time())
         self.methods = method_names()
+        self._reporter = ThreadPoolExecutor(1, "weighin-report")
 
     async def prepare(self) -> None:
         """Open the store and load the models, so that a bad set-up fails now and no request waits."""
@@ -90,6 +93,13 @@ class Service:
 
     async def in_store(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.team.journal.database.run(work, *args, **kwargs)
+
+    async def in_background(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For long reads, which in the store's own threads would hold up decisions."""
+        return await asyncio.wrap_future(self._reporter.submit(work, *args, **kwargs))
+
+    def close(self) -> None:
+        self._reporter.shutdown(cancel_futures=True)
 
 
 async def _service(request: Request) -> Service:

@@ -1,0 +1,44 @@
+// Paths are relative, so that the dashboard also works under a proxy's prefix.
+
+export async function get(path, query = {}) {
+  return (await request(withQuery(path, query))).json();
+}
+
+export async function post(path, body) {
+  return (await request(path, sending(body))).json();
+}
+
+/** The events of a streamed reply, as they arrive. */
+export async function* stream(path, body, signal) {
+  const response = await request(path, { ...sending(body), signal });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unread = "";
+  for (let part; !(part = await reader.read()).done; ) {
+    const events = (unread + part.value).split("\n\n");
+    unread = events.pop();
+    for (const text of events.filter((each) => each.startsWith("data: {"))) {
+      const event = JSON.parse(text.slice("data: ".length));
+      if (event.error) throw new Error(event.error.message);
+      yield event;
+    }
+  }
+}
+
+export function withQuery(path, query) {
+  const given = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
+  return given ? `${path}?${given}` : path;
+}
+
+export async function request(path, options) {
+  const response = await fetch(path, options).catch((error) => {
+    throw error.name === "AbortError" ? error : new Error("The server does not answer. Is it still running?");
+  });
+  if (response.ok) return response;
+  if (response.status === 401) location.reload(); // which shows the sign-in form
+  const reply = await response.json().catch(() => null);
+  throw new Error(reply?.error?.message ?? `The server replied with status ${response.status}.`);
+}
+
+function sending(body) {
+  return { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+}

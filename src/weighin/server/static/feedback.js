@@ -1,0 +1,78 @@
+// One click says what was right.
+
+import { post } from "./api.js";
+import { fill, h } from "./dom.js";
+import { badge, dot, feedbackBadge, problem } from "./parts.js";
+import { answerText, clipped, letterOf } from "./words.js";
+
+export function feedbackControls(decision, onSaved = () => {}) {
+  const holder = h("fieldset.feedback", { "aria-label": "Feedback" });
+
+  async function send(feedback) {
+    holder.disabled = true;
+    holder.querySelector(".problem")?.remove();
+    try {
+      showSaved(await post("v1/feedback", { id: decision.id, ...feedback }));
+      onSaved();
+    } catch (error) {
+      holder.append(problem(error));
+    }
+    holder.disabled = false;
+  }
+
+  function showSaved(saved) {
+    const { truth, correct } = saved.feedback;
+    const said = truth == null ? `The team's answer was marked ${correct ? "right" : "wrong"}.` : `The truth: ${clipped(answerText(truth, saved), 200)}`;
+    const change = h("button.plain", { onclick: showOptions }, "Change");
+    fill(holder, h("p.saved", { role: "status" }, feedbackBadge(saved), h("span", {}, said), change));
+  }
+
+  function showOptions() {
+    const options = candidates(decision).map((each) => option(each, decision, send));
+    const wrong = decision.answer != null && h("button", { onclick: () => send({ correct: false }) }, "The team is wrong");
+    fill(holder, h(".options", {}, options), h(".controls", {}, wrong, decision.format !== "code" && otherTruth(decision, send)));
+  }
+
+  if (decision.feedback) showSaved(decision);
+  else showOptions();
+  return holder;
+}
+
+/** The answers that may be the truth. A program's truth is its tests, so only the team's own can be picked. */
+function candidates({ answer, format, choices, agents }) {
+  const listed = format === "choice" ? choices.map((_, index) => letterOf(index)) : [];
+  const given = [...listed, answer, ...(format === "code" ? [] : agents.map((vote) => vote.answer))];
+  return [...new Set(given.filter((each) => each != null).map((each) => JSON.stringify(each)))].map((key) => ({
+    value: JSON.parse(key),
+    chosen: key === JSON.stringify(answer),
+    backers: agents.filter((vote) => JSON.stringify(vote.answer) === key).map((vote) => vote.name),
+  }));
+}
+
+function option({ value, chosen, backers }, decision, send) {
+  const feedback = decision.format === "code" ? { correct: true } : { truth: value };
+  return h(
+    chosen ? "button.option.chosen" : "button.option",
+    { onclick: () => send(feedback), title: backers.length > 0 && `Given by ${backers.join(", ")}` },
+    h("span", {}, clipped(answerText(value, decision), 600)),
+    h("span.backers", {}, chosen && badge("team", "accent"), backers.map(dot)),
+  );
+}
+
+function otherTruth({ format, choices }, send) {
+  if (format === "choice" && choices.length) return null;
+  const box = h("input", { required: true, placeholder: "Another answer", "aria-label": "Another answer" });
+  function submit(event) {
+    event.preventDefault();
+    send({ truth: format === "json" ? parsed(box.value) : box.value });
+  }
+  return h("form.controls", { onsubmit: submit }, box, h("button", {}, "Save"));
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,86 @@
+// Pieces that several views share.
+
+import { withQuery } from "./api.js";
+import { h } from "./dom.js";
+import { percent, sentence } from "./words.js";
+
+export const COLOURS = 10;
+const colours = new Map();
+
+/** An agent keeps its colour from one view to the next. */
+export function colourOf(agent) {
+  if (!colours.has(agent)) colours.set(agent, `var(--series-${colours.size % COLOURS})`);
+  return colours.get(agent);
+}
+
+export const link = (view, query = {}) => withQuery(`#/${view}`, query);
+export const dot = (agent) => h("span.dot", { "--colour": colourOf(agent) });
+export const agentName = (agent) => h("span.agent", { title: agent }, dot(agent), h("span", {}, agent));
+export const badge = (text, tone = "neutral") => h(`span.badge.${tone}`, {}, text);
+export const problem = (error) => h("p.problem", { role: "alert" }, sentence(error.message));
+
+export function heading(title, subtitle, ...controls) {
+  const words = h("", {}, h("h1", {}, title), subtitle && h("p.muted", {}, subtitle));
+  return h("header.heading", {}, words, h(".controls", {}, controls));
+}
+
+export function card(title, subtitle, ...content) {
+  const words = h("header", {}, h("h2", {}, title), subtitle && h("p.muted", {}, subtitle));
+  return h("section.card", { "aria-label": title }, words, content);
+}
+
+export function empty(title, advice, ...actions) {
+  return h(".empty", {}, h("strong", {}, title), h("p.muted", {}, advice), actions);
+}
+
+export function meter(share, colour, text = percent(share)) {
+  return h("span.meter", { "--share": share, "--colour": colour }, h("span.track"), h("span", {}, text));
+}
+
+export function confidence({ confidence }) {
+  return meter(confidence, `var(--${confidence >= 0.8 ? "good" : confidence >= 0.5 ? "warn" : "bad"})`);
+}
+
+export function statusBadge({ status }) {
+  return { degraded: badge("degraded", "warn"), no_answer: badge("no answer", "bad") }[status];
+}
+
+export function feedbackBadge({ feedback }) {
+  if (!feedback) return null;
+  if (feedback.correct == null) return badge("reviewed");
+  return feedback.correct ? badge("right", "good") : badge("wrong", "bad");
+}
+
+/** `options` are values, or pairs of a value and its text. */
+export function select(label, options, chosen, attributes = {}) {
+  const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
+  const entries = pairs.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  return h("label", {}, label, h("select", attributes, entries));
+}
+
+/** A column is {title, cell, kind, hint}. On a narrow screen, each row becomes a block of labelled cells. */
+export function table(columns, rows) {
+  const head = columns.map(({ title, kind, hint }) => h("th", { scope: "col", class: kind, title: hint }, title));
+  const cells = (row) => columns.map(({ title, kind, cell }) => h("td", { class: kind, "data-label": title }, cell(row)));
+  const body = rows.map((row) => h("tr", {}, cells(row)));
+  return h(".scroll", {}, h("table.rows", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
+}
+
+/** A square of shaded cells. `cell(row, column)` gives {share, title}, or null where there is no value. */
+export function matrix(rows, columns, cell) {
+  const shaded = (found) =>
+    found
+      ? h("td", { "--share": found.share, class: found.share > 0.6 && "strong", title: found.title }, Math.round(100 * found.share))
+      : h("td.blank");
+  const head = columns.map((name) => h("th", { scope: "col", title: name, "aria-label": name }, dot(name)));
+  const body = rows.map((name) =>
+    h("tr", {}, h("th", { scope: "row" }, agentName(name)), columns.map((other) => shaded(cell(name, other)))),
+  );
+  const grid = h("table.matrix", {}, h("thead", {}, h("tr", {}, h("td.blank"), head)), h("tbody", {}, body));
+  return h(".scroll", {}, grid);
+}
+
+export function reply({ agent, text, error }, open, ...remarks) {
+  const summary = h("summary", {}, agentName(agent), h("span.remarks", {}, remarks), error && badge("failed", "bad"));
+  return h("details.reply", { open }, summary, error && h("p.problem", {}, error), text && h("pre", {}, text));
+}

@@ -1,0 +1,39 @@
+// A decision's answer, and the votes behind it.
+
+import { h } from "./dom.js";
+import { agentName, card, colourOf, confidence, meter, statusBadge, table } from "./parts.js";
+import { answerText, clipped, sentence, usageText } from "./words.js";
+
+const HEADLINE_LENGTH = 120;
+
+export function verdict(decision, ...more) {
+  const answer = decision.answer == null ? "No answer" : answerText(decision.answer, decision);
+  const fact = (name, ...value) => h("", {}, h("dt", {}, name), h("dd", {}, value));
+  return card(
+    "The team's answer",
+    null,
+    h(answer.length > HEADLINE_LENGTH || answer.includes("\n") ? "pre" : "p.answer", {}, answer),
+    decision.notes.map((note) => h("p.muted", {}, sentence(note))),
+    h(
+      "dl.facts",
+      {},
+      fact("Confidence", confidence(decision), " ", statusBadge(decision)),
+      fact("Method", decision.method),
+      fact("Format", decision.format),
+      fact("Domain", decision.domain),
+      fact("Usage", usageText(decision.usage)),
+    ),
+    more,
+  );
+}
+
+export function votes(decision) {
+  const columns = [
+    { title: "Agent", kind: "lead", cell: ({ name }) => agentName(name) },
+    { title: "Answer", kind: "words", cell: ({ answer }) => clipped(answerText(answer, decision), 80) },
+    { title: "Weight", cell: ({ name, weight }) => meter(weight, colourOf(name)) },
+    { title: "Reputation", kind: "figure", cell: ({ reputation }) => reputation.toFixed(2) },
+    { title: "Why", kind: "words wide", cell: ({ notes }) => h("span.muted", {}, notes.join("; ")) },
+  ];
+  return card("Votes", null, table(columns, decision.agents.toSorted((a, b) => b.weight - a.weight)));
+}

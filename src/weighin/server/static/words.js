@@ -1,0 +1,53 @@
+// Values, for people.
+
+export const NONE = "–";
+
+export const number = (value) => value.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const percent = (share) => (share == null ? NONE : `${Math.round(100 * share)}%`);
+export const clipped = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function signed(value, digits) {
+  const size = Math.abs(value).toFixed(digits);
+  return Number(size) === 0 ? size : `${value > 0 ? "+" : "−"}${size}`;
+}
+
+export function dollars(amount) {
+  if (amount == null) return "unknown";
+  const digits = amount >= 0.1 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { maximumSignificantDigits: 2 };
+  return `$${amount.toLocaleString("en", digits)}`;
+}
+
+export function duration(seconds) {
+  if (seconds == null) return NONE;
+  return seconds < 1 ? `${Math.round(1000 * seconds)} ms` : `${seconds.toFixed(1)} s`;
+}
+
+export function moment(unixSeconds, parts = { dateStyle: "medium", timeStyle: "short" }) {
+  return new Date(1000 * unixSeconds).toLocaleString(undefined, parts);
+}
+
+export function ago(unixSeconds) {
+  const minutes = Math.floor((Date.now() / 1000 - unixSeconds) / 60);
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return `${minutes} min ago`;
+  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)} h ago` : moment(unixSeconds, { dateStyle: "medium" });
+}
+
+export function usageText({ calls, input_tokens, output_tokens, cost, estimated }) {
+  if (!calls) return "no calls";
+  const tokens = `${estimated ? "about " : ""}${counted(input_tokens + output_tokens, "token")}`;
+  return `${counted(calls, "call")} · ${tokens} · ${cost == null ? "cost unknown" : dollars(cost)}`;
+}
+
+export const letterOf = (index) => String.fromCharCode("A".charCodeAt(0) + index);
+
+/** An answer as text. A choice's letter comes with its option. */
+export function answerText(answer, { format, choices = [] } = {}) {
+  if (answer == null) return NONE;
+  if (format === "labels" && Array.isArray(answer)) return answer.join(", ") || "no labels";
+  if (typeof answer !== "string") return JSON.stringify(answer);
+  const option = format === "choice" ? choices.find((_, index) => letterOf(index) === answer) : undefined;
+  return option === undefined ? answer : `${answer}. ${option}`;
+}
