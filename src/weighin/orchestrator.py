@@ -53,7 +53,8 @@ class Orchestrator:
             return None
         from weighin.store.spending import TotalBudget
 
-        return TotalBudget(self.journal.database, self.config.name, self.config.budget, self.config.timeout)
+        timeout = self.config.timeout or max(member.timeout for member in self.members.values())
+        return TotalBudget(self.journal.database, self.config.name, self.config.budget, timeout)
 
     async def answer(
         self,
@@ -109,7 +110,9 @@ class Orchestrator:
             budgets.append(self.total_budget)
         seated = {member.name: member for member in members if member.name not in declined}
         rounds = options.tuned_method.rounds if options.rounds is None else options.rounds
-        panel = Panel(seated, self.verifier, rounds, self.config.timeout, task.id, budgets, bids, options.debate)
+        panel = Panel(
+            seated, self.verifier, rounds, self.config.timeout, task.id, budgets, bids, options.debate
+        )
         return panel, tuple(f"{name} {reason}" for name, reason in declined.items())
 
     async def state(self, method: Method) -> State:

@@ -62,7 +62,7 @@ class Team:
         *,
         store: str | PathLike[str] | None = None,
         name: str = "default",
-        timeout: float = 60.0,
+        timeout: float | None = None,
         budget: float | None = None,
         verifier: Agent | str | None = None,
         unconfined_code: bool = False,

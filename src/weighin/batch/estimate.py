@@ -61,7 +61,9 @@ def _sample_unfinished(team: Orchestrator, jobs: Iterable[Job]) -> tuple[list[Ta
 async def _rehearse(team: Orchestrator, task: Task, agreeing: bool) -> Usage:
     options = team.config.options
     method, (real, _) = options.tuned_method, team.seat(task, options)
-    panel = _Rehearsal(real.members, real.verifier, real.rounds, bids=real.bids, debate=real.debate, agreeing=agreeing)
+    panel = _Rehearsal(
+        real.members, real.verifier, real.rounds, bids=real.bids, debate=real.debate, agreeing=agreeing
+    )
     round = await ask_in_waves(method, await team.state(method), Round(task, seed=options.seed), panel)
     await gather_evidence(method, round, panel)
     return panel.usage

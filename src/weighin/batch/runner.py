@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from weighin.config import Options
-from weighin.core import InputError
+from weighin.core import InputError, WeighinError
 from weighin.formats import find_format
 from weighin.formats.sandbox import unconfined
 from weighin.models.threads import in_thread
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 DEFAULT_CONCURRENCY = 8
 _WAITING_PER_SLOT = 16  # finished rows held back behind a slow one
+_LONGEST_PAUSE_SECONDS = 20.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,9 +147,24 @@ async def _work(
         return Outcome(job, await _with_new_truth(team, known, question.truth), resumed=True)
     if problem := _problem_with(team, question):
         return await _after(previous, Outcome(job, problem))
+    if question.answers is None:
+        await _wait_out_outage(team)
+        return Outcome(job, await team.answer(question, receipts=known))
     # Given answers are decided in input order, so that the result does not depend on timing.
-    turn = partial(_after, previous, None) if question.answers is not None else None
-    return Outcome(job, await team.answer(question, receipts=known, turn=turn))
+    return Outcome(job, await team.answer(question, receipts=known, turn=partial(_after, previous, None)))
+
+
+async def _wait_out_outage(team: Orchestrator) -> None:
+    """While every agent rests, rows would fail by the thousand each second."""
+    while True:
+        rests = {name: member.resting for name, member in team.members.items()}
+        wait = min(seconds for seconds, _ in rests.values())
+        if not wait:
+            return
+        if wait > _LONGEST_PAUSE_SECONDS:
+            causes = "; ".join(f"{name}: {cause}" for name, (_, cause) in rests.items())
+            raise WeighinError(f"every agent keeps failing ({causes}); fix that, and run the batch again")
+        await asyncio.sleep(wait)
 
 
 async def _after(previous: asyncio.Task[Outcome] | None, value: Any) -> Any:

@@ -51,7 +51,7 @@ def init(
         {"name": each.name, "model": f"{each.name}:{each.default_model}", "api_key_env": each.api_key_env}
         for each in found
     ] or [{"name": agent.name, "model": agent.model} for agent in EMBEDDED_TEAM]
-    text = _SETTINGS.format(method=DEFAULT_METHOD, store=DEFAULT_STORE, timeout=60 if found else 300)
+    text = _SETTINGS.format(method=DEFAULT_METHOD, store=DEFAULT_STORE, timeout=60 if found else 600)
     if not found:
         text += "\n# Three small models that run on this machine. They are only for trying things out."
     for agent in agents:

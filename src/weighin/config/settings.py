@@ -61,7 +61,7 @@ class Config(_Checked):
     options: Options = field(default_factory=Options)
     name: str = "default"  # teams that share a store keep their own reputation and budget
     store: str | None = None  # None keeps nothing
-    timeout: float = 60.0
+    timeout: float | None = None  # by default a minute, or ten for an embedded model
     budget: float | None = None
     verifier: Agent | str | None = None  # an agent's name, or a model of its own
     unconfined_code: bool = False
@@ -96,7 +96,7 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "seed": (_number(-inf, kind=int), "a whole number"),
     "name": (is_name, "one short line of text"),
     "store": (_optional(lambda value: isinstance(value, str) and bool(value)), "a file's path or a URL"),
-    "timeout": (_number(1e-3), "a number of seconds above 0"),
+    "timeout": (_optional(_number(1e-3)), "a number of seconds above 0"),
     "budget": (_optional(_number(0)), "US dollars, from 0 up"),
     "verifier": (_optional(lambda value: isinstance(value, Agent | str)), "an agent's or a model's name"),
     "unconfined_code": (lambda value: isinstance(value, bool), "true or false"),

@@ -18,6 +18,7 @@ CONTEXT_TOKENS = 4096
 
 class Embedded(Backend):
     endpoint = "cpu"
+    timeout = 600.0  # a busy laptop writes a few tokens a second
     context_tokens: int
     system = "You are a helpful assistant."  # SmolLM2's template would put in a longer one
     settings = MappingProxyType({"temperature": 0, "max_tokens": 200})

@@ -56,6 +56,16 @@ class Member:
         """The room for a prompt and its reply; None when it is unknown."""
         return self.agent.context_tokens or self._backend.context_tokens
 
+    @property
+    def timeout(self) -> float:
+        """Seconds for one call, where the team sets none."""
+        return self._backend.timeout
+
+    @property
+    def resting(self) -> tuple[float, str]:
+        """The seconds until it is called again, and its last failure; 0 while it works."""
+        return self._rest.remaining()
+
     async def prepare(self) -> None:
         """Download, load or import the model, once. InputError for a bad set-up, else CallError."""
         if not self._ready:

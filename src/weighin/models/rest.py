@@ -33,6 +33,9 @@ class Rest:
             self._until = now + self._seconds  # the others wait for this probe
         return now
 
+    def remaining(self) -> tuple[float, str]:
+        return max(self._until - self._clock(), 0.0), self._cause
+
     def succeeded(self) -> None:
         self._failures, self._seconds, self._until, self._last_success = 0, 0.0, -inf, self._clock()
 

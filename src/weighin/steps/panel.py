@@ -35,7 +35,7 @@ class Panel:
     members: Mapping[str, Member] = field(default_factory=dict)  # empty when the answers were given
     verifier: Member | None = None
     rounds: int = 0
-    timeout: float = 60.0
+    timeout: float | None = None  # None leaves it to each agent's kind of model
     task_id: str = ""
     budgets: Sequence[Budget] = ()
     bids: Mapping[str, float] = field(default_factory=dict)
@@ -108,7 +108,7 @@ class Panel:
             for budget in self.budgets if ceiling else ():
                 reservations.append(await self._reserve(budget, ceiling))
             try:
-                reply = await member.complete(request, timeout=self.timeout)
+                reply = await member.complete(request, timeout=self.timeout or member.timeout)
             except CallError as error:
                 billed = error.usage or Usage(calls=1)
                 cost = billed.cost or 0.0
