@@ -48,3 +48,12 @@ def store(request, tmp_path):
     if request.param == "sqlite":
         return str(tmp_path / "weighin.db")
     return request.getfixturevalue("postgres_url")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so there a skip is a failure. Only recordings may be missing."""
+    report = yield
+    if report.skipped and os.environ.get("WEIGHIN_NO_SKIPS") and "WEIGHIN_DATA" not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"skipped where nothing may be: {report.longrepr}"
+    return report
