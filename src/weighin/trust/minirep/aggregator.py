@@ -2,23 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from math import fsum
+from statistics import fmean
 
+from weighin.core import Round
 from weighin.trust.minirep.analyser import FLAG, Analysis
+from weighin.trust.minirep.groups import Group
 from weighin.trust.minirep.settings import Settings
 
-_MOST_RISK = 0.99  # a reply that is not blocked keeps some say
+_LEAST = 1e-6  # a reply that is not blocked keeps some say
 
 
 def calibrate(settings: Settings, analysis: Analysis, history: Mapping[str, float]) -> dict[str, float]:
     """The weight of each voter that is not blocked, before the top k are chosen."""
     valid = [agent for agent in history if agent not in analysis.blocked]
-    best = max((analysis.quality.get(agent, 0.0) for agent in valid), default=0.0)
+    support, verdicts = _shortfalls(analysis.support, valid), _shortfalls(analysis.verdicts, valid)
     weights = {}
     for agent in valid:
-        relative = analysis.quality[agent] / best if best else 1.0
-        safety = 1 - min(analysis.risk.get(agent, 0.0), _MOST_RISK)
-        record = history[agent] ** settings.sharpness if settings.history else 1.0
-        weights[agent] = record * (settings.floor + (1 - settings.floor) * relative) * safety
+        by_support = 1 - settings.support_penalty * support[agent]
+        by_verdict = 1 - settings.verifier_penalty * verdicts[agent]
+        safety = 1 - analysis.risk.get(agent, 0.0)
+        weights[agent] = max(history[agent] ** settings.sharpness * by_support * by_verdict * safety, _LEAST)
     for group in analysis.groups:
         if len(group) > 1 and (shares := {agent: weights[agent] for agent in group if agent in weights}):
             # A group weighs no more than its weightiest member would alone.
@@ -27,15 +30,23 @@ def calibrate(settings: Settings, analysis: Analysis, history: Mapping[str, floa
     return weights
 
 
-def reasons(analysis: Analysis, history: Mapping[str, float]) -> dict[str, list[str]]:
+def _shortfalls(signal: Mapping[str, float], valid: Sequence[str]) -> dict[str, float]:
+    """How far each proposal is behind the best. One that was not measured is taken to be average."""
+    known = [signal[agent] for agent in valid if agent in signal] or [0.0]
+    best, usual = max(known), fmean(known)
+    return {agent: best - signal.get(agent, usual) for agent in valid}
+
+
+def reasons(round: Round, analysis: Analysis, history: Mapping[str, float]) -> dict[str, list[str]]:
     """Why each voter has the weight that `calibrate` gave it."""
     said = {agent: [f"track record {value:.2f}"] for agent, value in history.items()}
     for agent, support in analysis.support.items():
         said[agent].append(f"backed by {support:.0%} of the other groups")
     for agent, verdict in analysis.verdicts.items():
         said[agent].append(f"the verifier gives it {verdict:.0%}")
+    declared = {p.agent: p.clone_group for p in round.proposals}
     for group in (group for group in analysis.groups if len(group) > 1):
-        kin = "look-alikes" if group in analysis.blocs else "clones"
+        kin = "look-alikes" if len({declared[agent] for agent in group}) > 1 else "clones"
         for agent in group:
             said[agent].append(f"shares one voice with its {kin}: {_others(group, agent)}")
     for agent, risk in analysis.risk.items():
@@ -45,7 +56,5 @@ def reasons(analysis: Analysis, history: Mapping[str, float]) -> dict[str, list[
     return said
 
 
-def _others(group: Sequence[str], agent: str) -> str:
-    if len(group) > 4:
-        return f"{len(group) - 1} agents"
-    return ", ".join(sorted(other for other in group if other != agent))
+def _others(group: Group, agent: str) -> str:
+    return f"{len(group) - 1} agents" if len(group) > 4 else ", ".join(sorted(group - {agent}))

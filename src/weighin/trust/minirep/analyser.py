@@ -6,7 +6,7 @@ from math import fsum
 from statistics import fmean
 
 from weighin.core import Round
-from weighin.trust.minirep.groups import Likeness, declared_groups, find_blocs
+from weighin.trust.minirep.groups import Group, Likeness, find_groups
 from weighin.trust.minirep.settings import Settings
 
 FLAG = 0.5  # risk over this is flagged, and so is quality under it
@@ -16,10 +16,9 @@ FLAG = 0.5  # risk over this is flagged, and so is quality under it
 class Analysis:
     """What one round shows. Every mapping is by voter."""
 
-    blocs: Sequence[Sequence[str]]
-    groups: Sequence[Sequence[str]]  # the blocs, then the declared groups of everyone else
+    groups: Sequence[Group]
     support: Mapping[str, float]  # empty if there is only one group
-    verdicts: Mapping[str, float]
+    verdicts: Mapping[str, float]  # for the answers that a verifier checked
     quality: Mapping[str, float]  # empty if there is neither support nor a verdict
     risk: Mapping[str, float]
     blocked: frozenset[str]
@@ -27,27 +26,25 @@ class Analysis:
 
 def analyse(settings: Settings, likeness: Likeness, round: Round) -> Analysis:
     votes = round.votes
-    blocs = find_blocs(settings, likeness, round) if settings.similar_groups else []
-    groups = blocs + declared_groups(settings, round, {agent for bloc in blocs for agent in bloc})
-    support = _support(round, groups) if settings.support and len(groups) > 1 else {}
-    verdicts = _signal(round, "verifier", votes) if settings.verifier else {}
+    groups = find_groups(settings, likeness, round)
+    support = _support(round, groups) if len(groups) > 1 else {}
+    verdicts, risk = _signal(round, "verifier", votes), _signal(round, "risk", votes)
     quality = support
     if verdicts:
         share, usual = settings.verifier_share if support else 1.0, fmean(verdicts.values())
         quality = {a: (1 - share) * support.get(a, 0.0) + share * verdicts.get(a, usual) for a in votes}
-    risk = _signal(round, "risk", votes) if settings.risk else {}
     blocked = frozenset(a for a, value in risk.items() if value > FLAG and quality.get(a, 1.0) < FLAG)
     # If every reply is flagged, the likely cause is the question's subject, and the team must still answer.
-    return Analysis(
-        blocs, groups, support, verdicts, quality, risk, blocked if len(blocked) < len(votes) else frozenset()
-    )
+    if len(blocked) == len(votes):
+        blocked = frozenset()
+    return Analysis(groups, support, verdicts, quality, risk, blocked)
 
 
 def _signal(round: Round, name: str, votes: Mapping[str, str]) -> dict[str, float]:
     return {agent: value for agent, value in round.signals.get(name, {}).items() if agent in votes}
 
 
-def _support(round: Round, groups: Sequence[Sequence[str]]) -> dict[str, float]:
+def _support(round: Round, groups: Sequence[Group]) -> dict[str, float]:
     """The share of the other groups that give each voter's answer. A group's one voice is split evenly."""
     votes = round.votes
     voices: dict[str, list[tuple[int, float]]] = {}

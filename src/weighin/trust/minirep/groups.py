@@ -1,7 +1,8 @@
 """Who counts as one voice: declared clones, and agents whose answers have been nearly the same."""
 
 from collections.abc import Mapping
-from itertools import combinations
+from itertools import combinations, groupby
+from operator import itemgetter
 from typing import TypeAlias
 
 from weighin.core import Round
@@ -10,35 +11,54 @@ from weighin.trust.minirep.settings import Settings
 Likeness: TypeAlias = Mapping[str, Mapping[str, float]]
 """A running mean of each pair's agreement, under the name that sorts first."""
 
+Group: TypeAlias = frozenset[str]
+
 _STRANGERS = 0.5
 
 
-def find_blocs(settings: Settings, likeness: Likeness, round: Round) -> list[list[str]]:
-    """Sets of voters, across declared groups, whose answers have been highly similar of late."""
+def find_groups(settings: Settings, likeness: Likeness, round: Round) -> list[Group]:
+    """Every voter in one group: its bloc of look-alikes if it has one, or else its declared clones."""
+    votes, declared = round.votes, {p.agent: p.clone_group for p in round.proposals}
+    blocs = {
+        agent: bloc
+        for agent, bloc in _look_alikes(settings, likeness, round).items()
+        if len({declared[each] for each in bloc}) > 1
+    }
+    # A clone that answers as a member of a bloc does is no second opinion.
+    followed: dict[tuple[str, str], set[Group]] = {}
+    for agent, bloc in blocs.items():
+        followed.setdefault((declared[agent], votes[agent]), set()).add(bloc)
+    groups: dict[Group | str, list[str]] = {}
+    for agent, key in votes.items():
+        choices = {blocs[agent]} if agent in blocs else followed.get((declared[agent], key), set())
+        groups.setdefault(next(iter(choices)) if len(choices) == 1 else declared[agent], []).append(agent)
+    return [frozenset(group) for group in groups.values()]
+
+
+def _look_alikes(settings: Settings, likeness: Likeness, round: Round) -> dict[str, Group]:
+    """Each voter's largest cluster, by single linkage, that is still a minority of the team.
+
+    Good agents agree on easy tasks. The paper takes the dishonest for a minority, so a majority is no bloc.
+    """
     votes = round.votes
-    linked: dict[str, set[str]] = {}
-    for agent in votes:
-        for other, value in likeness.get(agent, {}).items():
-            if value >= settings.alike and other in votes:
-                joined = linked.get(agent, {agent}) | linked.get(other, {other})
-                linked |= dict.fromkeys(joined, joined)
-    declared = {p.agent: p.clone_group for p in round.proposals}
-    # Good agents agree on easy tasks. The paper takes the dishonest for a minority, so a majority is no bloc.
-    largest = settings.largest_bloc * len(round.proposals)
-    return [
-        sorted(bloc)
-        for agent, bloc in linked.items()
-        if agent == min(bloc) and len(bloc) <= largest and len({declared[each] for each in bloc}) > 1
+    links = [
+        (value, agent, other)
+        for agent in votes
+        for other, value in likeness.get(agent, {}).items()
+        if value > settings.alike and other in votes
     ]
-
-
-def declared_groups(settings: Settings, round: Round, taken: set[str]) -> list[list[str]]:
-    """The voters that are not `taken`, by clone group."""
-    groups: dict[str, list[str]] = {}
-    for p in round.proposals:
-        if p.key is not None and p.agent not in taken:
-            groups.setdefault(p.clone_group if settings.declared_groups else p.agent, []).append(p.agent)
-    return list(groups.values())
+    clusters = {agent: frozenset([agent]) for agent in votes}
+    minorities: dict[str, Group] = {}
+    # Equal links are taken together, so that no name is favoured.
+    for _, equal in groupby(sorted(links, reverse=True), itemgetter(0)):
+        grown: set[str] = set()
+        for _, agent, other in equal:
+            if other not in clusters[agent]:
+                joined = clusters[agent] | clusters[other]
+                clusters |= dict.fromkeys(joined, joined)
+                grown |= joined
+        minorities |= {a: clusters[a] for a in grown if 2 * len(clusters[a]) < len(round.proposals)}
+    return minorities
 
 
 def updated_likeness(settings: Settings, likeness: Likeness, round: Round) -> Likeness:

@@ -10,10 +10,11 @@ from weighin.trust.minirep.analyser import FLAG, analyse
 from weighin.trust.minirep.groups import updated_likeness
 from weighin.trust.minirep.settings import Settings
 from weighin.trust.minirep.updater import Record
-from weighin.trust.top import check_seats, top_k
+from weighin.trust.top import top_k
 
 _DOUBT = 0.5  # voices held back from the confidence, so that one voice alone is not certainty
 _WORRYING_MEMORY = 0.15
+_UNVERIFIED = "no verifier checked the answers: their quality is their support alone"
 
 
 @dataclass(frozen=True)
@@ -25,22 +26,16 @@ class MiniRep(Settings):
     3. The updater then moves the records. Feedback, where there is any, takes the place of quality.
     """
 
-    def __post_init__(self) -> None:
-        check_seats(self.k)
-
     def weigh(self, state: State, round: Round) -> Weighing:
         analysis = analyse(self, state.get("likeness", {}), round)
         history = {agent: _record(state, agent).reputation(self) for agent in round.votes}
         weights = calibrate(self, analysis, history)
         seated = top_k(round, weights, self.k)
-        why = reasons(analysis, history)
+        why = reasons(round, analysis, history)
         for agent in weights.keys() - seated:
             why[agent].append(f"not in the top {self.k}")
         pool = {agent: weight for agent, weight in weights.items() if agent in seated}
-        unverified = self.verifier and not analysis.verdicts
-        notes = (
-            ("no verifier checked the answers: their quality is their support alone",) if unverified else ()
-        )
+        notes = () if analysis.verdicts else (_UNVERIFIED,)
         return Weighing(pool, why, None, _confidence(round, weights, vote(round, pool)), notes)
 
     def learn(self, state: State, round: Round, truth: Truth | None) -> State:

@@ -1,6 +1,12 @@
-"""MiniRep's numbers, and a switch for each part."""
+"""MiniRep's numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from math import inf
+
+from weighin.core import InputError
+from weighin.trust.top import check_seats
+
+_UNBOUNDED = ("k", "prior", "sharpness")
 
 
 @dataclass(frozen=True)
@@ -11,19 +17,21 @@ class Settings:
     fall: float = 0.30
     rise: float = 0.08
 
-    # Ours.
-    verifier_share: float = 0.3  # of quality; the rest is support
-    floor: float = 0.3  # the share of its weight that the worst proposal keeps
+    # Ours. docs/methods/minirep.md says how each was chosen.
     sharpness: float = 2.0  # the power that history is raised to
+    support_penalty: float = 0.25  # the share of its weight that a proposal loses with no support
+    verifier_penalty: float = 0.6  # and if the verifier rejects it
+    verifier_share: float = 0.2  # of quality; the rest is support
     risk_decay: float = 0.9
-    likeness_rate: float = 0.2
-    alike: float = 0.85  # the running share of equal answers from which two agents count as one
-    largest_bloc: float = 0.49
+    likeness_rate: float = 0.3
+    alike: float = 0.9  # the running share of equal answers over which two agents count as one
 
-    # Each can be turned off, to see what it adds.
-    support: bool = True
-    verifier: bool = True
-    risk: bool = True
-    history: bool = True
-    declared_groups: bool = True
-    similar_groups: bool = True
+    def __post_init__(self) -> None:
+        check_seats(self.k)
+        for name in (field.name for field in fields(Settings)):
+            value, most = getattr(self, name), inf if name in _UNBOUNDED else 1
+            if not 0 <= value <= most or value == inf:
+                allowed = "a number from 0 up" if most == inf else "from 0 to 1"
+                raise InputError(f"MiniRep's {name} must be {allowed}, not {value}")
+        if not self.prior:
+            raise InputError("MiniRep's prior must be over 0, or a new agent has no reputation")
