@@ -1,0 +1,1 @@
+"""IntrospecLOO's study: a debate, then exact and introspective leave-one-out, on a live team."""

@@ -1,0 +1,182 @@
+"""Running the study. Every reply and every finished trial is kept on disk, so it resumes for free."""
+
+import asyncio
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from weighin.bench.rows import drop_torn_line, read_rows
+from weighin.bench.study.design import Trial, seat_members
+from weighin.bench.study.trial import run_trial
+from weighin.core import Agent, CallError, InputError, Reply, State, Usage, WeighinError
+from weighin.formats import find_format
+from weighin.methods import Method
+from weighin.models import Member
+from weighin.orchestrator import Orchestrator
+from weighin.steps.panel import Panel
+from weighin.store.record import digest
+
+Row = dict[str, Any]
+
+_MOST_PROBLEMS = 5  # with no trial finished, before the run gives up
+
+
+@dataclass
+class Study:
+    team: Orchestrator
+    agents: Mapping[str, Agent]  # by seat
+    folder: Path
+    rounds: int
+    methods: Sequence[Method] = ()
+    judged: bool = False  # answers are biographies, which the team's verifier grades
+    problems: list[str] = field(default_factory=list, init=False)  # of trials that did not finish
+    spent: Usage = field(default_factory=Usage, init=False)  # by this run
+    _rows: dict[str, Row] = field(default_factory=dict, init=False)
+    _replies: dict[str, Row] = field(default_factory=dict, init=False)
+    _states: dict[str, dict[str, State]] = field(default_factory=dict, init=False)  # by mix and method
+    _members: dict[int, dict[str, Member]] = field(default_factory=dict, init=False)  # by seed
+
+    async def run(
+        self, trials: Sequence[Trial], concurrency: int, on_trial: Callable[[bool], object]
+    ) -> list[Row]:
+        """The rows of the finished trials, in order. One with a failed call is left for next time.
+
+        `on_trial` is told whether the trial was finished by an earlier run.
+        """
+        self._check(trials)
+        waiting = iter(trials)
+
+        async def work() -> None:
+            for trial in waiting:
+                if not (old := self._id(trial) in self._rows):
+                    await self._run(trial)
+                on_trial(old)
+
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / ".lock", timeout=0):
+                self._resume(trials)
+                for error in await asyncio.gather(
+                    *(work() for _ in range(concurrency)), return_exceptions=True
+                ):
+                    if error:
+                        raise error
+        except Timeout:
+            raise InputError(f"another study is running in {self.folder}; wait for it") from None
+        except OSError as error:
+            raise InputError(
+                f"cannot write to {self.folder}: {error.strerror}; name another --out"
+            ) from error
+        finally:
+            for members in self._members.values():
+                for member in members.values():
+                    member.close()
+        return [row for trial in trials if (row := self._rows.get(self._id(trial)))]
+
+    def _check(self, trials: Sequence[Trial]) -> None:
+        if self.judged and self.team.verifier is None:
+            raise InputError("biographies need a judge; name an agent or a model as the config's verifier")
+        for item in {trial.item.task.id: trial.item for trial in trials}.values():
+            if item.truth is None:
+                raise InputError(f"task {item.task.id!r} has no truth; a benchmark needs right answers")
+            find_format(item.task.format).check(item.task)
+
+    def _resume(self, trials: Sequence[Trial]) -> None:
+        self._replies = {row["id"]: row["reply"] for row in self._read("replies")}
+        self._rows = {row["id"]: row for row in self._read("trials")}
+        wanted = set(map(self._id, trials))
+        self._states = {row["team"]: row["states"] for id, row in self._rows.items() if id in wanted}
+
+    def _id(self, trial: Trial) -> str:
+        team = {seat: _described(self.agents[seat]) for seat in trial.mix.seats}
+        judge = self.team.verifier and _described(self.team.verifier.agent)
+        names = [method.name for method in self.methods]
+        return digest(asdict(trial.item.task), trial.item.truth, team, trial.seed, self.rounds, names, judge)
+
+    async def _run(self, trial: Trial) -> None:
+        if trial.seed not in self._members:
+            self._members[trial.seed] = seat_members(self.agents, trial.seed)
+        members = {seat: self._members[trial.seed][seat] for seat in trial.mix.seats}
+        base = replace(self.team.seat(trial.item.task, self.team.config.options)[0], members=members, bids={})
+        await base.prepare()
+        errors: list[CallError] = []
+        panels: list[Panel] = []
+
+        def convene(rounds: int) -> Panel:
+            terms = base.timeout, base.task_id, base.budgets
+            panels.append(_CachedPanel(members, base.verifier, rounds, *terms, study=self, errors=errors))
+            return panels[-1]
+
+        states = self._states.setdefault(str(trial.mix), {})
+        judge = base.verifier if self.judged else None
+        try:
+            row, rounds = await run_trial(trial, convene, self.rounds, self.methods, states, judge)
+        except CallError:  # the judge's, which is among `errors`
+            row, rounds = {}, {}
+        if refusals := [refusal for panel in panels for refusal in panel.refusals.values()]:
+            raise refusals[0]
+        if errors:
+            self.problems.append(f"task {trial.item.task.id}: {errors[0]}")
+            if len(self.problems) >= _MOST_PROBLEMS and not self._rows:
+                raise WeighinError(f"no trial can finish ({self.problems[-1]})")
+            return
+        for method in self.methods:
+            states[method.name] = method.learn(states.get(method.name, {}), rounds[method.name], None)
+        labels = {
+            "id": self._id(trial),
+            "task": trial.item.task.id,
+            "team": str(trial.mix),
+            "seed": trial.seed,
+        }
+        row = labels | row | {"states": dict(states)}
+        self._rows[row["id"]] = row
+        self._append("trials", row)
+
+    def recall(self, id: str) -> Reply | None:
+        if (data := self._replies.get(id)) is None:
+            return None
+        return Reply(**data | {"usage": Usage(**data["usage"]), "tool_calls": tuple(data["tool_calls"])})
+
+    def remember(self, id: str, reply: Reply) -> None:
+        self.spent += reply.usage
+        self._replies[id] = asdict(reply)
+        self._append("replies", {"id": id, "reply": self._replies[id]})
+
+    def _read(self, stem: str) -> list[Row]:
+        drop_torn_line(path := self.folder / f"{stem}.jsonl")
+        return list(read_rows(path, "id"))
+
+    def _append(self, stem: str, row: Row) -> None:
+        with (self.folder / f"{stem}.jsonl").open("a", encoding="utf-8") as file:
+            print(json.dumps(row), file=file)
+
+
+@dataclass(kw_only=True)
+class _CachedPanel(Panel):
+    """A call that was made before is not made again, but still counts towards what a method needs."""
+
+    study: Study
+    errors: list[CallError]
+
+    async def call(self, member: Member, messages: Any, purpose: str, **settings: Any) -> Reply:
+        id = digest(_described(member.agent), list(messages), settings)
+        if reply := self.study.recall(id):
+            self._count(member, reply.usage)
+            return reply
+        try:
+            reply = await super().call(member, messages, purpose, **settings)
+        except CallError as error:
+            self.errors.append(error)
+            raise
+        self.study.remember(id, reply)
+        return reply
+
+
+def _described(agent: Agent) -> list[Any]:
+    """Whatever shapes an agent's replies."""
+    model = agent.model if isinstance(agent.model, str) else getattr(agent.model, "__name__", agent.name)
+    return [model, agent.base_url, agent.system, agent.temperature, agent.max_tokens, agent.settings]
