@@ -77,8 +77,8 @@ async def _rerun(
         round = await debate_again(method, record.round, panel, absent)
     else:
         round = await introspect(record.round, panel, absent)
-    for refusal in panel.refusals.values():
-        raise refusal
+    if panel.refusals:
+        raise next(iter(panel.refusals.values()))
     rerun = Rerun(round, paid.usage + panel.usage, panel.usage, tuple(p for p in replies if p.error))
     if not rerun.failures:
         body = {"by": by, "agent": absent, "round": round_to_dict(round), "usage": asdict(rerun.usage)}
