@@ -49,6 +49,7 @@ WRITTEN = {
     "semicolons.csv": SEMICOLONS,
     "tasks.tsv": SEMICOLONS.replace(";", "\t").replace("lines\t", "lines;"),
     "titled.csv": f"Questions, March\nexported today,,\n,,\n{CSV},,\n",
+    "fenced.csv": f"```csv\n{CSV}```\n",
     "hint.csv": f"sep=;\n{SEMICOLONS}",
     "padded.csv": ' id , PROMPT , truth ,\n 1 , "Café, “thé” or €5?" , thé ,\n'
     '2, "Two\nlines; and a ""quote""" ,7,\n',

@@ -31,6 +31,8 @@ def entries_under(header: list[str], rows: Iterable[Cells]) -> Iterator[Entry]:
         cells = [_unguarded(cell.strip()) for cell in cells]
         if not any(cells) or (cells == header and len(header) > 1):  # joined files repeat their header
             continue
+        if cells[0] == "```" and not any(cells[1:]):  # the end of a table that was pasted from a chat
+            continue
         if any(cells[len(header) :]):
             problem = f"{len(cells)} cells under {len(header)} columns; quote text that holds the separator"
             yield Entry(line, InputError(problem))

@@ -1,0 +1,81 @@
+"""What earlier releases stored opens whole."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.compatibility.specimen import BATCH, DECISIONS, FEE, FIXED_METHODS, STORES, team_on
+from weighin import BudgetError
+from weighin.store.database import Database
+from weighin.store.journal import Journal
+from weighin.store.tables import VERSION
+
+
+@pytest.fixture(params=sorted(path.stem for path in STORES.glob("*.sql")))
+def old(request, tmp_path):
+    """The store's address, and what was put in it."""
+    statements, expected = (
+        (STORES / f"{request.param}.{suffix}").read_text(encoding="utf-8") for suffix in ("sql", "json")
+    )
+    if request.param.endswith("sqlite"):
+        address = str(tmp_path / "old.db")
+        with closing(sqlite3.connect(address)) as connection:
+            connection.executescript(statements)
+    else:
+        address = request.getfixturevalue("postgres_url")
+        import psycopg
+
+        with psycopg.connect(address) as connection:
+            connection.execute(statements)
+    return address, json.loads(expected)
+
+
+def within(found, expected):
+    """`found`, less any fields that were added since."""
+    if isinstance(expected, dict):
+        return {name: within(found[name], value) for name, value in expected.items()}
+    if isinstance(expected, list):
+        return [within(*pair) for pair in zip(found, expected, strict=True)]
+    return found
+
+
+def test_this_schema_has_a_specimen():
+    assert {path.stem for path in STORES.glob(f"v{VERSION}-*.sql")} == {
+        f"v{VERSION}-sqlite",
+        f"v{VERSION}-postgresql",
+    }
+
+
+def test_decisions_and_feedback_are_whole(old):
+    address, expected = old
+    with closing(Database(address)) as database:
+        records = {id: Journal(database, "default").history.find(id) for id in DECISIONS}
+    found = {id: record.decision.to_dict() for id, record in records.items()}
+    assert within(found, expected["decisions"]) == expected["decisions"]
+    assert (records["drf"].feedback.truth, records["minirep"].feedback.thumbs) == ("B", "down")
+    assert len(records["debate"].round.layers) == 2
+    assert records["drf"].round.ratings[0].score == 0.1
+
+
+def test_reputation_is_kept_and_goes_on(old):
+    address, expected = old
+    with team_on(address, []) as team:
+        for method in FIXED_METHODS:
+            found = {each.name: each.reputation for each in team.agents(method=method)}
+            assert found == pytest.approx(expected["reputations"][method])
+        assert team.agents(method="auto")[-1].name == "ç"
+        team.feedback("auto", "Oslo")
+        assert team.agents(method="auto")[0].name == "ç"
+
+
+def test_nothing_is_paid_for_twice(old):
+    address, expected = old
+    with team_on(address, calls := [], budget=9.5 * FEE) as team:
+        credits = team.explain("debate", "introspec").to_dict()["agents"]
+        assert within(credits, expected["credits"]) == expected["credits"]
+        assert [each.answer for each in team.run(BATCH)] == ["42"] * 3
+        assert [task for _, task in calls] == ["row-2"]
+        with pytest.raises(BudgetError):
+            team.ask("What is 1 + 41?")
