@@ -32,7 +32,7 @@ function tiles({ agents, decisions, unreviewed, budget }) {
   const tile = (label, value, remark) => h(".card.tile", {}, h("span.muted", {}, label), h("strong", {}, value), h("small", {}, remark));
   const unpriced = agents.filter((agent) => agent.cost == null).length;
   const cost = agents.reduce((sum, agent) => sum + agent.cost, 0);
-  const warned = agents.filter((agent) => agent.warnings.length).length;
+  const warned = agents.filter((agent) => agent.warnings.length).map((agent) => agent.name);
   const answers = agents.reduce((sum, agent) => sum + agent.asked, 0);
   return h(
     ".tiles",
@@ -42,7 +42,7 @@ function tiles({ agents, decisions, unreviewed, budget }) {
     budget
       ? tile("Spent", dollars(budget.spent), meter(budget.spent / budget.limit || 0, null, `of ${dollars(budget.limit)}`))
       : tile("Spent", dollars(cost), unpriced ? `Without ${counted(unpriced, "agent")} of unknown price` : `${dollars(cost / decisions)} a decision`),
-    tile("Agents with warnings", number(warned), warned ? badge("see the table", "warn") : "Nothing stands out"),
+    tile("Flagged agents", number(warned.length), h("span.line", {}, warned.join(", ") || "Nothing stands out")),
   );
 }
 
@@ -56,7 +56,10 @@ function trend({ agents, curves }) {
 function lockstep({ lockstep: { sample, pairs } }) {
   const names = Object.keys(pairs);
   const strength = (one, other) => (Object.hasOwn(pairs[one], other) ? pairs[one][other] : 0);
-  const cell = (one, other) => one !== other && { share: strength(one, other), title: `${one} and ${other}` };
+  function cell(one, other) {
+    const share = strength(one, other);
+    return one !== other && { share, title: `${one} and ${other}`, text: share < 0.005 ? "" : null };
+  }
   const meaning =
     sample == null
       ? "How far each pair is suspected of voting as one, from 0 to 100."
@@ -72,17 +75,16 @@ function standings(agents, measured) {
   if (measured) {
     measured.then(({ data }) => fill(holder, agentTable(data, NONE))).catch((error) => holder.append(problem(error)));
   }
-  return card("Standings", null, holder);
+  return card("Standings", "Contribution compares 100 decisions with the same votes without the agent, with a 95% interval.", holder);
 }
 
 function agentTable(agents, unmeasured) {
   const figure = (title, hint, cell) => ({ title, hint, cell, kind: "figure" });
-  const worthHint = "What the agent adds to 100 decisions, against the same vote without it; 95% interval";
   return table(
     [
       { title: "Agent", kind: "lead", cell: identity },
       { title: "Reputation", cell: ({ name, reputation }) => meter(reputation, colourOf(name), reputation.toFixed(2)) },
-      figure("Contribution", worthHint, ({ worth }) => (worth ? contribution(worth) : unmeasured)),
+      figure("Contribution", "Right answers gained; with too little feedback, answers changed", ({ worth }) => (worth ? contribution(worth) : unmeasured)),
       figure("Asked", "Questions that it was asked", ({ asked }) => number(asked)),
       figure("Available", "The share of them that it replied to", ({ availability }) => percent(availability)),
       figure("Latency", "The mean time to reply", ({ seconds }) => duration(seconds)),
@@ -102,8 +104,8 @@ function identity({ name, on_team, warnings, worth }) {
 }
 
 function contribution({ measure, effect, decisions }) {
-  const [mean, low, high] = [effect.mean, effect.low, effect.high].map((share) => signed(100 * share, 1));
-  const counts = measure === "contribution" ? "right" : "changed";
-  const title = `Answers ${counts} in 100, from ${counted(decisions, "decision")}`;
-  return h("span", { title }, `${mean} ${counts}`, h("small.muted", {}, `${low} to ${high}`));
+  const graded = measure === "contribution";
+  const [mean, low, high] = [effect.mean, effect.low, effect.high].map((share) => (graded ? signed(100 * share, 1) : (100 * share).toFixed(1)));
+  const title = `From ${counted(decisions, "decision")}`;
+  return h("span", { title }, `${mean} ${graded ? "right" : "changed"}`, h("small.muted", {}, `${low} to ${high}`));
 }

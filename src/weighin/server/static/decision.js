@@ -1,7 +1,7 @@
 import { get, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { feedbackControls } from "./feedback.js";
-import { agentName, card, heading, matrix, problem, reply, select, table } from "./parts.js";
+import { agentName, card, heading, matrix, notes, problem, reply, select, table } from "./parts.js";
 import { verdict, votes } from "./verdict.js";
 import { NONE, answerText, clipped, duration, moment, sentence, signed, usageText } from "./words.js";
 
@@ -67,7 +67,7 @@ function transcript(decision) {
 }
 
 function contributions(decision) {
-  const result = h("");
+  const result = h(".stack");
   const button = h("button", {}, "Explain");
   const ways = decision.transcript.length > 1 ? WAYS_TO_EXPLAIN : WAYS_TO_EXPLAIN.slice(0, 2);
 
@@ -83,14 +83,14 @@ function contributions(decision) {
   return card("Who contributed", "What would have changed without each agent.", form, result);
 }
 
-function effects({ agents, measure, notes, usage }, decision) {
+function effects({ agents, measure, notes: caveats, usage }, decision) {
   const columns = [
     { title: "Agent", kind: "lead", cell: ({ name }) => agentName(name) },
     { title: "The team's answer without it", kind: "words", cell: ({ without }) => clipped(answerText(without, decision), 80) },
     { title: sentence(measure), kind: "figure", cell: ({ effect, margin }) => signed(effect, 2) + (margin ? ` ± ${margin.toFixed(2)}` : "") },
   ];
-  const remarks = [...notes, ...(usage.calls ? [usageText(usage)] : [])];
-  return [table(columns, agents), remarks.map((remark) => h("p.muted", {}, sentence(remark)))];
+  const remarks = [...caveats, ...(usage.calls ? [usageText(usage)] : [])];
+  return [table(columns, agents), notes(remarks)];
 }
 
 const roundName = (layer) => (layer ? `Round ${layer}` : "Opening answers");

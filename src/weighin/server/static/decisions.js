@@ -50,14 +50,14 @@ const COLUMNS = [
     title: "Question",
     kind: "lead",
     cell: ({ id, prompt, method, domain }) => [
-      h("a", { href: link("decision", { id }) }, clipped(prompt, 110)),
+      h("a.line", { href: link("decision", { id }) }, clipped(prompt, 200)),
       h("small.muted", {}, `${method} · ${domain}`),
     ],
   },
   {
     title: "Answer",
-    kind: "words",
-    cell: (each) => [each.answer != null && clipped(answerText(each.answer, each), 50), " ", statusBadge(each)],
+    kind: "brief",
+    cell: (each) => [each.answer != null && h("span.line", {}, clipped(answerText(each.answer, each), 100)), statusBadge(each)],
   },
   { title: "Confidence", cell: confidence },
   { title: "Feedback", cell: (each) => feedbackBadge(each) ?? h("span.muted", {}, NONE) },

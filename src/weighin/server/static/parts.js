@@ -18,6 +18,7 @@ export const dot = (agent) => h("span.dot", { "--colour": colourOf(agent) });
 export const agentName = (agent) => h("span.agent", { title: agent }, dot(agent), h("span", {}, agent));
 export const badge = (text, tone = "neutral") => h(`span.badge.${tone}`, {}, text);
 export const problem = (error) => h("p.problem", { role: "alert" }, sentence(error.message));
+export const notes = (texts) => texts.length > 0 && h("ul.notes", {}, texts.map((text) => h("li", {}, text)));
 
 export function heading(title, subtitle, ...controls) {
   const words = h("", {}, h("h1", {}, title), subtitle && h("p.muted", {}, subtitle));
@@ -66,11 +67,11 @@ export function table(columns, rows) {
   return h(".scroll", {}, h("table.rows", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
 }
 
-/** A square of shaded cells. `cell(row, column)` gives {share, title}, or null where there is no value. */
+/** A square of shaded cells. `cell(row, column)` gives {share, title, text}, or null where there is no value. */
 export function matrix(rows, columns, cell) {
   const shaded = (found) =>
     found
-      ? h("td", { "--share": found.share, class: found.share > 0.6 && "strong", title: found.title }, Math.round(100 * found.share))
+      ? h("td", { "--share": found.share, class: found.share > 0.6 && "strong", title: found.title }, found.text ?? Math.round(100 * found.share))
       : h("td.blank");
   const head = columns.map((name) => h("th", { scope: "col", title: name, "aria-label": name }, dot(name)));
   const body = rows.map((name) =>
@@ -82,5 +83,5 @@ export function matrix(rows, columns, cell) {
 
 export function reply({ agent, text, error }, open, ...remarks) {
   const summary = h("summary", {}, agentName(agent), h("span.remarks", {}, remarks), error && badge("failed", "bad"));
-  return h("details.reply", { open }, summary, error && h("p.problem", {}, error), text && h("pre", {}, text));
+  return h("details.reply", { open }, summary, error && h("p.problem", {}, error), text && h("pre", {}, text.trim()));
 }

@@ -34,7 +34,7 @@ function fieldTable(rows) {
   const columns = [
     { title: "Field", cell: ({ name, required }) => [h("code", {}, name), " ", required && badge("required")] },
     { title: "Type", kind: "words", cell: ({ schema }) => typeOf(schema) },
-    { title: "Meaning", kind: "words wide", cell: ({ schema }) => prose(schema.description) },
+    { title: "Meaning", kind: "words", cell: ({ schema }) => prose(schema.description) },
   ];
   return table(columns, rows);
 }

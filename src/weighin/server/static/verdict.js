@@ -1,8 +1,8 @@
 // A decision's answer, and the votes behind it.
 
 import { h } from "./dom.js";
-import { agentName, card, colourOf, confidence, meter, statusBadge, table } from "./parts.js";
-import { answerText, clipped, sentence, usageText } from "./words.js";
+import { agentName, card, colourOf, confidence, meter, notes, statusBadge, table } from "./parts.js";
+import { answerText, clipped, usageText } from "./words.js";
 
 const HEADLINE_LENGTH = 120;
 
@@ -13,7 +13,7 @@ export function verdict(decision, ...more) {
     "The team's answer",
     null,
     h(answer.length > HEADLINE_LENGTH || answer.includes("\n") ? "pre" : "p.answer", {}, answer),
-    decision.notes.map((note) => h("p.muted", {}, sentence(note))),
+    notes(decision.notes),
     h(
       "dl.facts",
       {},
@@ -33,7 +33,7 @@ export function votes(decision) {
     { title: "Answer", kind: "words", cell: ({ answer }) => clipped(answerText(answer, decision), 80) },
     { title: "Weight", cell: ({ name, weight }) => meter(weight, colourOf(name)) },
     { title: "Reputation", kind: "figure", cell: ({ reputation }) => reputation.toFixed(2) },
-    { title: "Why", kind: "words wide", cell: ({ notes }) => h("span.muted", {}, notes.join("; ")) },
+    { title: "Why", kind: "words", cell: (vote) => h("span.muted", {}, vote.notes.join("; ")) },
   ];
   return card("Votes", null, table(columns, decision.agents.toSorted((a, b) => b.weight - a.weight)));
 }
