@@ -164,6 +164,11 @@ def test_choices_in_lettered_columns_and_the_truth_in_an_answer_column(read):
     assert read("question,answer\nq,B\n", truth_column="") == [{"prompt": "q"}]
 
 
+def test_a_long_table_without_labels_is_not_taken_for_a_wide_one(read):
+    with pytest.raises(FileError, match="no label column"):
+        read("task,worker,verdict\nt1,ann,cat\n", answered=True)
+
+
 def test_a_wide_table(read):
     table = "id,question,gpt,llama,notes,truth\n1,q,yes,,checked,no\n"
     [row] = read(table, answered=True, agents=("GPT", "llama"))

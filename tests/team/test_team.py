@@ -261,3 +261,8 @@ class TestAnOutage:
         with pytest.raises(WeighinError, match=r"every agent keeps failing.*no network"):
             team.run([f"Question {n}" for n in range(500)], concurrency=1)
         assert len(seen) < 20
+
+
+def test_a_score_may_be_written_as_text():
+    ratings = [{"rater": "a", "agent": "b", "score": "0.9"}, {"rater": "b", "agent": "a", "score": "0.2"}]
+    assert Team(method="drf").decide("Which?", {"a": "tea", "b": "milk"}, ratings).answer == "milk"

@@ -14,6 +14,7 @@ from weighin.files.long_table import is_long, regrouped
 from weighin.files.source import Entry, FileError
 
 _TASK_FIELDS = ("id", "format", "choices", "schema", "domain")
+_NEVER_AGENTS = ("worker", "worker_id", "annotator", "rater")
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,10 @@ def _layout(columns: tuple[str, ...], reading: Reading, typed: bool) -> Layout:
     taken = {*fields.values(), *slots.values()}
     if reading.answered and not agents and "answers" not in fields:
         agents = [c for c in free if c not in taken and not c.startswith(("(column ", "Unnamed: "))]
+        if worker := next((c for c in agents if names.plain(c) in _NEVER_AGENTS), None):
+            raise InputError(
+                f"beside {worker!r} there is no label column; name it label, or name the answers with --agent"
+            )
         if len(agents) < (2 if typed else 1):
             raise InputError(
                 'answers is missing; give a list of {"agent": ..., "text": ...}, or a column for each agent'

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -112,8 +113,10 @@ def _ratings(ratings: Any, agents: set[str]) -> tuple[Rating, ...]:
             )
         if score is None:
             continue
+        with suppress(ValueError):
+            score = float(score) if isinstance(score, str) else score
         if not _is_number(score) or not 0 <= score <= 1:
-            raise InputError(f"rating {number} has the score {score!r:.40}; scale scores to between 0 and 1")
+            raise InputError(f"rating {number} has the score {score!r:.40}; give a number from 0 to 1")
         found.append(Rating(_name(rating["rater"], "rater", ""), agent, float(score)))
     return tuple(found)
 
