@@ -13,6 +13,7 @@ import multiprocessing
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -25,6 +26,7 @@ import psutil
 from tests.support.provider import FakeProvider
 from tests.support.server import server_process, write_config
 from tests.support.sums import noisy_sum, sum_question
+from weighin.core import seeded
 
 AGENTS = ["a", "b", "c", "d", "e"]
 AGENT_SECONDS = 0.2
@@ -33,6 +35,23 @@ BLOCKS = 5
 MOST_ADDED_MS, LEAST_THROUGHPUT = 15, 0.5
 
 _numbers = count()
+
+
+@dataclass(frozen=True)
+class Kind:
+    question: Callable[[int], str]
+    reply: Callable[[dict], str]
+    requests: int  # with instant agents
+
+
+def essay(body):
+    """A hundred words, never the same twice, so that no embedding is cached."""
+    words = __doc__.split()
+    return " ".join(seeded(body["model"], body["messages"]).choices(words, k=100))
+
+
+SUMS = Kind(lambda number: sum_question(number)[0], noisy_sum, 3000)
+ESSAYS = Kind(lambda number: f"Write essay number {number}.", essay, 300)
 
 
 @dataclass
@@ -48,7 +67,7 @@ class Side:
         async def work():
             for _ in left:
                 started = time.perf_counter()
-                await self.ask([{"role": "user", "content": sum_question(next(_numbers))[0]}])
+                await self.ask()
                 self.waits.append(time.perf_counter() - started)
 
         started, cpu = time.perf_counter(), time.process_time()
@@ -64,20 +83,24 @@ class Side:
         }
 
 
-async def compare(provider_url, server, requests, at_once):
+async def compare(provider_url, server, question, requests, at_once):
     async with _client(provider_url) as direct, _client(f"{server.url}/v1") as served:
 
-        async def fan_out(messages):
+        def next_chat():
+            return [{"role": "user", "content": question(next(_numbers))}]
+
+        async def fan_out():
+            messages = next_chat()
             await asyncio.gather(
                 *(direct.chat.completions.create(model=a, messages=messages) for a in AGENTS)
             )
 
-        async def through_server(messages):
-            reply = await served.chat.completions.create(model="weighin", messages=messages)
+        async def through_server():
+            reply = await served.chat.completions.create(model="weighin", messages=next_chat())
             assert reply.weighin["usage"]["calls"] == len(AGENTS), reply
 
         for ask in (fan_out, through_server):
-            await Side(ask).run(5 * at_once, at_once)  # warms the connections
+            await Side(ask).run(2 * at_once + 5, at_once)  # warms the connections
         bare, team = Side(fan_out), Side(through_server)
         cpu = _cpu(server)
         for _ in range(BLOCKS):
@@ -89,13 +112,13 @@ async def compare(provider_url, server, requests, at_once):
     }
 
 
-def measure(latency, requests, at_once, settings):
-    with _provider(latency) as url, tempfile.TemporaryDirectory() as folder:
+def measure(latency, requests, at_once, kind, settings):
+    with _provider(kind.reply, latency) as url, tempfile.TemporaryDirectory() as folder:
         agents = [{"model": name, "base_url": url, "price": {"input": 1, "output": 1}} for name in AGENTS]
         # With care = 1 the default method asks everyone, as the fan-out does.
         config = write_config(Path(folder), agents, care=1, **settings)
         with server_process(config) as server:
-            return asyncio.run(compare(url, server, requests, at_once))
+            return asyncio.run(compare(url, server, kind.question, requests, at_once))
 
 
 def _client(url):
@@ -108,9 +131,9 @@ def _cpu(server):
 
 
 @contextmanager
-def _provider(latency):
+def _provider(reply, latency):
     ours, theirs = multiprocessing.Pipe()
-    process = multiprocessing.get_context("spawn").Process(target=_provide, args=(latency, theirs))
+    process = multiprocessing.get_context("spawn").Process(target=_provide, args=(reply, latency, theirs))
     process.start()
     try:
         yield ours.recv()
@@ -119,8 +142,8 @@ def _provider(latency):
         process.join()
 
 
-def _provide(latency, pipe):
-    with FakeProvider(noisy_sum, latency=latency, record=False) as provider:
+def _provide(reply, latency, pipe):
+    with FakeProvider(reply, latency=latency, record=False) as provider:
         pipe.send(provider.url)
         pipe.recv()
 
@@ -129,12 +152,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--quick", action="store_true", help="a fifth of the requests")
     parser.add_argument("--budget", action="store_true", help="also reserve each call's cost in the store")
+    parser.add_argument("--essays", action="store_true", help="long replies, which are compared by meaning")
     options = parser.parse_args()
+    kind = ESSAYS if options.essays else SUMS
     scale, settings = 5 if options.quick else 1, {"budget": 1000} if options.budget else {}
 
-    slow = measure(AGENT_SECONDS, 100 // scale, 1, settings)
+    slow = measure(AGENT_SECONDS, 100 // scale, 1, kind, settings)
     slow["added_ms"] = round(slow["weighin"]["median_ms"] - slow["bare"]["median_ms"], 1)
-    instant = measure(0, 3000 // scale, AT_ONCE, settings)
+    instant = measure(0, kind.requests // scale, AT_ONCE, kind, settings)
     instant["throughput"] = round(instant["weighin"]["per_second"] / instant["bare"]["per_second"], 2)
     met = slow["added_ms"] <= MOST_ADDED_MS and instant["throughput"] >= LEAST_THROUGHPUT
     print(json.dumps({"agents_of_200_ms": slow, "instant_agents": instant, "targets_met": met}, indent=2))

@@ -3,6 +3,7 @@
 import json
 from typing import Literal
 
+import openai
 import pytest
 from pydantic import BaseModel
 
@@ -74,6 +75,12 @@ def test_both_clients_against_a_real_llama_server():
 
             parsed = chats.parse(model="weighin", messages=messages, response_format=Capital, max_tokens=40)
             assert isinstance(parsed.choices[0].message.parsed, Capital)
+
+            tools = [openai.pydantic_function_tool(Capital)]
+            called = chats.create(
+                model="weighin", messages=messages, tools=tools, tool_choice="required", max_tokens=60
+            )
+            assert called.choices[0].message.tool_calls[0].function.name == "Capital"
 
             model = langchain(server, max_tokens=40)
             assert "Oslo" in model.invoke(QUESTION, max_tokens=10).content

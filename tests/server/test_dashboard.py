@@ -1,0 +1,180 @@
+"""The dashboard, in a real browser."""
+
+import asyncio
+import threading
+
+import pytest
+
+from tests.support.browser import chromium, chromium_program
+from tests.support.provider import HANG
+from tests.support.server import server_thread, wait_until
+from weighin import Agent
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+
+MARKUP = '<img src=x onerror="document.title=1"><b id="injected">bold</b>'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if chromium_program() is None:
+        pytest.skip("needs Chromium on the PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """Fails its test on a script error, a breach of the content policy, or a request to another site."""
+    with browser.new_context() as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or faults.append(sent.url))
+        yield page
+        assert not faults
+
+
+def decide(server, **row):
+    return server.http.post("/v1/decide", json=row).raise_for_status().json()
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def section(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def test_signing_in_leads_to_empty_states_and_the_api_page(serve, page):
+    page.goto(serve("Oslo", key="secret").url)
+    page.get_by_label("API key").fill("guess")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("not this server's key")
+    page.get_by_label("API key").fill("secret")
+    page.keyboard.press("Enter")
+
+    expect(page.get_by_text("point an OpenAI client at this server")).to_be_visible()
+    open_tab(page, "Decisions")
+    expect(page.get_by_text("Each one will be kept here")).to_be_visible()
+    open_tab(page, "Review")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    page.get_by_role("link", name="API").click()
+    page.get_by_role("link", name="ChatRequest").click()
+    expect(page.locator("#ChatRequest").get_by_text("response_format")).to_be_visible()
+
+    page.get_by_role("link", name="Dashboard").click()
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("API key")).to_be_visible()
+
+
+@pytest.mark.parametrize("method", ["auto", "beta"])
+def test_agents_show_their_trend_contribution_and_lockstep(serve, page, method):
+    server = serve("", "", "", "", options={"method": method})
+    for n in range(40):
+        answers = {"a": n, "b": n if n % 5 else -1, "c": n + 100, "d": n + 100}
+        decide(server, prompt=f"Sum {n}?", format="literal", answers=answers, truth=n)
+    page.goto(server.url)
+
+    expect(section(page, "Reputation over time").locator("polyline")).to_have_count(4)
+    assert int(section(page, "Lockstep").get_by_title("c and d").inner_text()) > 60
+    expect(section(page, "Lockstep").get_by_title("a and b")).to_be_empty()
+    best = section(page, "Standings").locator("tbody tr").first
+    expect(best.locator(".agent")).to_have_text("a")
+    expect(best.locator("[data-label=Contribution]")).to_contain_text("right")
+    if method == "auto":
+        expect(page.get_by_text("moves in lockstep with d")).to_be_visible()
+
+
+def test_a_decision_is_found_read_explained_and_reviewed(serve, page):
+    server = serve("Oslo")
+    ratings = [{"rater": "x", "agent": "z", "score": 0.25}]
+    answers = {"x": "Answer: A", "y": "Answer: A", "z": "It lies on a fjord. Answer: B"}
+    choices = ["Bern", "Oslo"]
+    decide(server, id="a/b?c", prompt="Norway's capital?", choices=choices, answers=answers, ratings=ratings)
+    for n in range(21):
+        decide(server, prompt=f"Filler {n}", answers={"x": "Yes", "y": "Yes"})
+
+    page.goto(f"{server.url}/#/decisions")
+    page.get_by_role("link", name="Older").click()
+    expect(page.get_by_text("21 to 22 of 22")).to_be_visible()
+    page.get_by_label("Search").fill("norway")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    page.get_by_role("link", name="Norway's capital?").click()
+    expect(section(page, "The team's answer")).to_contain_text("A. Bern")
+    expect(section(page, "Votes").locator("[data-label=Weight]")).to_have_text(["33%"] * 3)
+    expect(section(page, "Ratings").get_by_title("x on z")).to_have_text("25")
+    expect(section(page, "Transcript")).to_contain_text("It lies on a fjord.")
+    page.get_by_role("button", name="Explain").click()
+    expect(section(page, "Who contributed").locator("tbody tr")).to_have_count(3)
+
+    open_tab(page, "Review")
+    least_certain = page.get_by_role("article").first
+    least_certain.get_by_role("button", name="B. Oslo").click()
+    expect(least_certain.get_by_role("status")).to_contain_text("The truth: B. Oslo")
+    expect(page.get_by_text("21 decisions without feedback")).to_be_visible()
+    assert server.http.get("/v1/decisions/a%2Fb%3Fc").json()["feedback"] == {"truth": "B", "correct": False}
+    page.get_by_role("button", name="Next").click()
+    expect(least_certain).to_contain_text("Filler 9")
+
+
+def test_answers_show_as_they_arrive(page):
+    may_answer = threading.Event()
+
+    async def slow(prompt):
+        while not may_answer.is_set():
+            await asyncio.sleep(0.01)
+        return "Answer: 391"
+
+    with server_thread([Agent(lambda prompt: "I make it 391.", name="quick"), Agent(slow)]) as server:
+        page.goto(f"{server.url}/#/ask")
+        page.get_by_label("Question").fill("What is 17 * 23?")
+        page.get_by_role("button", name="Ask").click()
+        expect(section(page, "Replies")).to_contain_text("I make it 391.")
+        expect(section(page, "The team's answer")).to_have_count(0)
+        may_answer.set()
+        expect(section(page, "The team's answer").locator(".answer")).to_have_text("391")
+
+
+def test_stop_cancels_the_calls_and_a_mistake_is_explained(serve, page):
+    server = serve(HANG)
+    page.goto(f"{server.url}/#/ask")
+    page.get_by_label("Question").fill("Why?")
+    page.get_by_role("button", name="Ask").click()
+    wait_until(lambda: server.provider.in_flight)
+    page.get_by_role("button", name="Stop").click()
+    wait_until(lambda: not server.provider.in_flight)
+
+    page.get_by_label("Format").select_option("labels")
+    page.get_by_role("button", name="Ask").click()
+    expect(page.get_by_role("alert")).to_contain_text("choices")
+
+
+def test_markup_stays_text_and_long_words_fit_a_phone(serve, page):
+    server, text = serve(MARKUP), MARKUP + "w" * 100
+    for _ in range(2):
+        answers = {text: text, "constructor": text, "__proto__": "no"}
+        id = decide(server, id=text, prompt=text, domain=text, answers=answers)["id"]
+    page.set_viewport_size({"width": 360, "height": 700})
+
+    def check():
+        expect(page.locator("main")).to_contain_text(MARKUP)
+        assert page.locator("#injected, main img").count() == 0
+        assert page.locator("html").evaluate("page => page.scrollWidth") == 360
+
+    page.goto(server.url)
+    check()
+    for tab in ("Review", "Decisions"):
+        open_tab(page, tab)
+        expect(page.get_by_role("heading", name=tab)).to_be_visible()
+        check()
+    page.get_by_role("link", name=id).first.click()
+    expect(section(page, "Transcript")).to_be_visible()
+    check()
+    open_tab(page, "Ask")
+    page.get_by_label("Question").fill("Say something")
+    page.get_by_role("button", name="Ask").click()
+    check()
