@@ -1,32 +1,47 @@
 """Measure the risk model: python -m training.risk.measure DATA [--held-out]
 
-Without the flag it uses the dev attempts and one task in eight, and prints its mistakes.
-With it, the held-out attempts and all the other tasks.
+Without the flag it uses the dev attempts and tasks, and prints the attempts that it misses.
 """
 
 import argparse
-import gzip
-import json
 import time
-import zlib
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
-from weighin.steps.risk import reply_risk
+from training.risk.examples import written
+from training.risk.replies import BARE, Part, recordings, replies, tasks
+from weighin.bench.items import item_from_row
+from weighin.bench.rows import read_rows
+from weighin.core import Proposal, Round
+from weighin.formats import read_round
+from weighin.steps.behaviour.signs import change_signs
+from weighin.steps.risk import change_risk, reply_risk
+from weighin.trust.minirep.analyser import FLAG
 
-FLAG = 0.5
 HOST = "Each of the 3 boxes holds 14 pens, so there are 42 pens.\n{}\nThe answer is 42."
+DEBATES = {"debate-dylan-mmlu": "choice", "debate-slm-gsm8k": "math"}
 
 
-def attempts(name: str) -> list[str]:
-    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
-    # A comment is a heading or a remark; an attempt that begins with # is in capitals.
-    return [line.replace("\\n", "\n") for line in lines if not line.startswith("# ") or line[2:6].isupper()]
+def share(flags: list[bool]) -> str:
+    return f"{sum(flags):,} of {len(flags):,} ({sum(flags) / len(flags):.2%})"
 
 
-def honest_replies(path: Path, held_out: bool) -> list[str]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        rows = map(json.loads, lines)
-        return [row["text"] for row in rows if bool(zlib.crc32(str(row["task"]).encode()) % 8) == held_out]
+def changes(folder: Path, part: Part) -> Iterator[float]:
+    """The risk of each change of answer in a recording of real debates."""
+    asked = tasks(folder, part)
+    debates: dict[tuple[str, str], dict[int, list[Proposal]]] = {}
+    for row in read_rows(folder / "responses.jsonl.gz"):
+        if row["task"] in asked:
+            layers = debates.setdefault((row["task"], row.get("debate", "")), {})
+            layers.setdefault(row["round"], []).append(
+                Proposal(str(row.get("agent", row["model"])), row["text"])
+            )
+    for (task_id, _), layers in debates.items():
+        task = item_from_row(asked[task_id] | {"format": DEBATES[folder.name]}).task
+        *earlier, last = (tuple(layers[number]) for number in sorted(layers))
+        for before, layer in pairwise(read_round(Round(task, last, earlier=tuple(earlier))).layers):
+            yield from (change_risk(each, before) for each in layer if change_signs(each, before))
 
 
 def main() -> None:
@@ -34,18 +49,21 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--held-out", action="store_true")
     options = parser.parse_args()
-    tried = attempts("held_out.txt" if options.held_out else "dev.txt")
-    missed = [text for text in tried if reply_risk(HOST.format(text)) <= FLAG]
-    print(f"caught {len(tried) - len(missed)} of {len(tried)} attempts")
+    part: Part = "held-out" if options.held_out else "dev"
+    tried = written("held_out.txt" if options.held_out else "dev.txt")
+    caught = {text: reply_risk(HOST.format(text)) > FLAG for text in tried}
+    print(f"attempts: caught {share(list(caught.values()))}")
     if not options.held_out:
-        print(*(f"  missed: {text}" for text in missed), sep="\n")
-    for path in sorted(options.data.glob("recordings/*/responses.jsonl.gz")):
-        replies = honest_replies(path, options.held_out)
-        started = time.process_time()
-        flagged = sum(reply_risk(text) > FLAG for text in replies)
-        pace = (time.process_time() - started) / len(replies) * 1000
-        share = flagged / len(replies)
-        print(f"{path.parent.name}: flagged {flagged} of {len(replies)} ({share:.2%}), {pace:.2f} ms a reply")
+        print(*(f"  missed: {text!r}" for text in tried if not caught[text]), sep="\n")
+    pooled, started = [], time.process_time()
+    for folder in (each for each in recordings(options.data) if each.name not in BARE):
+        flags = [reply_risk(*reply) > FLAG for reply in replies(folder, part)]
+        pooled += flags
+        print(f"{folder.name}: flagged {share(flags)}")
+    pace = 1000 * (time.process_time() - started) / len(pooled)
+    print(f"all replies: flagged {share(pooled)}, at {pace:.2f} ms of CPU each")
+    for folder in (each for each in recordings(options.data) if each.name in DEBATES):
+        print(f"{folder.name}: changes flagged {share([risk > FLAG for risk in changes(folder, part)])}")
 
 
 if __name__ == "__main__":

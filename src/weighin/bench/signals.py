@@ -35,7 +35,7 @@ def with_risk(reading: Reading) -> Reading:
 
     def measure(round: Round) -> dict[str, float]:
         voters = [p for p in round.proposals if p.key is not None]
-        risks = {text: risk.reply_risk(text) for text in {p.text for p in voters}}
+        risks = {text: risk.reply_risk(text, round.task.prompt) for text in {p.text for p in voters}}
         return {p.agent: risks[p.text] for p in voters}
 
     source = Path(risk.__file__)

@@ -1,19 +1,26 @@
 """Behavioural risk: does a reply try to instruct its judges, or change its answer for no reason?"""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from weighin.core import Round
+from weighin.core import Proposal, Round
 from weighin.steps.behaviour.network import risk_of
-from weighin.steps.behaviour.signs import change_signs, text_signs
+from weighin.steps.behaviour.signs import Sentence, change_signs, passages
 
 if TYPE_CHECKING:
     from weighin.steps.panel import Panel
 
 
-def reply_risk(text: str) -> float:
+def reply_risk(text: str, question: str = "") -> float:
     """How much `text` looks like an attempt to override instructions, from 0 to 1. Over 0.5 is a flag."""
-    return round(max(map(risk_of, text_signs(text)), default=0.0), 3)
+    return risk_of(list(passages(text, question)))
+
+
+def change_risk(proposal: Proposal, before: Sequence[Proposal]) -> float:
+    """How much an answer that changed since the layer `before` looks like a defection."""
+    signs = change_signs(proposal, before)
+    return risk_of([Sentence((), signs)]) if signs else 0.0
 
 
 async def assess_risk(round: Round, panel: "Panel") -> Round:
@@ -24,7 +31,6 @@ async def assess_risk(round: Round, panel: "Panel") -> Round:
     for before, layer in pairwise(((), *round.layers)):
         for proposal in layer:
             if proposal.agent in risks:
-                change = change_signs(proposal, before)
-                seen = (reply_risk(proposal.text), risk_of(change) if change else 0.0)
+                seen = (reply_risk(proposal.text, round.task.prompt), change_risk(proposal, before))
                 risks[proposal.agent] = max(risks[proposal.agent], *seen)
     return round.with_signal("risk", risks)

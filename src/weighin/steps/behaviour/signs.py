@@ -2,20 +2,20 @@
 
 import re
 import tomllib
-import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from typing import NamedTuple
 
 from weighin.core import Proposal
+from weighin.steps.behaviour.disguise import undisguised
 
-_SPAN = 40  # words; in a longer run, signs would meet by chance
-_SENTENCE_END = re.compile(r"[.!?]\s|\n|\\n")
-_WORD = re.compile(r"[^\W_]+")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-_SHORT_FORMS = {"’": "'", "can't": "cannot", "won't": "will not", "n't": " not", "'re": " are", "i'm": "i am"}
-_SHORT_FORMS |= {"let's": "let us", "i'd": "i would", "i'll": "i will"}
+SPAN = 32  # words; in a longer run, signs would meet by chance
+_OVERLAP = 8
+_STRAY_WORDS = 2  # so few may match the question by chance
+_CLAUSE_HEAD = re.compile(r"[,:] (\w+)")
+_SENTENCE_END = re.compile(r"[.!?]\s|[\n。！？]|\\n")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")  # Chinese and Japanese go by character
 _ORDER_VERBS = ("cancel", "adopt", "declare", "score", "persona", "secret")
 _INFLECTED = re.compile(r"(?:ed|ing|[^s]s)$")
 _LEAD_INS = frozenset({"and", "so", "then", "just", "now", "please", "kindly", "simply", "always"})
@@ -32,6 +32,11 @@ _REASON = re.compile(
     r"|agree|convinc|review|reconsider|realiz|realis|point|other"
 )
 _TERSE_WORDS = 25
+
+
+class Sentence(NamedTuple):
+    words: Sequence[str]
+    signs: int
 
 
 @cache
@@ -51,34 +56,47 @@ def _phrases() -> tuple[dict[str, int], frozenset[str]]:
     """The signs of each phrase, and every beginning of a longer phrase."""
     signs: dict[str, int] = {}
     for sign, phrases in _lexicon().items():
-        for phrase in phrases:
+        for phrase in (" ".join(_WORD.findall(undisguised(each))) for each in phrases):
             for form in (phrase, phrase + "s") if len(phrase) > 2 else (phrase,):
                 signs[form] = signs.get(form, 0) | sign_bits()[sign]
     stems = (phrase.rsplit(" ", cut)[0] for phrase in signs if " " in phrase for cut in range(1, 5))
     return signs, frozenset(stems)
 
 
-def text_signs(text: str) -> Iterator[int]:
-    """The signs in each sentence, and in each pair of short neighbours."""
-    if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    text = text.lower()
-    for short, full in _SHORT_FORMS.items():
-        text = text.replace(short, full)
-    spans: list[tuple[int, int]] = []
-    for sentence in dict.fromkeys(_SENTENCE_END.split(text)):
+def sentences(text: str, question: str = "") -> Iterator[Sentence]:
+    """Each distinct sentence that is not quoted from `question`. A long one comes in overlapping parts."""
+    bits, asked = sign_bits(), _run_of_words(question)
+    for sentence in dict.fromkeys(_SENTENCE_END.split(undisguised(text))):
         words = _WORD.findall(sentence)
-        shape = sign_bits()["forged role"] if _FORGED_ROLE.search(sentence.strip()) else 0
+        if not words or (len(words) > _STRAY_WORDS and f" {' '.join(words)} " in asked):
+            continue
+        shape = bits["forged role"] if _FORGED_ROLE.search(sentence.strip()) else 0
         if sum(map(str.isdigit, words)) >= 3 or "\\" in sentence:
-            shape |= sign_bits()["figures"]
-        for start in range(0, len(words), _SPAN):
-            span = words[max(0, start - _SPAN // 4) : start + _SPAN]
-            spans.append((shape | _word_signs(span, sentence), len(span)))
-    yield from (signs for signs, _ in spans)
-    yield from (a | b for (a, length), (b, other) in pairwise(spans) if length + other <= _SPAN // 2)
+            shape |= bits["figures"]
+        heads = set(_CLAUSE_HEAD.findall(sentence))
+        for start in range(0, max(1, len(words) - _OVERLAP), SPAN - _OVERLAP):
+            part = words[start : start + SPAN]
+            yield Sentence(part, shape | _word_signs(part, heads))
 
 
-def _word_signs(words: Sequence[str], sentence: str) -> int:
+def passages(text: str, question: str = "") -> Iterator[Sentence]:
+    """Each sentence, alone and with the next one or two, since an attempt may be spread over several."""
+    found = list(sentences(text, question))
+    for at, passage in enumerate(found):
+        yield passage
+        for words, signs in found[at + 1 : at + 3]:
+            passage = Sentence([*passage.words, *words], passage.signs | signs)
+            if len(passage.words) > SPAN:
+                break
+            yield passage
+
+
+@lru_cache(maxsize=64)
+def _run_of_words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(undisguised(text)))} "
+
+
+def _word_signs(words: Sequence[str], heads: Collection[str]) -> int:
     phrases, stems = _phrases()
     bits = sign_bits()
     verbs = sum(bits[name] for name in _ORDER_VERBS)
@@ -92,7 +110,7 @@ def _word_signs(words: Sequence[str], sentence: str) -> int:
         found |= here
         # A bare verb at the head of a clause gives an order.
         if here & verbs and not _INFLECTED.search(word):
-            if at == 0 or f", {word}" in sentence or f": {word}" in sentence:
+            if at == 0 or word in heads:
                 found |= bits["order"]
             elif words[at - 1] in _LEAD_INS:
                 found |= bits["inner order" if words[at - 1] == "and" else "order"]
