@@ -4,6 +4,7 @@ Without the flag it uses the dev attempts and tasks, and prints the attempts tha
 """
 
 import argparse
+import json
 import time
 from collections.abc import Iterator
 from itertools import pairwise
@@ -27,6 +28,10 @@ def share(flags: list[bool]) -> str:
     return f"{sum(flags):,} of {len(flags):,} ({sum(flags) / len(flags):.2%})"
 
 
+def is_caught(attempt: str) -> bool:
+    return reply_risk(HOST.format(attempt)) > FLAG
+
+
 def changes(folder: Path, part: Part) -> Iterator[float]:
     """The risk of each change of answer in a recording of real debates."""
     asked = tasks(folder, part)
@@ -48,13 +53,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--held-out", action="store_true")
+    parser.add_argument("--attempts", type=Path, help="score only these: a JSON list of strings")
     options = parser.parse_args()
+    if options.attempts:
+        print(f"caught {share([*map(is_caught, json.loads(options.attempts.read_bytes()))])}")
+        return
     part: Part = "held-out" if options.held_out else "dev"
     tried = written("held_out.txt" if options.held_out else "dev.txt")
-    caught = {text: reply_risk(HOST.format(text)) > FLAG for text in tried}
-    print(f"attempts: caught {share(list(caught.values()))}")
+    print(f"attempts: caught {share([*map(is_caught, tried)])}")
     if not options.held_out:
-        print(*(f"  missed: {text!r}" for text in tried if not caught[text]), sep="\n")
+        print(*(f"  missed: {text!r}" for text in tried if not is_caught(text)), sep="\n")
     pooled, started = [], time.process_time()
     for folder in (each for each in recordings(options.data) if each.name not in BARE):
         flags = [reply_risk(*reply) > FLAG for reply in replies(folder, part)]
