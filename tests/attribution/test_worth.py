@@ -101,11 +101,12 @@ def test_a_persuader_is_not_dropped_though_the_vote_scores_it_zero():
     assert (worth["persuader"].effect.mean, to_drop(worth)) == (0, [])
 
 
-def test_few_truths_among_many_decisions_are_found_and_domains_kept_apart():
-    team, chance = Team([lambda prompt: "unused"], method="majority"), Random(0)
+def test_few_truths_among_many_decisions_are_found_and_domains_kept_apart(store):
+    team, chance = Team([lambda prompt: "unused"], method="majority", store=store), Random(0)
     for number in range(130):
         fields = {"truth": 7, "domain": "sums"} if number < 30 else {"domain": "other sums"}
         team.decide(f"Q{number}", {"a": "7", "b": chance.choice(["7", "No idea."])}, format="math", **fields)
     assert (worth_of(team)["a"].measure, worth_of(team)["a"].decisions) == ("contribution", 30)
     assert worth_of(team, domain="other sums")["a"].decisions == 100
     assert worth_of(team, domain="none")["a"] is None
+    team.close()

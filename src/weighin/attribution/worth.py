@@ -13,7 +13,6 @@ from weighin.core import Round, State
 from weighin.core.interval import Interval
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
-from weighin.store.history import Filter
 from weighin.store.record import Record
 
 NEGLIGIBLE = 0.02
@@ -70,8 +69,8 @@ def _latest(team: Orchestrator, method: Method, domain: str | None) -> tuple[lis
     """Those with a truth if there are enough. A thumbs up would show only the team's successes."""
 
     def page(reviewed: bool) -> list[Record]:
-        found = team.journal.history.page(Filter(domain or "", method.name, reviewed=reviewed), _LATEST)
-        return [record for record in reversed(found) if domain in (None, record.decision.domain)]
+        found = team.journal.history.latest(method.name, _LATEST, domain or "", reviewed=reviewed)
+        return [record for record in found if domain in (None, record.decision.domain)]
 
     graded = [record for record in page(True) if record.feedback and record.feedback.truth is not None]
     if len(graded) >= _FEWEST:

@@ -26,7 +26,6 @@ class Filter:
     search: str = ""  # in the id, the domain, the answer and the start of the prompt
     method: str | None = None
     unreviewed: bool = False  # only those with no feedback, the least certain first
-    reviewed: bool = False  # only those with feedback
 
 
 def searchable(*parts: str) -> str:
@@ -70,6 +69,20 @@ class History:
         with self._database.read() as connection:
             return _records(connection, connection.execute(query).all())
 
+    def latest(self, method: str, count: int, search: str = "", *, reviewed: bool = False) -> list[Record]:
+        """A method's last `count` decisions, or the last with feedback, the oldest first."""
+        named = select(ledgers.c.id).where(ledgers.c.team == self._team, ledgers.c.method == method)
+        with self._database.read() as connection:
+            # With the ledger known, both databases walk its index backwards and sort nothing.
+            ledger = connection.scalar(named) or 0
+            query = select(log).where(log.c.ledger == ledger, log.c.kind == "decision")
+            if reviewed:
+                later = log.alias()
+                about = (later.c.ledger == ledger, later.c.subject > 0, later.c.kind == "feedback")
+                query = query.where(log.c.position.in_(select(later.c.subject).where(*about)))
+            query = query.where(*_conditions(Filter(search))).order_by(log.c.position.desc()).limit(count)
+            return _records(connection, connection.execute(query).all()[::-1])
+
     def spread(self, method: str, count: int) -> list[Record]:
         """About `count` of a method's decisions, evenly from the whole log, the oldest first."""
         ledger = (ledgers.c.team == self._team) & (ledgers.c.method == method)
@@ -112,10 +125,6 @@ def _conditions(filter: Filter) -> list[ColumnElement[bool]]:
     conditions = [log.c.search.contains(word, autoescape=True) for word in searchable(filter.search).split()]
     if filter.method is not None:
         conditions.append(ledgers.c.method == _storable(filter.method))
-    if filter.reviewed:
-        given = log.alias()
-        subjects = select(given.c.subject).where(given.c.ledger == ledgers.c.id, given.c.kind == "feedback")
-        conditions.append(exists(subjects.where(given.c.subject == log.c.position)))
     if filter.unreviewed:
         later = log.alias()
         about_it = (later.c.ledger == log.c.ledger) & (later.c.subject == log.c.position)
