@@ -1,6 +1,7 @@
 """Other people's clients, unchanged."""
 
 import json
+from pathlib import Path
 from typing import Literal
 
 import openai
@@ -13,6 +14,15 @@ from tests.support.server import server_thread
 from weighin import Agent
 
 QUESTION = "What is the capital of Norway?"
+# A model this small calls a tool only once it has seen that done.
+EARLIER_CALL = [
+    {"role": "user", "content": "What is the capital of Switzerland?"},
+    {
+        "role": "assistant",
+        "tool_calls": [{"id": "1", "function": {"name": "Capital", "arguments": '{"city": "Bern"}'}}],
+    },
+    {"role": "tool", "tool_call_id": "1", "content": "Noted."},
+]
 
 
 class Capital(BaseModel):
@@ -62,7 +72,7 @@ def test_langchain_chats_streams_parses_and_calls_tools(serve):
 @pytest.mark.real_model
 def test_both_clients_against_a_real_llama_server():
     messages = [{"role": "user", "content": QUESTION}]
-    with llama_server() as url:
+    with llama_server("--chat-template-file", Path(__file__).with_name("with_tools.jinja")) as url:
         agents = [Agent("smol", name=name, base_url=url, price=0, temperature=0) for name in "ab"]
         with server_thread(agents, timeout=240) as server:
             chats = server.openai.with_options(timeout=240).chat.completions
@@ -78,7 +88,11 @@ def test_both_clients_against_a_real_llama_server():
 
             tools = [openai.pydantic_function_tool(Capital)]
             called = chats.create(
-                model="weighin", messages=messages, tools=tools, tool_choice="required", max_tokens=60
+                model="weighin",
+                messages=[*EARLIER_CALL, *messages],
+                tools=tools,
+                tool_choice="required",
+                max_tokens=60,
             )
             assert called.choices[0].message.tool_calls[0].function.name == "Capital"
 

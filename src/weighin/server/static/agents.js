@@ -1,13 +1,28 @@
 import { get } from "./api.js";
 import { reputationChart } from "./chart.js";
 import { fill, h } from "./dom.js";
-import { agentName, badge, card, colourOf, empty, heading, link, matrix, meter, problem, select, table } from "./parts.js";
+import {
+  agentName,
+  badge,
+  card,
+  colourOf,
+  empty,
+  heading,
+  link,
+  matrix,
+  meter,
+  problem,
+  select,
+  table,
+} from "./parts.js";
 import { NONE, counted, dollars, duration, number, percent, signed } from "./words.js";
 
 export async function agentsView({ method, domain }) {
   const overview = await get("dashboard/overview", { method, domain });
   const { agents, methods, domains } = overview;
-  const choose = (name) => ({ onchange: (event) => (location.hash = link("agents", { method, [name]: event.target.value })) });
+  const choose = (name) => ({
+    onchange: (event) => (location.hash = link("agents", { method, [name]: event.target.value })),
+  });
   return [
     heading(
       "Agents",
@@ -15,7 +30,9 @@ export async function agentsView({ method, domain }) {
       methods.length > 1 && select("Method", methods, overview.method, choose("method")),
       domains.length > 1 && select("Domain", [["", "All domains"], ...domains], domain, choose("domain")),
     ),
-    overview.decisions ? [tiles(overview), h(".pair", {}, trend(overview), lockstep(overview))] : firstSteps(),
+    overview.decisions
+      ? [tiles(overview), h(".pair", {}, trend(overview), lockstep(overview))]
+      : firstSteps(),
     standings(agents, overview.decisions && get("v1/agents", { method: overview.method, domain })),
   ];
 }
@@ -23,13 +40,15 @@ export async function agentsView({ method, domain }) {
 function firstSteps() {
   const api = new URL("v1", location.href);
   const example = `client = OpenAI(base_url="${api}", api_key=...)\nclient.chat.completions.create(model="weighin", messages=...)`;
-  const advice = "Ask a question here, or point an OpenAI client at this server. Reputations form as the team answers.";
+  const advice =
+    "Ask a question here, or point an OpenAI client at this server. Reputations form as the team answers.";
   const ask = h("a.button.primary", { href: link("ask") }, "Ask the team");
   return h(".card", {}, empty("No decisions yet", advice, h("pre", {}, example), ask));
 }
 
 function tiles({ agents, decisions, unreviewed, budget }) {
-  const tile = (label, value, remark) => h(".card.tile", {}, h("span.muted", {}, label), h("strong", {}, value), h("small", {}, remark));
+  const tile = (label, value, remark) =>
+    h(".card.tile", {}, h("span.muted", {}, label), h("strong", {}, value), h("small", {}, remark));
   const unpriced = agents.filter((agent) => agent.cost == null).length;
   const cost = agents.reduce((sum, agent) => sum + agent.cost, 0);
   const warned = agents.filter((agent) => agent.warnings.length).map((agent) => agent.name);
@@ -37,19 +56,45 @@ function tiles({ agents, decisions, unreviewed, budget }) {
   return h(
     ".tiles",
     {},
-    tile("Decisions", number(decisions), `${(answers / decisions).toFixed(1)} of ${counted(agents.length, "agent")} asked on average`),
-    tile("Without feedback", number(unreviewed), unreviewed ? h("a", { href: link("review") }, "Review the least certain") : "All reviewed"),
+    tile(
+      "Decisions",
+      number(decisions),
+      `${(answers / decisions).toFixed(1)} of ${counted(agents.length, "agent")} asked on average`,
+    ),
+    tile(
+      "Without feedback",
+      number(unreviewed),
+      unreviewed ? h("a", { href: link("review") }, "Review the least certain") : "All reviewed",
+    ),
     budget
-      ? tile("Spent", dollars(budget.spent), meter(budget.spent / budget.limit || 0, null, `of ${dollars(budget.limit)}`))
-      : tile("Spent", dollars(cost), unpriced ? `Without ${counted(unpriced, "agent")} of unknown price` : `${dollars(cost / decisions)} a decision`),
-    tile("Flagged agents", number(warned.length), h("span.line", {}, warned.join(", ") || "Nothing stands out")),
+      ? tile(
+          "Spent",
+          dollars(budget.spent),
+          meter(budget.spent / budget.limit || 0, null, `of ${dollars(budget.limit)}`),
+        )
+      : tile(
+          "Spent",
+          dollars(cost),
+          unpriced
+            ? `Without ${counted(unpriced, "agent")} of unknown price`
+            : `${dollars(cost / decisions)} a decision`,
+        ),
+    tile(
+      "Flagged agents",
+      number(warned.length),
+      h("span.line", {}, warned.join(", ") || "Nothing stands out"),
+    ),
   );
 }
 
 function trend({ agents, curves }) {
   const named = new Map(Object.entries(curves));
-  const drawn = agents.filter(({ name }) => named.get(name)?.length > 1).map(({ name }) => [name, named.get(name)]);
-  const chart = drawn.length ? reputationChart(drawn) : empty("Too early to draw", "The lines start with the second decision.");
+  const drawn = agents
+    .filter(({ name }) => named.get(name)?.length > 1)
+    .map(({ name }) => [name, named.get(name)]);
+  const chart = drawn.length
+    ? reputationChart(drawn)
+    : empty("Too early to draw", "The lines start with the second decision.");
   return card("Reputation over time", "Spaced by decision, from the first to the latest.", chart);
 }
 
@@ -65,7 +110,9 @@ function lockstep({ lockstep: { sample, pairs } }) {
       ? "How far each pair is suspected of voting as one, from 0 to 100."
       : `When either was out of line, the % of times that both said the same. Last ${counted(sample, "decision")}.`;
   const found = names.some((one) => names.some((other) => strength(one, other)));
-  const map = found ? matrix(names, names, cell) : empty("Nobody moves in lockstep", "Agents that share their mistakes will show here.");
+  const map = found
+    ? matrix(names, names, cell)
+    : empty("Nobody moves in lockstep", "Agents that share their mistakes will show here.");
   return card("Lockstep", meaning, map);
 }
 
@@ -73,9 +120,15 @@ function lockstep({ lockstep: { sample, pairs } }) {
 function standings(agents, measured) {
   const holder = h("", {}, agentTable(agents, measured ? "…" : NONE));
   if (measured) {
-    measured.then(({ data }) => fill(holder, agentTable(data, NONE))).catch((error) => holder.append(problem(error)));
+    measured
+      .then(({ data }) => fill(holder, agentTable(data, NONE)))
+      .catch((error) => holder.append(problem(error)));
   }
-  return card("Standings", "Contribution compares 100 decisions with the same votes without the agent, with a 95% interval.", holder);
+  return card(
+    "Standings",
+    "Contribution compares 100 decisions with the same votes without the agent, with a 95% interval.",
+    holder,
+  );
 }
 
 function agentTable(agents, unmeasured) {
@@ -83,10 +136,19 @@ function agentTable(agents, unmeasured) {
   return table(
     [
       { title: "Agent", kind: "lead", cell: identity },
-      { title: "Reputation", cell: ({ name, reputation }) => meter(reputation, colourOf(name), reputation.toFixed(2)) },
-      figure("Contribution", "Right answers gained; with too little feedback, answers changed", ({ worth }) => (worth ? contribution(worth) : unmeasured)),
+      {
+        title: "Reputation",
+        cell: ({ name, reputation }) => meter(reputation, colourOf(name), reputation.toFixed(2)),
+      },
+      figure(
+        "Contribution",
+        "Right answers gained; with too little feedback, answers changed",
+        ({ worth }) => (worth ? contribution(worth) : unmeasured),
+      ),
       figure("Asked", "Questions that it was asked", ({ asked }) => number(asked)),
-      figure("Available", "The share of them that it replied to", ({ availability }) => percent(availability)),
+      figure("Available", "The share of them that it replied to", ({ availability }) =>
+        percent(availability),
+      ),
       figure("Latency", "The mean time to reply", ({ seconds }) => duration(seconds)),
       figure("Cost", "US dollars in all", ({ cost }) => dollars(cost)),
     ],
@@ -105,7 +167,14 @@ function identity({ name, on_team, warnings, worth }) {
 
 function contribution({ measure, effect, decisions }) {
   const graded = measure === "contribution";
-  const [mean, low, high] = [effect.mean, effect.low, effect.high].map((share) => (graded ? signed(100 * share, 1) : (100 * share).toFixed(1)));
+  const [mean, low, high] = [effect.mean, effect.low, effect.high].map((share) =>
+    graded ? signed(100 * share, 1) : (100 * share).toFixed(1),
+  );
   const title = `From ${counted(decisions, "decision")}`;
-  return h("span", { title }, `${mean} ${graded ? "right" : "changed"}`, h("small.muted", {}, `${low} to ${high}`));
+  return h(
+    "span",
+    { title },
+    `${mean} ${graded ? "right" : "changed"}`,
+    h("small.muted", {}, `${low} to ${high}`),
+  );
 }

@@ -13,7 +13,7 @@ export async function* stream(path, body, signal) {
   const response = await request(path, { ...sending(body), signal });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
-  for (let part; !(part = await reader.read()).done; ) {
+  for (let part; !(part = await reader.read()).done;) {
     const events = (unread + part.value).split("\n\n");
     unread = events.pop();
     for (const text of events.filter((each) => each.startsWith("data: {"))) {

@@ -11,7 +11,15 @@ export function askView(_query, team) {
 }
 
 function build({ formats, methods, method }) {
-  const outcome = h(".stack", {}, h(".card", {}, empty("Replies appear here as they arrive", "The team's answer follows, with the weight of each vote.")));
+  const outcome = h(
+    ".stack",
+    {},
+    h(
+      ".card",
+      {},
+      empty("Replies appear here as they arrive", "The team's answer follows, with the weight of each vote."),
+    ),
+  );
   const send = h("button.primary", {}, "Ask");
   const stop = h("button", { type: "button", hidden: true, onclick: () => asking.abort() }, "Stop");
   let asking;
@@ -25,12 +33,29 @@ function build({ formats, methods, method }) {
     [send.disabled, stop.hidden] = [false, true];
   }
 
-  const submitOnCtrlEnter = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
+  const submitOnCtrlEnter = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
   const form = h(
     "form.card",
     { onsubmit: submit },
-    h("label", {}, "Question", h("textarea", { name: "prompt", rows: 4, required: true, placeholder: "What is 17 * 23?", onkeydown: submitOnCtrlEnter })),
-    h("details", {}, h("summary.muted", {}, "Add options or labels to choose from"), h("textarea", { name: "choices", rows: 4, placeholder: "One a line", "aria-label": "Options" })),
+    h(
+      "label",
+      {},
+      "Question",
+      h("textarea", {
+        name: "prompt",
+        rows: 4,
+        required: true,
+        placeholder: "What is 17 * 23?",
+        onkeydown: submitOnCtrlEnter,
+      }),
+    ),
+    h(
+      "details",
+      {},
+      h("summary.muted", {}, "Add options or labels to choose from"),
+      h("textarea", { name: "choices", rows: 4, placeholder: "One a line", "aria-label": "Options" }),
+    ),
     h(
       ".controls",
       {},
@@ -40,12 +65,24 @@ function build({ formats, methods, method }) {
       h(".controls.end", {}, stop, send),
     ),
   );
-  return h(".stack.reading", {}, heading("Ask", "Put a question to the team. It is stored and paid for like any other."), form, outcome);
+  return h(
+    ".stack.reading",
+    {},
+    heading("Ask", "Put a question to the team. It is stored and paid for like any other."),
+    form,
+    outcome,
+  );
 }
 
 function questionIn(form) {
   const question = Object.fromEntries([...new FormData(form)].filter(([, value]) => value.trim()));
-  return { ...question, choices: question.choices?.split("\n").map((line) => line.trim()).filter(Boolean) };
+  return {
+    ...question,
+    choices: question.choices
+      ?.split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean),
+  };
 }
 
 async function ask(question, outcome, signal) {
@@ -57,11 +94,17 @@ async function ask(question, outcome, signal) {
       if (turn) working.before(reply(turn, true, duration(turn.seconds)));
       if (!decision) continue;
       const shown = { ...decision, choices: question.choices };
-      const more = h("a", { href: link("decision", { id: decision.id }) }, "Give feedback, or see who contributed");
+      const more = h(
+        "a",
+        { href: link("decision", { id: decision.id }) },
+        "Give feedback, or see who contributed",
+      );
       replies.before(verdict(shown, more), votes(shown));
     }
     working.remove();
   } catch (error) {
-    working.replaceWith(signal.aborted ? h("p.muted", {}, "Stopped. The calls in flight were cancelled.") : problem(error));
+    working.replaceWith(
+      signal.aborted ? h("p.muted", {}, "Stopped. The calls in flight were cancelled.") : problem(error),
+    );
   }
 }

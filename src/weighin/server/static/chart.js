@@ -10,17 +10,24 @@ const DAY = 24 * 3600;
 export function reputationChart(curves) {
   // Beyond this many, colours would repeat. The best and the worst matter most.
   if (curves.length > COLOURS) curves = [...curves.slice(0, COLOURS / 2), ...curves.slice(-COLOURS / 2)];
-  const times = [...new Set(curves.flatMap(([, points]) => points.map(([time]) => time)))].sort((a, b) => a - b);
+  const times = [...new Set(curves.flatMap(([, points]) => points.map(([time]) => time)))].sort(
+    (a, b) => a - b,
+  );
   const plot = h(".plot");
   const legend = h(".legend");
 
   function read(time) {
     const at = (points) => points.findLast(([when]) => when <= time)?.[1].toFixed(2) ?? "";
-    fill(legend, curves.map(([agent, points]) => h("span", {}, agentName(agent), h("b", {}, at(points)))));
+    fill(
+      legend,
+      curves.map(([agent, points]) => h("span", {}, agentName(agent), h("b", {}, at(points)))),
+    );
   }
 
   read(Infinity);
-  new ResizeObserver(() => plot.clientWidth && fill(plot, draw(curves, times, plot.clientWidth, read))).observe(plot);
+  new ResizeObserver(
+    () => plot.clientWidth && fill(plot, draw(curves, times, plot.clientWidth, read)),
+  ).observe(plot);
   return [plot, legend];
 }
 
@@ -33,7 +40,10 @@ function draw(curves, times, width, read) {
   const y = (value) => MARGIN.top + ((HEIGHT - MARGIN.top - MARGIN.bottom) * (high - value)) / (high - low);
 
   const lines = curves.map(([agent, points]) =>
-    svg("polyline", { "--colour": colourOf(agent), points: points.map(([time, value]) => `${places.get(time)},${y(value)}`).join(" ") }),
+    svg("polyline", {
+      "--colour": colourOf(agent),
+      points: points.map(([time, value]) => `${places.get(time)},${y(value)}`).join(" "),
+    }),
   );
   const cursor = svg("line.cursor", { y1: y(high), y2: y(low), visibility: "hidden" });
 
@@ -51,7 +61,14 @@ function draw(curves, times, width, read) {
   }
 
   const label = "Each agent's reputation over time";
-  const frame = { width, height: HEIGHT, role: "img", "aria-label": label, onpointermove: point, onpointerleave: leave };
+  const frame = {
+    width,
+    height: HEIGHT,
+    role: "img",
+    "aria-label": label,
+    onpointermove: point,
+    onpointerleave: leave,
+  };
   return svg("svg", frame, gridLines(low, high, y, width), timeLabels(times, places, width), lines, cursor);
 }
 
@@ -65,7 +82,8 @@ function gridLines(low, high, y, width) {
 
 function timeLabels(times, places, width) {
   const seconds = times.at(-1) - times[0];
-  const parts = seconds > DAY ? { month: "short", day: "numeric" } : { timeStyle: seconds > 600 ? "short" : "medium" };
+  const parts =
+    seconds > DAY ? { month: "short", day: "numeric" } : { timeStyle: seconds > 600 ? "short" : "medium" };
   const gaps = Math.max(1, Math.min(times.length - 1, Math.floor(width / 170)));
   return Array.from({ length: gaps + 1 }, (_, step) => {
     const time = times[Math.round(((times.length - 1) * step) / gaps)];

@@ -16,7 +16,12 @@ export async function decisionView({ id = "" }) {
   const decision = await get(`v1/decisions/${encodeURIComponent(id)}`);
   return [
     heading("Decision", `${decision.id} · ${moment(decision.created)}`),
-    h(".pair", {}, h(".stack", {}, question(decision), verdict(decision)), card("Feedback", "Which answer is right?", feedbackControls(decision))),
+    h(
+      ".pair",
+      {},
+      h(".stack", {}, question(decision), verdict(decision)),
+      card("Feedback", "Which answer is right?", feedbackControls(decision)),
+    ),
     votes(decision),
     ratings(decision),
     signals(decision),
@@ -26,8 +31,18 @@ export async function decisionView({ id = "" }) {
 }
 
 function question({ prompt, messages }) {
-  const said = ({ role, content, tool_calls }) => [h("h3", {}, role), h("pre", {}, content || JSON.stringify(tool_calls))];
-  const chat = messages.length > 1 && h("details.reply", {}, h("summary", {}, `The whole chat, ${messages.length} messages`), messages.map(said));
+  const said = ({ role, content, tool_calls }) => [
+    h("h3", {}, role),
+    h("pre", {}, content || JSON.stringify(tool_calls)),
+  ];
+  const chat =
+    messages.length > 1 &&
+    h(
+      "details.reply",
+      {},
+      h("summary", {}, `The whole chat, ${messages.length} messages`),
+      messages.map(said),
+    );
   return card("Question", null, h("p.prompt", {}, prompt), chat);
 }
 
@@ -42,16 +57,25 @@ function ratings({ ratings, agents, transcript }) {
     const raters = [...new Set([...rated, ...given.map((rating) => rating.rater)])];
     return [transcript.length > 1 && h("h3", {}, roundName(layer)), matrix(raters, rated, cell)];
   });
-  return grids.length > 0 && card("Ratings", "Each row's score for each column's answer, from 0 to 100.", grids);
+  return (
+    grids.length > 0 && card("Ratings", "Each row's score for each column's answer, from 0 to 100.", grids)
+  );
 }
 
 function signals({ signals, agents }) {
   const columns = Object.entries(signals).map(([name, values]) => {
     const byAgent = new Map(Object.entries(values));
-    return { title: sentence(name), kind: "figure", cell: (vote) => byAgent.get(vote.name)?.toFixed(2) ?? NONE };
+    return {
+      title: sentence(name),
+      kind: "figure",
+      cell: (vote) => byAgent.get(vote.name)?.toFixed(2) ?? NONE,
+    };
   });
   const agent = { title: "Agent", kind: "lead", cell: ({ name }) => agentName(name) };
-  return columns.length > 0 && card("Checks", "What the method measured of each answer.", table([agent, ...columns], agents));
+  return (
+    columns.length > 0 &&
+    card("Checks", "What the method measured of each answer.", table([agent, ...columns], agents))
+  );
 }
 
 function transcript(decision) {
@@ -59,7 +83,10 @@ function transcript(decision) {
   const rounds = decision.transcript.map((turns, layer) => [
     last > 0 && h("h3", {}, roundName(layer)),
     turns.map((turn) => {
-      const remarks = [clipped(answerText(turn.answer), 40), ...(turn.seconds ? [duration(turn.seconds)] : [])];
+      const remarks = [
+        clipped(answerText(turn.answer), 40),
+        ...(turn.seconds ? [duration(turn.seconds)] : []),
+      ];
       return reply(turn, layer === last && turn.agent === decision.agent, remarks.join(" · "));
     }),
   ]);
@@ -86,8 +113,16 @@ function contributions(decision) {
 function effects({ agents, measure, notes: caveats, usage }, decision) {
   const columns = [
     { title: "Agent", kind: "lead", cell: ({ name }) => agentName(name) },
-    { title: "The team's answer without it", kind: "words", cell: ({ without }) => clipped(answerText(without, decision), 80) },
-    { title: sentence(measure), kind: "figure", cell: ({ effect, margin }) => signed(effect, 2) + (margin ? ` ± ${margin.toFixed(2)}` : "") },
+    {
+      title: "The team's answer without it",
+      kind: "words",
+      cell: ({ without }) => clipped(answerText(without, decision), 80),
+    },
+    {
+      title: sentence(measure),
+      kind: "figure",
+      cell: ({ effect, margin }) => signed(effect, 2) + (margin ? ` ± ${margin.toFixed(2)}` : ""),
+    },
   ];
   const remarks = [...caveats, ...(usage.calls ? [usageText(usage)] : [])];
   return [table(columns, agents), notes(remarks)];

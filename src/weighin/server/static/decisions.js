@@ -35,14 +35,33 @@ export async function decisionsView({ search = "", offset = 0 }) {
 
 async function page(search, offset) {
   const { data, total, has_more } = await get("v1/decisions", { search, offset, limit: PAGE });
-  if (!total && search) return empty("Nothing matches", "Every word must be in the question, the answer, the domain or the id.");
+  if (!total && search)
+    return empty("Nothing matches", "Every word must be in the question, the answer, the domain or the id.");
   if (!total) {
     const ask = h("a.button.primary", { href: link("ask") }, "Ask the team");
-    return empty("No decisions yet", "Each one will be kept here with its transcript, weights and reasons.", ask);
+    return empty(
+      "No decisions yet",
+      "Each one will be kept here with its transcript, weights and reasons.",
+      ask,
+    );
   }
-  const turn = (text, to) => h("a.button", { href: link("decisions", { search, offset: Math.max(0, to) }) }, text);
-  const place = h("span.muted", {}, `${number(offset + 1)} to ${number(offset + data.length)} of ${number(total)}`);
-  return [table(COLUMNS, data), h("footer.pager", {}, place, offset > 0 && turn("Newer", offset - PAGE), has_more && turn("Older", offset + PAGE))];
+  const turn = (text, to) =>
+    h("a.button", { href: link("decisions", { search, offset: Math.max(0, to) }) }, text);
+  const place = h(
+    "span.muted",
+    {},
+    `${number(offset + 1)} to ${number(offset + data.length)} of ${number(total)}`,
+  );
+  return [
+    table(COLUMNS, data),
+    h(
+      "footer.pager",
+      {},
+      place,
+      offset > 0 && turn("Newer", offset - PAGE),
+      has_more && turn("Older", offset + PAGE),
+    ),
+  ];
 }
 
 const COLUMNS = [
@@ -57,10 +76,17 @@ const COLUMNS = [
   {
     title: "Answer",
     kind: "brief",
-    cell: (each) => [each.answer != null && h("span.line", {}, clipped(answerText(each.answer, each), 100)), statusBadge(each)],
+    cell: (each) => [
+      each.answer != null && h("span.line", {}, clipped(answerText(each.answer, each), 100)),
+      statusBadge(each),
+    ],
   },
   { title: "Confidence", cell: confidence },
   { title: "Feedback", cell: (each) => feedbackBadge(each) ?? h("span.muted", {}, NONE) },
   { title: "Cost", kind: "figure", cell: ({ usage }) => dollars(usage.cost) },
-  { title: "When", kind: "figure", cell: ({ created }) => h("span.muted", { title: moment(created) }, ago(created)) },
+  {
+    title: "When",
+    kind: "figure",
+    cell: ({ created }) => h("span.muted", { title: moment(created) }, ago(created)),
+  },
 ];

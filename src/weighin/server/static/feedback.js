@@ -22,15 +22,24 @@ export function feedbackControls(decision, onSaved = () => {}) {
 
   function showSaved(saved) {
     const { truth, correct } = saved.feedback;
-    const said = truth == null ? `The team's answer was marked ${correct ? "right" : "wrong"}.` : `The truth: ${clipped(answerText(truth, saved), 200)}`;
+    const said =
+      truth == null
+        ? `The team's answer was marked ${correct ? "right" : "wrong"}.`
+        : `The truth: ${clipped(answerText(truth, saved), 200)}`;
     const change = h("button.plain", { onclick: showOptions }, "Change");
     fill(holder, h("p.saved", { role: "status" }, feedbackBadge(saved), h("span", {}, said), change));
   }
 
   function showOptions() {
     const options = candidates(decision).map((each) => option(each, decision, send));
-    const wrong = decision.answer != null && h("button", { onclick: () => send({ correct: false }) }, "The team is wrong");
-    fill(holder, h(".options", {}, options), h(".controls", {}, wrong, decision.format !== "code" && otherTruth(decision, send)));
+    const wrong =
+      decision.answer != null &&
+      h("button", { onclick: () => send({ correct: false }) }, "The team is wrong");
+    fill(
+      holder,
+      h(".options", {}, options),
+      h(".controls", {}, wrong, decision.format !== "code" && otherTruth(decision, send)),
+    );
   }
 
   if (decision.feedback) showSaved(decision);
@@ -42,11 +51,13 @@ export function feedbackControls(decision, onSaved = () => {}) {
 function candidates({ answer, format, choices, agents }) {
   const listed = format === "choice" ? choices.map((_, index) => letterOf(index)) : [];
   const given = [...listed, answer, ...(format === "code" ? [] : agents.map((vote) => vote.answer))];
-  return [...new Set(given.filter((each) => each != null).map((each) => JSON.stringify(each)))].map((key) => ({
-    value: JSON.parse(key),
-    chosen: key === JSON.stringify(answer),
-    backers: agents.filter((vote) => JSON.stringify(vote.answer) === key).map((vote) => vote.name),
-  }));
+  return [...new Set(given.filter((each) => each != null).map((each) => JSON.stringify(each)))].map(
+    (key) => ({
+      value: JSON.parse(key),
+      chosen: key === JSON.stringify(answer),
+      backers: agents.filter((vote) => JSON.stringify(vote.answer) === key).map((vote) => vote.name),
+    }),
+  );
 }
 
 function option({ value, chosen, backers }, decision, send) {

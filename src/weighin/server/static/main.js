@@ -42,7 +42,8 @@ async function show() {
 
 function markSection(name) {
   document.title = `${sentence(name)} · weighin`;
-  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#/${name}` ? "page" : null;
+  for (const tab of document.querySelectorAll("nav a"))
+    tab.ariaCurrent = tab.hash === `#/${name}` ? "page" : null;
 }
 
 function introduce(found) {

@@ -18,7 +18,13 @@ export const dot = (agent) => h("span.dot", { "--colour": colourOf(agent) });
 export const agentName = (agent) => h("span.agent", { title: agent }, dot(agent), h("span", {}, agent));
 export const badge = (text, tone = "neutral") => h(`span.badge.${tone}`, {}, text);
 export const problem = (error) => h("p.problem", { role: "alert" }, sentence(error.message));
-export const notes = (texts) => texts.length > 0 && h("ul.notes", {}, texts.map((text) => h("li", {}, text)));
+export const notes = (texts) =>
+  texts.length > 0 &&
+  h(
+    "ul.notes",
+    {},
+    texts.map((text) => h("li", {}, text)),
+  );
 
 export function heading(title, subtitle, ...controls) {
   const words = h("", {}, h("h1", {}, title), subtitle && h("p.muted", {}, subtitle));
@@ -61,8 +67,11 @@ export function select(label, options, chosen, attributes = {}) {
 
 /** A column is {title, cell, kind, hint}. On a narrow screen, each row becomes a block of labelled cells. */
 export function table(columns, rows) {
-  const head = columns.map(({ title, kind, hint }) => h("th", { scope: "col", class: kind, title: hint }, title));
-  const cells = (row) => columns.map(({ title, kind, cell }) => h("td", { class: kind, "data-label": title }, cell(row)));
+  const head = columns.map(({ title, kind, hint }) =>
+    h("th", { scope: "col", class: kind, title: hint }, title),
+  );
+  const cells = (row) =>
+    columns.map(({ title, kind, cell }) => h("td", { class: kind, "data-label": title }, cell(row)));
   const body = rows.map((row) => h("tr", {}, cells(row)));
   return h(".scroll", {}, h("table.rows", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
 }
@@ -71,17 +80,38 @@ export function table(columns, rows) {
 export function matrix(rows, columns, cell) {
   const shaded = (found) =>
     found
-      ? h("td", { "--share": found.share, class: found.share > 0.6 && "strong", title: found.title }, found.text ?? Math.round(100 * found.share))
+      ? h(
+          "td",
+          { "--share": found.share, class: found.share > 0.6 && "strong", title: found.title },
+          found.text ?? Math.round(100 * found.share),
+        )
       : h("td.blank");
   const head = columns.map((name) => h("th", { scope: "col", title: name, "aria-label": name }, dot(name)));
   const body = rows.map((name) =>
-    h("tr", {}, h("th", { scope: "row" }, agentName(name)), columns.map((other) => shaded(cell(name, other)))),
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, agentName(name)),
+      columns.map((other) => shaded(cell(name, other))),
+    ),
   );
   const grid = h("table.matrix", {}, h("thead", {}, h("tr", {}, h("td.blank"), head)), h("tbody", {}, body));
   return h(".scroll", {}, grid);
 }
 
 export function reply({ agent, text, error }, open, ...remarks) {
-  const summary = h("summary", {}, agentName(agent), h("span.remarks", {}, remarks), error && badge("failed", "bad"));
-  return h("details.reply", { open }, summary, error && h("p.problem", {}, error), text && h("pre", {}, text.trim()));
+  const summary = h(
+    "summary",
+    {},
+    agentName(agent),
+    h("span.remarks", {}, remarks),
+    error && badge("failed", "bad"),
+  );
+  return h(
+    "details.reply",
+    { open },
+    summary,
+    error && h("p.problem", {}, error),
+    text && h("pre", {}, text.trim()),
+  );
 }

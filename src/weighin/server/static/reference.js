@@ -6,16 +6,38 @@ import { badge, card, heading, table } from "./parts.js";
 
 const { info, paths, components } = await get("openapi.json");
 
-const routes = Object.entries(paths).flatMap(([path, verbs]) => Object.entries(verbs).map(([verb, route]) => ({ ...route, path, verb })));
-const sections = [...Map.groupBy(routes, ({ tags }) => tags[0])].map(([tag, tagged]) => card(tag, null, tagged.map(describeRoute)));
-const shapes = Object.entries(components.schemas).map(([name, schema]) =>
-  h("details.reply", { id: name }, h("summary", {}, h("code", {}, name)), prose(schema.description), fields(schema)),
+const routes = Object.entries(paths).flatMap(([path, verbs]) =>
+  Object.entries(verbs).map(([verb, route]) => ({ ...route, path, verb })),
 );
-fill(document.querySelector("main"), heading(`API ${info.version}`, info.summary), sections, card("Shapes", null, shapes));
+const sections = [...Map.groupBy(routes, ({ tags }) => tags[0])].map(([tag, tagged]) =>
+  card(tag, null, tagged.map(describeRoute)),
+);
+const shapes = Object.entries(components.schemas).map(([name, schema]) =>
+  h(
+    "details.reply",
+    { id: name },
+    h("summary", {}, h("code", {}, name)),
+    prose(schema.description),
+    fields(schema),
+  ),
+);
+fill(
+  document.querySelector("main"),
+  heading(`API ${info.version}`, info.summary),
+  sections,
+  card("Shapes", null, shapes),
+);
 
 function describeRoute({ verb, path, description, parameters = [], requestBody, responses }) {
-  const [body, result] = [requestBody, responses[200]].map((part) => part?.content["application/json"]?.schema);
-  const summary = h("summary", {}, badge(verb.toUpperCase(), verb === "get" ? "good" : "accent"), h("code", {}, path));
+  const [body, result] = [requestBody, responses[200]].map(
+    (part) => part?.content["application/json"]?.schema,
+  );
+  const summary = h(
+    "summary",
+    {},
+    badge(verb.toUpperCase(), verb === "get" ? "good" : "accent"),
+    h("code", {}, path),
+  );
   return h(
     "details.reply",
     { open: true },
@@ -27,12 +49,17 @@ function describeRoute({ verb, path, description, parameters = [], requestBody, 
 }
 
 function fields({ properties = {}, required = [] }) {
-  return fieldTable(Object.entries(properties).map(([name, schema]) => ({ name, schema, required: required.includes(name) })));
+  return fieldTable(
+    Object.entries(properties).map(([name, schema]) => ({ name, schema, required: required.includes(name) })),
+  );
 }
 
 function fieldTable(rows) {
   const columns = [
-    { title: "Field", cell: ({ name, required }) => [h("code", {}, name), " ", required && badge("required")] },
+    {
+      title: "Field",
+      cell: ({ name, required }) => [h("code", {}, name), " ", required && badge("required")],
+    },
     { title: "Type", kind: "words", cell: ({ schema }) => typeOf(schema) },
     { title: "Meaning", kind: "words", cell: ({ schema }) => prose(schema.description) },
   ];
@@ -44,11 +71,22 @@ function typeOf(schema) {
     const name = schema.$ref.split("/").pop();
     return h("a", { href: `#${name}`, onclick: () => (document.getElementById(name).open = true) }, name);
   }
-  if (schema.anyOf) return schema.anyOf.filter(({ type }) => type !== "null").map((each, index) => [index > 0 && " or ", typeOf(each)]);
-  if (schema.enum || "const" in schema) return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(", ");
+  if (schema.anyOf)
+    return schema.anyOf
+      .filter(({ type }) => type !== "null")
+      .map((each, index) => [index > 0 && " or ", typeOf(each)]);
+  if (schema.enum || "const" in schema)
+    return (schema.enum ?? [schema.const]).map((value) => JSON.stringify(value)).join(", ");
   return schema.items ? ["list of ", typeOf(schema.items)] : (schema.type ?? "any");
 }
 
 function prose(text) {
-  return text && h("p", {}, text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part)));
+  return (
+    text &&
+    h(
+      "p",
+      {},
+      text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part)),
+    )
+  );
 }

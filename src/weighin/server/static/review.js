@@ -17,7 +17,11 @@ async function page(queue, offset) {
   const { data, total, has_more } = await get("v1/decisions", { unreviewed: true, limit: PAGE, offset });
   const reviewed = new Set();
   const left = h("span");
-  const count = () => fill(left, `${counted(total - reviewed.size, "decision")} without feedback, the least certain first. Click the right answer.`);
+  const count = () =>
+    fill(
+      left,
+      `${counted(total - reviewed.size, "decision")} without feedback, the least certain first. Click the right answer.`,
+    );
 
   async function next() {
     fill(queue, await page(queue, offset + data.length - reviewed.size).catch(problem));
@@ -37,11 +41,21 @@ async function page(queue, offset) {
 
 function entry(decision, onSaved) {
   const { id, prompt, domain, created } = decision;
-  const about = h("span.muted", {}, `${domain} · ${ago(created)} · `, h("a", { href: link("decision", { id }) }, "Transcript"));
+  const about = h(
+    "span.muted",
+    {},
+    `${domain} · ${ago(created)} · `,
+    h("a", { href: link("decision", { id }) }, "Transcript"),
+  );
   return h(
     "article.card",
     {},
-    h("header.spread", {}, h("span", { title: "Confidence" }, confidence(decision), " ", statusBadge(decision)), about),
+    h(
+      "header.spread",
+      {},
+      h("span", { title: "Confidence" }, confidence(decision), " ", statusBadge(decision)),
+      about,
+    ),
     h("p.prompt", {}, prompt),
     feedbackControls(decision, onSaved),
   );

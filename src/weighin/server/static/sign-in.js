@@ -6,6 +6,7 @@ form.addEventListener("submit", async (event) => {
   const response = await fetch("dashboard/session", { method: "POST", headers }).catch(() => null);
   if (response?.ok) return location.reload();
   const problem = form.querySelector(".problem");
-  problem.textContent = response?.status === 401 ? "That is not this server's key." : "The server did not take the request.";
+  problem.textContent =
+    response?.status === 401 ? "That is not this server's key." : "The server did not take the request.";
   problem.hidden = false;
 });

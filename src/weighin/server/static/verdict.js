@@ -35,5 +35,12 @@ export function votes(decision) {
     { title: "Reputation", kind: "figure", cell: ({ reputation }) => reputation.toFixed(2) },
     { title: "Why", kind: "words", cell: (vote) => h("span.muted", {}, vote.notes.join("; ")) },
   ];
-  return card("Votes", null, table(columns, decision.agents.toSorted((a, b) => b.weight - a.weight)));
+  return card(
+    "Votes",
+    null,
+    table(
+      columns,
+      decision.agents.toSorted((a, b) => b.weight - a.weight),
+    ),
+  );
 }

@@ -15,7 +15,8 @@ export function signed(value, digits) {
 
 export function dollars(amount) {
   if (amount == null) return "unknown";
-  const digits = amount >= 0.1 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { maximumSignificantDigits: 2 };
+  const digits =
+    amount >= 0.1 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { maximumSignificantDigits: 2 };
   return `$${amount.toLocaleString("en", digits)}`;
 }
 
@@ -32,7 +33,9 @@ export function ago(unixSeconds) {
   const minutes = Math.floor((Date.now() / 1000 - unixSeconds) / 60);
   if (minutes < 1) return "just now";
   if (minutes < 60) return `${minutes} min ago`;
-  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)} h ago` : moment(unixSeconds, { dateStyle: "medium" });
+  return minutes < 24 * 60
+    ? `${Math.floor(minutes / 60)} h ago`
+    : moment(unixSeconds, { dateStyle: "medium" });
 }
 
 export function usageText({ calls, input_tokens, output_tokens, cost, estimated }) {
