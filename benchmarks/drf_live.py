@@ -4,7 +4,7 @@ python -m benchmarks.drf_live DATA DECISIONS.jsonl
 """
 
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
@@ -29,7 +29,7 @@ def plain_vote(row, answers):
 def main(data, output):
     decisions = list(read_rows(output))
     questions = list(read_rows(data / "tasks/gsm8k_test.jsonl.gz"))[: len(decisions)]
-    team, alone, read, history = Counter(), Counter(), Counter(), defaultdict(list)
+    team, alone, read, cut, last = Counter(), Counter(), Counter(), Counter(), {}
     for row, decision in zip(questions, decisions, strict=True):
         answers = {agent["name"]: agent["answer"] for agent in decision["agents"]}
         team["the team's decision"] += is_right(row, decision["answer"])
@@ -38,14 +38,15 @@ def main(data, output):
         for agent in decision["agents"]:
             alone[agent["name"]] += is_right(row, agent["answer"])
             read[agent["name"]] += agent["answer"] is not None
-            history[agent["name"]].append(agent["reputation"])
+            cut[agent["name"]] += any(note.startswith("cut off") for note in agent["notes"])
+            last[agent["name"]] = agent["reputation"]
 
     print(f"{len(decisions)} questions, {sum(each['usage']['calls'] for each in decisions)} calls")
     for name, right in team.items():
         print(f"  {name}: {right:.3g} right")
-    last = {name: values[-1] for name, values in history.items()}
     for name, right in alone.most_common():
-        print(f"  {name}: {right} right, {read[name]} read, last reputation {last[name]:.2f}")
+        replies = f"{right} right, {read[name]} read, {cut[name]} cut off"
+        print(f"  {name}: {replies}, last reputation {last[name]:.2f}")
     print(f"  {pairs_in_order(alone, last)}")
 
 
