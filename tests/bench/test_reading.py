@@ -95,6 +95,11 @@ def test_samples_are_clones_and_ratings_are_scaled(tmp_path):
         ([TASK], [REPLY | {"task": 2}], "task 2, which is not in"),
         ([TASK], [REPLY | {"round": 0}], "holds debates"),
         ([TASK], [REPLY | {"usage": {"dollars": 1}}], "dollars"),
+        ([TASK], [REPLY | {"usage": {"calls": "1"}}], "line 1: 'usage' must be an object of numbers"),
+        ([TASK], [REPLY | {"usage": {"cost": float("nan")}}], "'usage' must be"),
+        ([TASK], [REPLY | {"model": None}], "'model' must be a name"),
+        ([TASK | {"prompt": None}], [REPLY], "'prompt' must be text"),
+        ([TASK | {"choices": "Oslo, Bern"}], [REPLY], "'choices' must be a list"),
         ([TASK], [], "is empty"),
         ([TASK, TASK], [REPLY], "make ids unique"),
         ([TASK | {"gold": None}], [REPLY], "needs right answers"),
@@ -105,6 +110,17 @@ def test_samples_are_clones_and_ratings_are_scaled(tmp_path):
 def test_a_bad_recording_is_refused_with_the_cause(tmp_path, tasks, replies, message):
     with pytest.raises(InputError, match=message):
         read_recording(write_recording(tmp_path, tasks, replies))
+
+
+def test_an_id_with_a_point_is_the_same_id_and_an_unknown_cost_is_null(tmp_path):
+    reply = REPLY | {"task": 1.0, "usage": {"calls": 1, "cost": None, "estimated": True}}
+    assert load_recording(write_recording(tmp_path, [TASK], [reply])).responses["1"]["a"].usage.cost is None
+
+
+def test_a_score_that_is_no_number_is_refused(tmp_path):
+    rating = {"task": 1, "rater": "b", "model": "a", "score": "n/a"}
+    with pytest.raises(InputError, match="line 1: 'score' must be a number"):
+        load_recording(write_recording(tmp_path, [TASK], [REPLY], [rating]))
 
 
 def test_a_truncated_archive_is_refused(tmp_path):

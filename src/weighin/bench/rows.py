@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from weighin.bench.fields import check_fields
 from weighin.core import InputError
 
 
@@ -23,12 +24,13 @@ def read_rows(path: Path, *required: str) -> Iterator[dict[str, Any]]:
         with opener(path, "rt", encoding="utf-8-sig") as lines:
             for number, line in enumerate(lines, 1):
                 if line.strip():
-                    yield _parse(line, required, f"{path}, line {number}")
+                    yield _parse(line, required, path, number)
     except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
         raise InputError(f"cannot read {path}: {error}") from error
 
 
-def _parse(line: str, required: Iterable[str], place: str) -> dict[str, Any]:
+def _parse(line: str, required: Iterable[str], path: Path, number: int) -> dict[str, Any]:
+    place = f"{path}, line {number}"
     try:
         row = json.loads(line)
     except (ValueError, RecursionError):
@@ -38,6 +40,10 @@ def _parse(line: str, required: Iterable[str], place: str) -> dict[str, Any]:
     for name in required:
         if name not in row:
             raise InputError(f"{place}: no {name!r} field; add it")
+    try:
+        check_fields(path.name, row)
+    except ValueError as error:
+        raise InputError(f"{place}: {error}") from None
     return row
 
 
