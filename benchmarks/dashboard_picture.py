@@ -1,4 +1,4 @@
-"""The README's picture of the dashboard: real models' recorded MMLU-Pro answers, replayed through the server.
+"""A picture of the dashboard, with real models' recorded MMLU-Pro answers replayed through the server.
 
 python -m benchmarks.dashboard_picture DATA docs/images/dashboard.png
 
@@ -51,8 +51,8 @@ def replay(server, recording):
 def photograph(url, picture):
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1240, "height": 800}, device_scale_factor=1.5)
-        page.goto(url, wait_until="networkidle")
-        page.get_by_text("right").first.wait_for()
+        page.goto(url)
+        page.locator("[data-label=Contribution] small").first.wait_for(timeout=120_000)
         page.screenshot(path=picture, full_page=True)
     with Image.open(picture) as full:
         full.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(picture, optimize=True)

@@ -126,7 +126,7 @@ function standings(agents, measured) {
   }
   return card(
     "Standings",
-    "Contribution compares 100 decisions with the same votes without the agent, with a 95% interval.",
+    "Contribution is what an agent adds in 100 decisions, with its 95% interval.",
     holder,
   );
 }
