@@ -31,7 +31,7 @@ def plot_agreement(path: Path, title: str, summary: Summary) -> None:
                 sizes = [36 * count for count in counts.values()]
                 axes.scatter(across, up, sizes, "none", marker=marker, edgecolors=color, label=label)
         axes.axhline(100 * introspec.bias, color="black", lw=1, label=f"bias {100 * introspec.bias:+z.1f}")
-        for limit, label in zip(introspec.limits, ("limits of agreement", None), strict=True):
+        for limit, label in zip(introspec.limits, ("limits of agreement", ""), strict=True):
             axes.axhline(100 * limit, color="#999999", lw=1, ls="--", label=label)
         figure.legend(loc="outside lower center", ncols=5, columnspacing=1)
         save(figure, path, title)

@@ -126,7 +126,7 @@ class Study:
             return
         for method in self.methods:
             states[method.name] = method.learn(states.get(method.name, {}), rounds[method.name], None)
-        labels = {
+        labels: Row = {
             "id": self._id(trial),
             "task": trial.item.task.id,
             "team": str(trial.mix),
@@ -139,7 +139,8 @@ class Study:
     def recall(self, id: str) -> Reply | None:
         if (data := self._replies.get(id)) is None:
             return None
-        return Reply(**data | {"usage": Usage(**data["usage"]), "tool_calls": tuple(data["tool_calls"])})
+        fields: Row = data | {"usage": Usage(**data["usage"]), "tool_calls": tuple(data["tool_calls"])}
+        return Reply(**fields)
 
     def remember(self, id: str, reply: Reply) -> None:
         self.spent += reply.usage

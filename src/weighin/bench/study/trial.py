@@ -53,7 +53,8 @@ async def run_trial(
     for seat, kinds in absences.items():
         kinds["exact"] = answers(await debate_again(debate, original, panel := convene(0), seat)), panel.usage
 
-    runs = {OPENING_VOTE: (debate, {}, *await ask(debate, {}, 0))}
+    runs: dict[str, tuple[Method, State, Round, Usage]] = {}
+    runs[OPENING_VOTE] = debate, {}, *await ask(debate, {}, 0)
     for method in methods:
         state = states.get(method.name, {})
         runs[method.name] = method, state, *await ask(method, state, method.rounds and rounds)
