@@ -1,0 +1,61 @@
+"""What running programs adds to a vote among them, and what the prompt's examples cost.
+
+python -m benchmarks.code_votes DATA
+"""
+
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import fmean
+
+from weighin.bench.reading import read_recording
+from weighin.bench.stats import paired
+from weighin.bench.tables import percent
+from weighin.formats.code.extract import extract
+from weighin.formats.code.spec import read_spec
+from weighin.formats.code.syntax import fingerprint
+
+
+def voted(ballots):
+    """The chance that a plain vote among (key, grade) pairs is right, since ties go by lot."""
+    counts = Counter(key for key, _ in ballots if key is not None)
+    most = max(counts.values(), default=-1)
+    return fmean([grade for key, grade in ballots if counts[key] == most] or [0])
+
+
+def code_of(sheet, answer):
+    program = extract(read_spec(sheet.task.prompt), answer.text)
+    return program and fingerprint(program)
+
+
+def samples_of_one_model(reading):
+    teams = defaultdict(list)
+    for sample, model in reading.groups.items():
+        teams[model].append(sample)
+    ids = [sheet.task.id for sheet in reading.sheets]
+    for model, samples in teams.items():
+        rounds = [(sheet, [sheet.answers[each] for each in samples]) for sheet in reading.sheets]
+        one = [fmean(a.grade for a in answers) for _, answers in rounds]
+        by_code = [voted([(code_of(sheet, a), a.grade) for a in answers]) for sheet, answers in rounds]
+        by_behaviour = [voted([(a.key, a.grade) for a in answers]) for _, answers in rounds]
+        best = [max(a.grade for a in answers) for _, answers in rounds]
+        print(
+            f"{model}: one sample {fmean(one):.1%}, vote of {len(samples)} by code {fmean(by_code):.1%}, "
+            f"by behaviour {fmean(by_behaviour):.1%} ({percent(paired(by_behaviour, by_code, ids), '+')}), "
+            f"any sample {fmean(best):.1%}"
+        )
+
+
+def lost_votes(reading):
+    programs = [(s.task.id, a) for s in reading.sheets for a in s.answers.values() if a.value is not None]
+    for grade, kind in enumerate(("wrong", "right")):
+        graded = [(task, answer) for task, answer in programs if answer.grade == grade]
+        lost = Counter(task for task, answer in graded if answer.key is None)
+        print(f"{reading.name}: {lost.total()} of {len(graded)} {kind} programs lose their vote", end="; ")
+        print("most on", ", ".join(f"{task} ({count})" for task, count in lost.most_common(3)))
+
+
+if __name__ == "__main__":
+    recordings = Path(sys.argv[1]) / "recordings"
+    samples_of_one_model(read_recording(recordings / "humaneval-runs"))
+    lost_votes(read_recording(recordings / "humaneval-2025"))
