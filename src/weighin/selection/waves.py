@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
-from math import exp, hypot
+from math import exp, hypot, sqrt
 from random import Random
 from statistics import fmean
 from typing import Protocol, runtime_checkable
@@ -11,7 +11,9 @@ from typing import Protocol, runtime_checkable
 from weighin.core import InputError, Round, Seat, State, TrustRule, tally
 
 _AUDIT_SIZE = 7  # enough for outsiders to outvote a bloc of three
-_AUDIT_RATE, _EARLY_AUDITS = 0.04, 2.0
+_AUDIT_RATE, _EARLY_AUDITS, _ALARMED_AUDITS = 0.03, 1.0, 2.0
+_EXPLORING = 0.6  # standard errors; a full Thompson draw explores more than it repays
+_WAITING = 0.13  # the part of an average price that stands for time
 _RESERVE = 6  # unasked agents that count as able to change the result
 
 
@@ -26,6 +28,9 @@ class Forecaster(TrustRule, Protocol):
 
     def overlap(self, state: State, agent: str) -> Mapping[str, float]:
         """How far other agents would only repeat this one, from 0 to 1."""
+
+    def alarm(self, state: State) -> float:
+        """How far the most trusted agents are in doubt, from 0 to 1."""
 
     def experience(self, state: State) -> int:
         """How many rounds the rule has seen."""
@@ -55,21 +60,23 @@ class Waves:
         opening = 1 if self.care < 0.2 else 2 if self.care < 0.8 else 3
         if not round.proposals:
             wave, seen = queue.best(opening), rule.experience(state)
-            if round.chance("audit", seen).random() < _AUDIT_RATE + _EARLY_AUDITS / (seen + 2):
+            rate = _AUDIT_RATE + _EARLY_AUDITS / (seen + 2) + _ALARMED_AUDITS * rule.alarm(state) ** 2
+            if round.chance("audit", seen).random() < rate:
                 wave += queue.at_random(_AUDIT_SIZE - opening)
             return wave
         votes = len(round.votes)
         if votes < opening:
             return queue.best(opening - votes, needed=not votes)
-        worth, price = _worth_asking(rule, state, round, queue.reserve()), self._price_of_doubt()
+        worth = _worth_asking(rule, state, round, queue.reserve())
+        price = self._price_of_doubt() * sqrt(queue.next_price())
         if worth < price:
             return []
         # Waves grow, so that a hard question does not wait on a long chain of calls.
-        return queue.best(max(1 + (worth > 3 * price), votes // 2))
+        return queue.best(max(1 + (worth > 2 * price), votes // 2))
 
     def _price_of_doubt(self) -> float:
-        """The least chance of a better answer that is worth another wave."""
-        return 0.12 * ((1 - self.care) / (self.care + 1e-9)) ** 1.5
+        """The least chance of a better answer that is worth another wave of agents at the average price."""
+        return 0.04 * ((1 - self.care) / (self.care + 1e-9)) ** 1.5
 
 
 def _worth_asking(rule: TrustRule, state: State, round: Round, reserve: float) -> float:
@@ -77,7 +84,7 @@ def _worth_asking(rule: TrustRule, state: State, round: Round, reserve: float) -
     weighing = rule.weigh(state, round)
     first, second, *_ = [*sorted(tally(round, weighing.weights).values(), reverse=True), 0.0]
     swing = reserve / (reserve + first - second) if reserve else 0.0
-    return (1 - (weighing.confidence or 0.0)) * swing**2
+    return (1 - (weighing.confidence or 0.0)) * swing**4
 
 
 class _Queue:
@@ -89,7 +96,7 @@ class _Queue:
         self._prices = _relative_prices(seats)
         self._prospects = rule.prospects(state, round.task.domain, sorted(self._groups))
         self._novelty = dict.fromkeys(self._prospects, 1.0)
-        # The count of rounds is in the seed, or a prompt that is asked daily would always get the same agents.
+        # The count of rounds is in the seed, or a repeated prompt would always get the same agents.
         self._chance: Random = round.chance("wave", len(round.proposals), rule.experience(state))
         for proposal in round.proposals:
             if proposal.key is not None:
@@ -99,10 +106,14 @@ class _Queue:
         """The weight that the best of them could throw behind one answer, if they vote independently."""
         return hypot(*nlargest(_RESERVE, [self._expected(name) for name in self._novelty]))
 
+    def next_price(self) -> float:
+        """The price of the best value among them, where the team's average is 1."""
+        return self._prices[max(self._novelty, key=lambda name: self._expected(name) / self._prices[name])]
+
     def best(self, count: int, needed: bool = True) -> list[str]:
         """The best value for money. Unless an answer is `needed`, those that keep failing are left alone."""
         luck = {
-            name: exp(self._chance.gauss(0, error)) / self._prices[name]
+            name: exp(self._chance.gauss(0, _EXPLORING * error)) / self._prices[name]
             for name, (_, error, answering) in self._prospects.items()
             if name in self._novelty and (needed or answering > 0.2)
         }
@@ -116,7 +127,7 @@ class _Queue:
     def at_random(self, count: int) -> list[str]:
         """A sample that leans to the cheap. One that keeps failing is tried seldom, but never given up."""
         draws = {
-            name: self._chance.expovariate(1 / self._prices[name])
+            name: self._chance.expovariate(self._prices[name] ** -2)
             for name in self._novelty
             if self._chance.random() < self._prospects[name][2] + 0.25
         }
@@ -130,11 +141,12 @@ class _Queue:
         overlap = self._rule.overlap(self._state, asked)
         for name in self._novelty:
             declared = 0.5 if group and group == self._groups[name] else 0.0
-            self._novelty[name] *= 1 - 0.9 * overlap.get(name, declared)
+            self._novelty[name] *= 1 - 0.95 * overlap.get(name, declared)
 
 
 def _relative_prices(seats: Sequence[Seat]) -> dict[str, float]:
     """An unknown price counts as the average. A free agent still takes time, so no price is quite zero."""
     known = [seat.cost for seat in seats if seat.cost is not None]
     mean = fmean(known) if known else 0.0
-    return {seat.name: 0.05 + (seat.cost / mean if mean and seat.cost is not None else 1.0) for seat in seats}
+    shares = {seat.name: seat.cost / mean if mean and seat.cost is not None else 1.0 for seat in seats}
+    return {name: _WAITING + (1 - _WAITING) * share for name, share in shares.items()}

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from weighin.core import Round, Truth
 from weighin.trust.auto.voters import Voter
 
-_NOBODY = 1.2**2
-_OWN_WORD = 0.5  # the part of its own weight that counts towards an agent's credit
+_NOBODY = 0.13
+_OWN_WORD = 0.3  # the part of its own weight that counts towards an agent's credit
 
 
 def supported(round: Round, backing: Mapping[str, float]) -> Mapping[str, float]:
@@ -32,16 +32,11 @@ class Odds:
         self.mass = {key: weight * self.support[key] for key, weight in backing.items()}
 
     def against(self, key: str) -> float:
-        """The odds of everything but this answer."""
+        """The odds of all other answers."""
         if not self._round.closeness:
-            return _NOBODY + sum(self.mass.values()) - self.mass[key]
+            return sum(self.mass.values()) - self.mass[key]
         agreement = self._round.agreement
-        return _NOBODY + sum([mass * (1 - agreement(key, other)) for other, mass in self.mass.items()])
-
-    def lead(self) -> float:
-        """The odds that the best-supported answer is right."""
-        top = max(self.support.values())
-        return top * top / min([self.against(key) for key, each in self.support.items() if each == top])
+        return sum([mass * (1 - agreement(key, other)) for other, mass in self.mass.items()])
 
 
 def give_credit(round: Round, voters: Sequence[Voter], truth: Truth | None) -> None:
@@ -52,12 +47,13 @@ def give_credit(round: Round, voters: Sequence[Voter], truth: Truth | None) -> N
     best = max(known.values(), default=0.0)
     for key in known:
         odds.mass[key] = 0.0  # what is left is shared among the answers that feedback left open
-    against = {key: odds.against(key) for key in odds.mass}
+    against = {key: _NOBODY + odds.against(key) for key in odds.mass}
     # A lone dissenter proves nothing, so a rival answer counts only through pairs of different backers.
     pairs = dict(odds.mass)
     for voter in voters:
         pairs[voter.key] -= voter.weight * voter.weight
 
+    rivals: dict[str, float] = {}
     for voter in voters:
         key = voter.key
         voter.graded = key in known
@@ -68,8 +64,9 @@ def give_credit(round: Round, voters: Sequence[Voter], truth: Truth | None) -> N
         outside = odds.support[key] - voter.weight
         if voter.echoes:
             outside = max(0.0, outside - sum([partner.weight * echo for partner, echo in voter.echoes]))
-            rival = max([mass * (1 - round.agreement(key, other)) for other, mass in pairs.items()])
-            voter.defiance = max(0.0, rival - outside**2) / (outside**2 + against[key])
+            if key not in rivals:
+                rivals[key] = max([mass * (1 - round.agreement(key, other)) for other, mass in pairs.items()])
+            voter.defiance = max(0.0, rivals[key] - outside**2) / (outside**2 + against[key])
         case = (outside + _OWN_WORD * voter.trust * (1 - voter.echo)) ** 2
         voter.credit = case / (case + against[key])
         if best:

@@ -2,8 +2,11 @@
 
 Two agents that are always right also always agree. The jury, made of the agents that are in lockstep with
 nobody, tells them from colluders. If jurors match each other at a rate J beyond chance, and an agent
-matches jurors at a rate A, then independent agents like it would match each other at A^2 / J. Only when that
-is clearly below 1 is lockstep suspect. A jury that agrees no more than guessers do convicts nobody.
+matches jurors at a rate A, then independent agents like it would match each other at A^2 / J. Unless that
+reaches 1, lockstep is suspect. It is not when A is far above J: an agent that predicts the jurors
+much better than they predict each other is simply better than they are.
+
+A jury that agrees no more than guessers do convicts nobody.
 """
 
 from collections.abc import Sequence
@@ -14,10 +17,11 @@ from weighin.core import Round, State
 from weighin.trust.auto.credit import supported
 from weighin.trust.auto.voters import Record, Voter
 
-_MEMORY = 0.96  # a round, so about 25 rounds
-_STANDARD_ERRORS = 1.5  # by which jurors must beat chance...
-_MARGIN = 0.04  # ...and then by this much
-_EXPLAINED, _UNEXPLAINED = 0.15, 0.45  # on a scale from a flawless agent (0) to an ordinary juror (1)
+_MEMORY = 0.98  # a round, so about 50 rounds
+_STANDARD_ERRORS = 0.8  # by which jurors must beat chance
+_BENEFIT_OF_DOUBT = 2.0  # standard errors that are added to A, so that a small jury seldom convicts
+_EXPLAINED, _UNEXPLAINED = -0.15, -0.04  # on a scale from a flawless agent (0) to an ordinary juror (1)
+_OUTCLASSED, _FAR_OUTCLASSED = 1.65, 1.9  # A / J
 
 
 class Jury(NamedTuple):
@@ -29,16 +33,19 @@ class Jury(NamedTuple):
     @property
     def coherence(self) -> float:
         """J, at the low end of what the evidence allows."""
-        return (self.matches - _STANDARD_ERRORS * sqrt(self.noise)) / (self.meetings + 2) - _MARGIN
+        return min(0.99, (self.matches - _STANDARD_ERRORS * sqrt(self.noise)) / (self.meetings + 2))
 
     def suspicion(self, record: Record) -> float:
         """From 0 if skill would explain this agent's lockstep, to 1 if it would not."""
         coherence = self.coherence
         if coherence <= 0:
             return self.graded
-        fit = max(0.0, record.matches / (record.meetings + 0.01))
+        fit = min(1.0, max(0.0, record.matches / (record.meetings + 0.01)))
+        fit += _BENEFIT_OF_DOUBT * sqrt(fit * (1 - fit) / (record.meetings + 1))
         shortfall = (1 - fit * fit / coherence) / (1 - coherence)
-        return max(self.graded, min(1.0, (shortfall - _EXPLAINED) / (_UNEXPLAINED - _EXPLAINED)))
+        unexplained = (shortfall - _EXPLAINED) / (_UNEXPLAINED - _EXPLAINED)
+        ordinary = (_FAR_OUTCLASSED - fit * self.meetings / self.matches) / (_FAR_OUTCLASSED - _OUTCLASSED)
+        return max(self.graded, min(1.0, unexplained, ordinary))
 
 
 def jury_of(state: State) -> Jury:
@@ -63,7 +70,7 @@ def poll_jury(jury: Jury, round: Round, voters: Sequence[Voter]) -> tuple[Jury, 
     fits = []
     for voter in voters:
         own, record = voter.independence, voter.record
-        met = max(0.0, jurors - own)
+        met = jurors - own if jurors > own else 0.0
         matched = (support[voter.key] - own - chance * met) / (1 - chance)
         matches += own * matched / 2
         meetings += own * met / 2

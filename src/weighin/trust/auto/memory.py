@@ -1,4 +1,4 @@
-"""Writing a round into the state, which stays bounded: the longest unseen agents and domains are forgotten."""
+"""Writing a round into the state. It stays bounded: the longest unseen agents and domains are forgotten."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from weighin.core import Round, State
 from weighin.trust.auto.calibration import Calibration
 from weighin.trust.auto.jury import Jury
 from weighin.trust.auto.skill import Difficulty
-from weighin.trust.auto.voters import Record, edges_in, record_of
+from weighin.trust.auto.voters import NEWCOMER, edges_in, record_of
 
 MOST_AGENTS = 500
 MOST_DOMAINS = 100
@@ -18,16 +18,20 @@ def remember(
     state: State,
     round: Round,
     parts: State,
-    records: Mapping[str, Record] | None = None,
+    histories: Mapping[str, list[Any]] | None = None,
     edges: tuple[str, State] | None = None,
 ) -> State:
-    """The state with new `parts`, the voters' `records`, their `edges` in a domain, and who failed to vote."""
+    """The state with new `parts`, the voters' `histories`, their `edges` in a domain, and who failed to vote.
+
+    A history is a record without its last two fields, which every agent that was asked gets here.
+    """
     after: dict[str, Any] = {**(state or _blank()), **parts}
     now = after["clock"] = after["clock"] + 1
     agents = after["agents"] = dict(after["agents"])
     for proposal in round.proposals:
         name = proposal.agent
-        *history, answering, _ = records[name] if records and name in records else record_of(state, name)
+        before = agents.get(name, NEWCOMER)
+        history, answering = histories[name] if histories and name in histories else before[:-2], before[-2]
         agents[name] = [*history, answering + _ANSWERING_RATE * ((proposal.key is not None) - answering), now]
     if edges:
         domain, learned = edges

@@ -1,78 +1,96 @@
 """The rule itself: the order in which its parts weigh a round and learn from it."""
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import exp, sqrt
 
 from weighin.core import Round, Standing, State, Truth, Weighing, vote
-from weighin.trust.auto.calibration import calibration_of
-from weighin.trust.auto.credit import Odds, give_credit
+from weighin.trust.auto.alarm import alarm_of, learn_alarm
+from weighin.trust.auto.calibration import calibration_of, evidence_for_leader
+from weighin.trust.auto.credit import give_credit
 from weighin.trust.auto.judges import heed_judges, judges_scores, learn_judges
-from weighin.trust.auto.jury import guess_rate, jury_of, poll_jury
-from weighin.trust.auto.lockstep import Pairs, partners
+from weighin.trust.auto.jury import jury_of, poll_jury
+from weighin.trust.auto.lockstep import discount, learn_pairs, partners
 from weighin.trust.auto.memory import remember
-from weighin.trust.auto.skill import difficulty_of, fit_difficulty, learn_skill, learn_turned, reputation
-from weighin.trust.auto.voters import NEW_DOMAIN, Record, Voter, edges_in, record_of, seat_voters
+from weighin.trust.auto.skill import (
+    difficulty_of,
+    fit_difficulty,
+    learn_peak,
+    learn_skill,
+    learn_turned,
+    reputation,
+)
+from weighin.trust.auto.voters import NEW_DOMAIN, Voter, edges_in, record_of, seat_voters, trust_in
 from weighin.trust.auto.wording import reasons_for, warnings_for
+
+# A round is mostly learned from just after it is weighed. Handing its voters over saves a sixth of the work.
+_last_heard: "deque[tuple[Auto, State, Round, list[Voter]]]" = deque(maxlen=1)
 
 
 @dataclass(frozen=True)
 class Auto:
     """A vote weighted by each agent's odds of being right, in which agents in lockstep share one voice.
 
-    The switches exist for the ablation. Raise `revision` with any change to the parts, so that stores
-    rebuild reputation from their logs.
+    The switches exist for the ablation. The state's layout may change with the code: a store then rebuilds
+    it from its log.
     """
 
+    skill: bool = True
+    domains: bool = True
     lockstep: bool = True
     jury: bool = True
     turning: bool = True
-    domains: bool = True
-    judges: bool = True
-    revision: int = 1
 
     def weigh(self, state: State, round: Round) -> Weighing:
-        voters, _ = self._hear(state, round)
+        voters = self._hear(state, round)
         if not voters:
             return Weighing({})
-        by_votes = [voter.weight for voter in voters]
-        if self.judges:
-            heed_judges(state, judges_scores(round, voters), voters)
+        unjudged = [voter.weight for voter in voters]
+        scores = judges_scores(round, voters)
+        heed_judges(state, scores, voters)
         difficulty = difficulty_of(state)
-        return Weighing(
+        weighing = Weighing(
             {voter.name: voter.weight for voter in voters},
-            {v.name: reasons_for(v, v.weight / w, difficulty) for v, w in zip(voters, by_votes, strict=True)},
-            confidence=calibration_of(state).confidence(Odds(round, voters).lead(), guess_rate(round)),
+            {v.name: reasons_for(v, v.weight / w, difficulty) for v, w in zip(voters, unjudged, strict=True)},
+            confidence=calibration_of(state).confidence(evidence_for_leader(round, voters, difficulty)),
         )
+        if not scores:
+            _last_heard.append((self, state, round, voters))
+        return weighing
 
     def learn(self, state: State, round: Round, truth: Truth | None) -> State:
-        voters, pairs = self._hear(state, round)
+        voters = self._just_heard(state, round) or self._hear(state, round)
         graded = truth is not None and any(voter.key in truth.grades for voter in voters)
         if len(voters) < 2 and not graded:
             return remember(state, round, {})
 
         parts: dict[str, object] = {}
-        if self.judges and (scores := judges_scores(round, voters)):
+        if scores := judges_scores(round, voters):
             give_credit(round, voters, truth)
             parts["judges"] = learn_judges(state, scores, voters)
             heed_judges(state, scores, voters)
         give_credit(round, voters, truth)
         if truth and (winner := vote(round, {v.name: v.weight for v in voters})) in truth.grades:
-            odds, grade = Odds(round, voters).lead(), truth.grades[winner]
-            parts["calibration"] = list(calibration_of(state).including(odds, guess_rate(round), grade))
-        if pairs:
-            parts["pairs"] = pairs.learned()
+            evidence = evidence_for_leader(round, voters, difficulty_of(state))
+            parts["calibration"] = list(calibration_of(state).including(evidence, truth.grades[winner]))
+        if self.lockstep:
+            parts["pairs"] = learn_pairs(state, round, voters)
+        parts["alarm"] = learn_alarm(state, voters)
         jury, fits = poll_jury(jury_of(state), round, voters)
         difficulty = fit_difficulty(voters)
         parts["jury"], parts["difficulty"] = list(jury), list(difficulty_of(state).including(difficulty))
 
-        records, edges = {}, {}
+        histories, edges, hurdle = {}, {}, exp(difficulty)
         for voter, fit in zip(voters, fits, strict=True):
             old = voter.record
-            skill, variance, peak, edges[voter.name] = learn_skill(voter, difficulty)
-            turned = learn_turned(voter, difficulty) if self.turning else old.turned
-            records[voter.name] = Record(skill, variance, turned, peak, old.rounds + 1, *fit, old.answering)
-        return remember(state, round, parts, records, (self._domain(round.task.domain), edges))
+            skill, variance = old.skill, old.variance
+            expected_odds = voter.odds / hurdle
+            if self.skill:
+                skill, variance, edges[voter.name] = learn_skill(voter, expected_odds)
+            turned = learn_turned(voter, expected_odds) if self.turning else old.turned
+            histories[voter.name] = [skill, variance, turned, learn_peak(old), old.rounds + 1, *fit]
+        return remember(state, round, parts, histories, (self._domain(round.task.domain), edges))
 
     def standing(self, state: State, agent: str, domain: str) -> Standing:
         record = record_of(state, agent)
@@ -91,7 +109,7 @@ class Auto:
             record = record_of(state, agent)
             edge, _ = edges.get(agent, NEW_DOMAIN)
             found[agent] = (
-                exp(record.skill + edge) * (1 - record.turned),
+                trust_in(exp(record.skill + edge), record.turned),
                 sqrt(record.variance),
                 record.answering,
             )
@@ -101,16 +119,25 @@ class Auto:
         """For a selector: how far each other agent would only repeat this one, suspect or not."""
         return partners(state, agent)
 
+    def alarm(self, state: State) -> float:
+        """For a selector: how far wide rounds have lately contradicted the two most trusted agents."""
+        return alarm_of(state)
+
     def experience(self, state: State) -> int:
         return int(state.get("clock", 0))
 
-    def _hear(self, state: State, round: Round) -> tuple[Sequence[Voter], Pairs | None]:
+    def _hear(self, state: State, round: Round) -> list[Voter]:
         voters = seat_voters(state, round, self._domain(round.task.domain))
-        if not self.lockstep:
-            return voters, None
-        pairs = Pairs(state, round, voters)
-        pairs.discount(jury_of(state) if self.jury else None)
-        return voters, pairs
+        if self.lockstep:
+            discount(state, round, voters, jury_of(state) if self.jury else None)
+        return voters
+
+    def _just_heard(self, state: State, round: Round) -> list[Voter] | None:
+        try:
+            rule, weighed_in, weighed, voters = _last_heard.pop()  # atomic, so no two threads share voters
+        except IndexError:
+            return None
+        return voters if rule is self and weighed_in is state and weighed is round else None
 
     def _domain(self, domain: str) -> str:
         return domain if self.domains else ""

@@ -14,11 +14,21 @@ from weighin.core import State
 from weighin.trust.auto.voters import NEWCOMER, Record, Voter, revised
 
 _DIFFICULTY_VARIANCE = 10.0
-_GUESSED = 0.55  # what a round without feedback is worth, beside one with it
-_DRIFT = 0.001  # variance that skill gains in each round
+_GRADED, _GUESSED = (
+    0.77,
+    0.24,
+)  # what a round is worth, in independent observations, with feedback and without
+_DRIFT = 0.0005  # variance that skill gains in each round
 _FADE = 0.9995  # which, with the drift, keeps skill bounded and old evidence revisable
-_THROWN = 0.35  # the share of its right answers that a turned agent throws
-_TURNING, _RETURNING = 0.002, 0.015  # chances in each round
+_FADE_SQUARED = _FADE**2
+_THROWN, _SEEN_THROWN = (
+    0.66,
+    0.24,
+)  # the share of right answers that a turned agent loses, and seems to without feedback
+_TURNING, _RETURNING = 0.001, 0.007  # chances in each round
+_NEVER_CERTAIN = 0.999
+_HEALING = 1.2  # the most that the chance of being sound can grow in a round
+_PROVED = 10  # rounds before an agent has a level to fall from
 
 
 class Difficulty(NamedTuple):
@@ -44,12 +54,21 @@ def difficulty_of(state: State) -> Difficulty:
 
 def reputation(record: Record, edge: float, difficulty: Difficulty) -> float:
     """The share of right answers to expect, less for any suspicion beyond a newcomer's."""
-    sound = min(1.0, (1 - record.turned) / (1 - NEWCOMER.turned))
+    sound = min(1.0, (1 - _THROWN * record.turned) / (1 - _THROWN * NEWCOMER.turned))
     return difficulty.accuracy(record.skill + edge) * sound
 
 
 def has_dropped(record: Record) -> bool:
-    return record.peak > record.skill + 0.5 or (record.turned > 0.8 and record.rounds >= 10)
+    return record.peak is not None and (record.peak > record.skill + 0.6 or record.turned > 0.9)
+
+
+def learn_peak(record: Record) -> float | None:
+    """Skill counts as proved at the low end of its estimate, and only while the agent is above suspicion."""
+    peak = None if record.peak is None else record.peak - 0.002
+    if record.rounds < _PROVED or record.turned > NEWCOMER.turned:
+        return peak
+    proved = record.skill - sqrt(record.variance)
+    return proved if peak is None or proved > peak else peak
 
 
 def fit_difficulty(voters: Sequence[Voter]) -> float:
@@ -68,30 +87,36 @@ def fit_difficulty(voters: Sequence[Voter]) -> float:
     return difficulty
 
 
-def learn_skill(voter: Voter, difficulty: float) -> tuple[float, float, float, list[float]]:
-    """Skill, its variance, its peak and the domain's edge after one Kalman step, shared by their variances."""
-    record, edge_variance = voter.record, voter.edge_variance
-    expected = voter.odds / (voter.odds + exp(difficulty))
-    worth = 1.0 if voter.graded else _GUESSED
+def learn_skill(voter: Voter, odds: float) -> tuple[float, float, list[float]]:
+    """Skill, its variance and the domain's edge after one Kalman step, shared by their variances.
+
+    `odds` are those of the voter being right on a question as hard as this one.
+    """
+    skill, variance, edge_variance = voter.record.skill, voter.record.variance, voter.edge_variance
+    expected = odds / (1 + odds)
+    worth = _GRADED if voter.graded else _GUESSED
     information = worth * expected * (1 - expected)
-    damping = 1 / (1 + information * (record.variance + edge_variance))
+    damping = 1 / (1 + information * (variance + edge_variance))
     step, shrink = worth * (voter.credit - expected) * damping, information * damping
-    skill = record.skill * _FADE + record.variance * step
-    variance = record.variance * (1 - record.variance * shrink) * _FADE**2 + _DRIFT
+    skill = skill * _FADE + variance * step
+    variance = variance * (1 - variance * shrink) * _FADE_SQUARED + _DRIFT
     edge = [
         voter.edge * _FADE + edge_variance * step,
-        edge_variance * (1 - edge_variance * shrink) * _FADE**2 + _DRIFT / 5,
+        edge_variance * (1 - edge_variance * shrink) * _FADE_SQUARED + _DRIFT / 5,
     ]
-    return skill, variance, max(record.peak - 0.002, skill - sqrt(variance)), edge
+    return skill, variance, edge
 
 
-def learn_turned(voter: Voter, difficulty: float) -> float:
+def learn_turned(voter: Voter, odds: float) -> float:
     """A miss is evidence of turning as far as the agent should have been right.
 
     Skill alone cannot catch agents that lie only when the lie would win, because they pass every clear test.
     What shows them is defying outsiders together, so that is taken as a chance of having just turned.
     """
-    credit, odds = voter.credit, voter.odds / exp(difficulty)
-    turned = revised(voter.record.turned, credit * (1 - _THROWN) + (1 - credit) * (1 + _THROWN * odds))
-    turning = min(1.0, _TURNING + voter.echo * voter.defiance)
-    return turned * (1 - _RETURNING) + (1 - turned) * turning
+    credit = voter.credit
+    before, thrown = voter.record.turned, _THROWN if voter.graded else _SEEN_THROWN
+    turned = revised(before, credit * (1 - thrown) + (1 - credit) * (1 + thrown * odds))
+    turning = _TURNING + (1 - _TURNING) * voter.echo * voter.defiance
+    turned = turned * (1 - _RETURNING) + (1 - turned) * turning * _NEVER_CERTAIN
+    scar = 1 - (1 - before) * _HEALING
+    return turned if turned > scar else scar

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from weighin.trust.auto.skill import Difficulty, has_dropped
-from weighin.trust.auto.voters import Record, Voter
+from weighin.trust.auto.voters import Record, Voter, trust_in
 
 _NAMED = 4  # partners; a longer list ends in a count
 
@@ -20,7 +20,9 @@ def reasons_for(voter: Voter, judged: float, difficulty: Difficulty) -> tuple[st
         names = [partner.name for partner, echo in voter.echoes if echo >= voter.echo / 2]
         reasons.append(f"moves in lockstep with {_listed(names)}, so they share a vote")
     if record.turned > 0.5:
-        reasons.append(f"recent answers look wrong; weight cut by {record.turned:.0%}")
+        reasons.append(
+            f"recent answers look wrong; weight cut by {min(0.99, 1 - trust_in(1, record.turned)):.0%}"
+        )
     if not 0.9 < judged < 1.1:
         reasons.append(f"its answer was scored {'above' if judged > 1 else 'below'} the others")
     return tuple(reasons)
@@ -32,6 +34,8 @@ def warnings_for(record: Record, lockstep: Mapping[str, float]) -> tuple[str, ..
         warnings.append(f"moves in lockstep with {_listed(bloc)}")
     if has_dropped(record):
         warnings.append("quality has dropped")
+    elif record.turned > 0.9:
+        warnings.append("recent answers look wrong")
     if record.answering < 0.5:
         warnings.append("most recent calls gave no vote")
     return tuple(warnings)
