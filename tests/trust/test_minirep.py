@@ -101,7 +101,7 @@ def test_a_clone_joins_its_twin_in_a_bloc_only_when_it_answers_alike():
 
 def test_weights_on_a_worked_example():
     signals = {"verifier": {"a": 0.4, "b": 0.4, "c": 0.9}, "risk": {"b": 0.2}}
-    state = {"records": {"a": list(Record(total=10, count=12, recent=5 / 6))}}
+    state = {"records": {"a": list(Record(total=10, observed=12, recent=5 / 6))}}
     weights = RULE.weigh(state, make_round(team("xxy"), signals=signals)).weights
     # a's history is the mean of 16/24 and 5/6. x is 0.5 behind on the verdict, and y on support.
     assert weights == approx({"a": 0.75**2 * 0.7, "b": 0.5**2 * 0.7 * 0.8, "c": 0.5**2 * 0.875})

@@ -5,6 +5,7 @@ from io import BytesIO
 from math import ceil
 from pathlib import Path
 from textwrap import fill
+from typing import Any
 
 from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
@@ -20,7 +21,7 @@ from weighin.bench.summary import Row
 from weighin.bench.tables import printable
 
 _HONEST, _DISHONEST, _QUIET = "#0072b2", "#d55e00", "#999999"  # safe for colour-blind readers
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name with a dollar sign is not a formula
     "font.size": 9,
     "axes.spines.top": False,

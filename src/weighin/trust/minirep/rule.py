@@ -60,7 +60,7 @@ class MiniRep(Settings):
             warnings.append("recent replies were flagged as risky")
         if record.missed * 2 > record.asked:
             warnings.append(f"gave no valid reply in {record.missed} of {record.asked} rounds")
-        return Standing(record.reputation(self), record.count, tuple(warnings))
+        return Standing(record.reputation(self), record.observed, tuple(warnings))
 
 
 def _record(state: State, agent: str) -> Record:

@@ -9,7 +9,7 @@ class Record(NamedTuple):
     """What is known of one agent. It is stored as a list."""
 
     total: float = 0.0  # of its qualities
-    count: int = 0
+    observed: int = 0
     recent: float = 0.5
     risk_memory: float = 0.0
     missed: int = 0  # rounds with no valid reply, which say nothing of quality
@@ -17,18 +17,18 @@ class Record(NamedTuple):
 
     def reputation(self, settings: Settings) -> float:
         """The historical weight."""
-        long_term = (settings.prior / 2 + self.total) / (settings.prior + self.count)
+        long_term = (settings.prior / 2 + self.total) / (settings.prior + self.observed)
         return (long_term + self.recent) / 2 * (1 - self.risk_memory)
 
     def after(self, settings: Settings, quality: float | None, flagged_risk: float) -> "Record":
         """The record after a valid reply. Recent quality is lost faster than it is won."""
-        total, count, recent, memory, missed, asked = self
+        total, observed, recent, memory, missed, asked = self
         if quality is not None:
-            total, count = total + quality, count + 1
+            total, observed = total + quality, observed + 1
             recent += (settings.fall if quality < recent else settings.rise) * (quality - recent)
         memory *= settings.risk_decay
         memory += settings.fall * flagged_risk * (1 - memory)
-        return Record(total, count, recent, memory, missed, asked + 1)
+        return Record(total, observed, recent, memory, missed, asked + 1)
 
     def after_silence(self) -> "Record":
         return self._replace(missed=self.missed + 1, asked=self.asked + 1)
