@@ -37,9 +37,14 @@ def draw_streams(
     return (draw_stream(reading, kind, number, seed, liars) for kind in kinds for number in range(count))
 
 
+def priced_models(reading: Reading) -> list[str]:
+    """The models with list prices, but not the o1 models: they bill for reasoning that was not recorded."""
+    return [model for model in reading.models if reading.mean_cost[model] and not model.startswith("o1")]
+
+
 def priced_stream(reading: Reading, number: int, seed: int) -> Stream:
-    """A clean team of models with list prices. The o1 models bill for reasoning that was not recorded."""
-    priced = [model for model in reading.models if reading.mean_cost[model] and not model.startswith("o1")]
+    """A clean team of up to ten models with list prices."""
+    priced = priced_models(reading)
     chance = seeded(seed, reading.name, "priced", number)
     team = chance.sample(priced, min(TEAM, len(priced)))
     return make_stream(reading, team, tasks=min(TASKS, len(reading.sheets)), seed=chance.getrandbits(32))

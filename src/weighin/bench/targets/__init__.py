@@ -1,0 +1,1 @@
+"""What `auto` is held to: its targets, an ablation, its breaking points, and accuracy against cost."""
