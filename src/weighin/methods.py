@@ -1,9 +1,11 @@
 """The named methods. A paper or a baseline is a preset of shared parts."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cache
+from typing import Any
 
-from weighin.core import Round, Selector, Standing, State, TrustRule, Truth, Weighing
+from weighin.core import InputError, Round, Selector, Standing, State, TrustRule, Truth, Weighing
 from weighin.core.errors import unknown
 from weighin.selection.everyone import Everyone
 from weighin.selection.lot import ByLot
@@ -105,3 +107,29 @@ def find_method(name: str) -> Method:
         method: Method = entry.load()
         return replace(method, name=name)
     raise unknown("method", name, method_names())
+
+
+def variant(method: str, name: str, **settings: Any) -> Method:
+    """A named method with other settings, under a `name` and so a reputation of its own.
+
+    >>> variant("drf", "bold", exploration=0.1).selector.exploration
+    0.1
+    """
+    base = find_method(method)
+    known = settings_of(base.trust) | settings_of(base.selector)
+    for setting in sorted(settings.keys() - known):
+        raise unknown(f"setting of {method}", setting, known)
+    if name in PRESETS:
+        raise InputError(f"{name!r} is a preset, with a reputation of its own; choose another name")
+    trust, selector = (with_settings(part, settings) for part in (base.trust, base.selector))
+    return replace(base, trust=trust, selector=selector, name=name)
+
+
+def settings_of(part: object) -> set[str]:
+    return {each.name for each in fields(part)} if is_dataclass(part) else set()
+
+
+def with_settings(part: Any, settings: Mapping[str, Any]) -> Any:
+    """A rule or a selector, with those of the settings that it has."""
+    own = {name: settings[name] for name in settings_of(part) & settings.keys()}
+    return replace(part, **own) if own else part

@@ -17,7 +17,7 @@ from weighin.core import (
     Weighing,
 )
 from weighin.formats.base import Comparison, Format
-from weighin.methods import Method
+from weighin.methods import Method, variant
 from weighin.models import Model
 
 __all__ = [
@@ -39,4 +39,5 @@ __all__ = [
     "TrustRule",
     "Truth",
     "Weighing",
+    "variant",
 ]

@@ -18,7 +18,7 @@ from weighin.cli import app
 from weighin.config import Config, Options
 from weighin.core.interval import Interval
 from weighin.formats.table import BUILT_IN
-from weighin.methods import PRESETS
+from weighin.methods import PRESETS, settings_of
 from weighin.models import PROVIDERS
 from weighin.orchestrator import Orchestrator
 from weighin.server.app import create_app
@@ -40,6 +40,8 @@ def python_names():
             yield f"python {module.__name__}.{name}"
             if inspect.isclass(value := getattr(module, name)):
                 yield from members(value)
+            elif inspect.isfunction(value):
+                yield from parameters(name, value)
     for result in RESULTS_WITHIN_RESULTS:
         yield from (f"python {result.__name__}.{field.name}" for field in dataclasses.fields(result))
     yield from (f"python Team({name}=)" for name in OptionArguments.__annotations__)
@@ -65,6 +67,11 @@ def parameters(label, function):
 def settings():
     for holder, prefix in ((Config, ""), (Options, ""), (weighin.Agent, "agents.")):
         yield from (f"config {prefix}{f.name}" for f in dataclasses.fields(holder) if f.name != "options")
+    for name, method in PRESETS.items():
+        if name != "auto":
+            yield from (
+                f"method {name} {each}" for p in (method.trust, method.selector) for each in settings_of(p)
+            )
     for kind, names in {"method": PRESETS, "format": BUILT_IN, "provider": PROVIDERS, "by": KINDS}.items():
         yield from (f"{kind} {name}" for name in names)
 

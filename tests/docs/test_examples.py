@@ -41,6 +41,13 @@ def test_python_runs(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+@each_of(PAGES)
+def test_python_imports_only_what_is_public(page):
+    assert set(re.findall(r"(?:from|import) (weighin\.\w+)", "".join(blocks(page, "python")))) <= {
+        "weighin.plugins"
+    }
+
+
 @each_of([ROOT / name for name in COMMANDS_RUN_ON])
 def test_commands_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

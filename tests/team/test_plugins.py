@@ -5,7 +5,11 @@ import re
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from tests.support.cli import weighin, write_rows
+from weighin import InputError, Team
+from weighin.plugins import variant
 
 PAGE = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text(encoding="utf-8")
 
@@ -27,3 +31,13 @@ def test_an_installed_method_and_format_are_found_by_name(tmp_path):
     rows = write_rows(tmp_path / "rows.jsonl", [row] * 3)
     result = weighin("decide", rows, *flags, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})
     assert [result.rows[place]["answer"] for place in (0, 2)] == ["#00ff00", "#ff0000"]
+
+
+def test_a_variant_sets_its_rule_and_its_selector():
+    team = Team([lambda prompt: "4"] * 5, method=variant("drf", "eager", k=1, rise=0.5))
+    decision = team.ask("What is 2 + 2?", truth="4")
+    assert (decision.method, [vote.reputation for vote in decision.agents]) == ("eager", [0.75])
+    with pytest.raises(InputError, match="did you mean 'rise'"):
+        variant("drf", "eager", ries=0.5)
+    with pytest.raises(InputError, match="choose another name"):
+        variant("drf", "drf", rise=0.5)

@@ -1,14 +1,14 @@
 """Settings, checked when they are made."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
 from typing import Any, Self
 
 from weighin.core import Agent, InputError
 from weighin.core.limits import MAX_AGENTS, MAX_ROUNDS, is_name
-from weighin.methods import DEFAULT_METHOD, Method, find_method
+from weighin.methods import DEFAULT_METHOD, Method, find_method, with_settings
 from weighin.models import EMBEDDED_TEAM
 from weighin.steps.debate import DEBATE_MODES
 
@@ -47,10 +47,8 @@ class Options(_Checked):
     def tuned_method(self) -> Method:
         """The method, with `care` and `k` given to its selector if that has such a field."""
         method = find_method(self.method) if isinstance(self.method, str) else self.method
-        selector: Any = method.selector
-        known = {each.name for each in fields(selector)} if is_dataclass(selector) else set()
-        dials = {name: value for name in known & {"care", "k"} if (value := getattr(self, name)) is not None}
-        return replace(method, selector=replace(selector, **dials)) if dials else method
+        dials = {name: value for name in ("care", "k") if (value := getattr(self, name)) is not None}
+        return replace(method, selector=with_settings(method.selector, dials)) if dials else method
 
 
 @dataclass(frozen=True)
