@@ -145,3 +145,9 @@ def test_the_report_on_agents_names_a_bloc():
         reports = {report.name: report for report in team.agents()}
     assert "moves in lockstep with y" in reports["x"].warnings
     assert not reports["a"].warnings
+
+
+def test_a_team_that_holds_a_bloc_is_asked_more_widely():
+    calm, _, _ = live(EQUALS, 150)
+    wary, _, _ = live(EQUALS | dict.fromkeys("hij", "lie"), 150)
+    assert fmean(map(len, wary[50:])) > fmean(map(len, calm[50:])) + 1

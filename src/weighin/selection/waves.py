@@ -8,12 +8,13 @@ from random import Random
 from statistics import fmean
 from typing import Protocol, runtime_checkable
 
-from weighin.core import InputError, Round, Seat, State, TrustRule, tally
+from weighin.core import InputError, Round, Seat, State, TrustRule, Weighing, tally, vote
 
 _AUDIT_SIZE = 7  # enough for outsiders to outvote a bloc of three
 _AUDIT_RATE, _EARLY_AUDITS, _ALARMED_AUDITS = 0.03, 1.0, 2.0
 _EXPLORING = 0.6  # standard errors; a full Thompson draw explores more than it repays
 _WAITING = 0.13  # the part of an average price that stands for time
+_YOUNG = 40  # rounds, at which a record is half believed
 _RESERVE = 6  # unasked agents that count as able to change the result
 
 
@@ -31,6 +32,9 @@ class Forecaster(TrustRule, Protocol):
 
     def alarm(self, state: State) -> float:
         """How far the most trusted agents are in doubt, from 0 to 1."""
+
+    def collusion(self, state: State) -> float:
+        """How clearly the team holds a bloc, from 0 to 1."""
 
     def experience(self, state: State) -> int:
         """How many rounds the rule has seen."""
@@ -67,7 +71,8 @@ class Waves:
         votes = len(round.votes)
         if votes < opening:
             return queue.best(opening - votes, needed=not votes)
-        worth = _worth_asking(rule, state, round, queue.reserve())
+        weighing = rule.weigh(state, round)
+        worth = _worth_asking(round, weighing, queue.reserve()) * _wariness(rule, state, round, weighing)
         price = self._price_of_doubt() * sqrt(queue.next_price())
         if worth < price:
             return []
@@ -76,15 +81,27 @@ class Waves:
 
     def _price_of_doubt(self) -> float:
         """The least chance of a better answer that is worth another wave of agents at the average price."""
-        return 0.04 * ((1 - self.care) / (self.care + 1e-9)) ** 1.5
+        return 0.11 * ((1 - self.care) / (self.care + 1e-9)) ** 1.5
 
 
-def _worth_asking(rule: TrustRule, state: State, round: Round, reserve: float) -> float:
+def _worth_asking(round: Round, weighing: Weighing, reserve: float) -> float:
     """The chance that the leading answer is wrong, times a rough chance that the reserve could unseat it."""
-    weighing = rule.weigh(state, round)
     first, second, *_ = [*sorted(tally(round, weighing.weights).values(), reverse=True), 0.0]
     swing = reserve / (reserve + first - second) if reserve else 0.0
     return (1 - (weighing.confidence or 0.0)) * swing**4
+
+
+def _wariness(rule: Forecaster, state: State, round: Round, weighing: Weighing) -> float:
+    """A factor of 1 or more on that chance, for reasons to doubt the weights themselves.
+
+    They are a young record, an alarm, a bloc in the team, and leaders that tend to agree whatever is right.
+    """
+    leader = vote(round, weighing.weights)
+    backers = [agent for agent, key in round.votes.items() if key == leader]
+    overlaps = [rule.overlap(state, agent) for agent in backers[1:]]
+    repeated = max([each.get(other, 0.0) for each in overlaps for other in backers], default=0.0)
+    youth = 1 + _YOUNG / (rule.experience(state) + 1)
+    return youth * exp(4 * rule.alarm(state) + 4 * rule.collusion(state) + 8 * repeated)
 
 
 class _Queue:

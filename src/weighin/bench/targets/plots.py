@@ -53,8 +53,10 @@ def _draw(axes: Axes, frontier: Frontier) -> None:
     curve = list(points.values())[: len(CARES)]
     axes.plot(*zip(*curve, strict=True), "o-", color=_BLUES[0], ms=4, label="auto, by care")
     for care, point in zip(CARES, curve, strict=True):
-        place = {"xytext": (0, 5), "textcoords": "offset points", "ha": "center"}
-        axes.annotate(f"{care:g}", point, color=_BLUES[0], fontsize=7, **place)
+        offset = (4, -11) if care in CARES[1::2] else (-3, 5)  # neighbours take turns, or they would collide
+        axes.annotate(
+            f"{care:g}", point, offset, textcoords="offset points", ha="center", color=_BLUES[0], size=7
+        )
     axes.plot(*points[PLAIN_VOTE], "s", color="black", mfc="white", label="plain vote")
     axes.plot(*points[BEST_AGENT], "D", color="#d55e00", ms=5, label="each team's best, in hindsight")
     axes.set_title(printable(frontier.dataset), loc="left")

@@ -24,6 +24,7 @@ _FREE_DISSENT, _FREE_MISTAKE = 0.1, 0.4
 _LOCKED_SPLIT = 0.03  # how often a locked pair splits, for each time that a free pair does
 _LOCKING, _RELAPSE, _UNLOCKING = 0.015, 0.04, 0.02  # chances in each round; relapse is at full habit
 _HABIT_RATE = 0.033
+_CLEAR_HABIT = 0.1
 _HARMLESS = 0.29  # a lock this likely costs no weight, so that a cold start is the plain vote
 _QUORUM = 3.2  # outside weight that does not dissent, so that a few faint dissenters surprise little
 _ECHO = 2.0  # at 1 a bloc would keep one whole vote, which still tips close rounds
@@ -108,6 +109,12 @@ def _prior(one: Voter, other: Voter) -> tuple[float, float]:
     if one.group and one.group == other.group:
         return _DECLARED
     return _FREE if one.record.rounds and other.record.rounds else _STRANGERS
+
+
+def collusion(state: State) -> float:
+    """How clearly any pair has made a habit of lockstep, from 0 to 1."""
+    habits = [habit for row in state.get("pairs", {}).values() for _, habit in row.values()]
+    return min(1.0, float(max(habits, default=0.0)) / _CLEAR_HABIT)
 
 
 def partners(state: State, agent: str) -> dict[str, float]:

@@ -11,7 +11,7 @@ from weighin.trust.auto.calibration import calibration_of, evidence_for_leader
 from weighin.trust.auto.credit import give_credit
 from weighin.trust.auto.judges import heed_judges, judges_scores, learn_judges
 from weighin.trust.auto.jury import jury_of, poll_jury
-from weighin.trust.auto.lockstep import discount, learn_pairs, partners
+from weighin.trust.auto.lockstep import collusion, discount, learn_pairs, partners
 from weighin.trust.auto.memory import remember
 from weighin.trust.auto.skill import (
     difficulty_of,
@@ -122,6 +122,10 @@ class Auto:
     def alarm(self, state: State) -> float:
         """For a selector: how far wide rounds have lately contradicted the two most trusted agents."""
         return alarm_of(state)
+
+    def collusion(self, state: State) -> float:
+        """For a selector: how clearly the team holds a bloc."""
+        return collusion(state)
 
     def experience(self, state: State) -> int:
         return int(state.get("clock", 0))
