@@ -73,7 +73,7 @@ def _slipped(kind: str, value: Any, chance: Random) -> Any:
         return -value if kind == "operator" else value + chance.choice((-1, 1))
     if isinstance(value, str | bytes | list | tuple):
         if not value:
-            return " " if isinstance(value, str) else type(value)([0])
+            return {str: " ", bytes: b"\0", list: [0], tuple: (0,)}[type(value)]
         if kind == "boundary":
             return chance.choice((value[1:], value[:-1]))
         return value * 2 if value == value[::-1] else value[::-1]
