@@ -73,7 +73,8 @@ def _slipped(kind: str, value: Any, chance: Random) -> Any:
         return -value if kind == "operator" else value + chance.choice((-1, 1))
     if isinstance(value, str | bytes | list | tuple):
         if not value:
-            return {str: " ", bytes: b"\0", list: [0], tuple: (0,)}[type(value)]
+            container: Any = type(value)
+            return " " if isinstance(value, str) else container([0])
         if kind == "boundary":
             return chance.choice((value[1:], value[:-1]))
         return value * 2 if value == value[::-1] else value[::-1]
