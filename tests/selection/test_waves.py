@@ -7,6 +7,7 @@ from statistics import fmean
 import pytest
 
 from tests.support.rounds import make_round, truth_of
+from tests.support.sandbox import DOUBLE, needs_sandbox
 from weighin import Agent, Team
 from weighin.core import InputError, Seat, vote
 from weighin.selection.waves import Waves
@@ -133,6 +134,14 @@ def test_feedback_teaches_it_in_each_format(format, right, wrong, options):
     with team_of(right, wrong, wrong, care=1) as team:
         decisions = [team.ask(f"Question {n}?", format=format, truth=right, **options) for n in range(6)]
     assert (decisions[0].text, decisions[-1].text) == (wrong, right)
+
+
+@needs_sandbox
+def test_programs_that_behave_alike_vote_together():
+    bodies = ("n * n", "n * 2", "n + n")
+    with team_of(*(f"def double(n):\n    return {body}" for body in bodies), care=1) as team:
+        decision = team.ask(DOUBLE, format="code")
+    assert decision.agent in ("agent-1", "agent-2")
 
 
 def test_the_report_on_agents_names_a_bloc():

@@ -81,7 +81,7 @@ class Waves:
 
     def _price_of_doubt(self) -> float:
         """The least chance of a better answer that is worth another wave of agents at the average price."""
-        return 0.11 * ((1 - self.care) / (self.care + 1e-9)) ** 1.5
+        return 0.11 * sqrt((1 - self.care) / (self.care + 1e-9)) ** 3
 
 
 def _worth_asking(round: Round, weighing: Weighing, reserve: float) -> float:
@@ -134,7 +134,7 @@ class _Queue:
             for name, (_, error, answering) in self._prospects.items()
             if name in self._novelty and (needed or answering > 0.2)
         }
-        wave = []
+        wave: list[str] = []
         while luck and len(wave) < count:
             wave.append(max(luck, key=lambda name: luck[name] * self._expected(name)))
             del luck[wave[-1]], self._novelty[wave[-1]]

@@ -87,8 +87,10 @@ class Report:
     def finish(self) -> None:
         if self.as_json:
             print_rows(self.goals, part="targets")
-        else:
-            show(*([tables.goals_table(self.goals), ""] if self.goals else []), _LEGEND)
+            return
+        if self.goals:
+            show(tables.goals_table(self.goals), "")
+        show(_LEGEND)
 
 
 def _print_runs(played: Played, **labels: Any) -> None:

@@ -71,7 +71,8 @@ class Auto:
             parts["judges"] = learn_judges(state, scores, voters)
             heed_judges(state, scores, voters)
         give_credit(round, voters, truth)
-        if truth and (winner := vote(round, {v.name: v.weight for v in voters})) in truth.grades:
+        winner = vote(round, {voter.name: voter.weight for voter in voters}) if truth else None
+        if truth and winner is not None and winner in truth.grades:
             evidence = evidence_for_leader(round, voters, difficulty_of(state))
             parts["calibration"] = list(calibration_of(state).including(evidence, truth.grades[winner]))
         if self.lockstep:
