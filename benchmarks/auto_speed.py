@@ -3,13 +3,15 @@
     python benchmarks/auto_speed.py --data DATA --crowd-kit peer/bin/python
 
 Both are timed in CPU seconds. `auto` decides each task, with its reasons and confidence, and then learns from
-it. crowd-kit is timed on its fit alone, once for each stream of 220 tasks.
+it. crowd-kit is timed on its fit alone, once for each stream of 220 tasks. The two take turns, and each
+keeps its best time.
 """
 
 import gc
 import json
 import time
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -33,7 +35,9 @@ def decide_and_learn(stream: Stream) -> State:
     return state
 
 
-def main(crowd_kit: Path = typer.Option(...), data: Path = Path("data"), streams: int = 1) -> None:  # noqa: B008
+def main(
+    crowd_kit: Annotated[Path, typer.Option()], data: Path = Path("data"), streams: int = 1, repeats: int = 3
+) -> None:
     drawn: list[Stream] = []
     for name in DATASETS:
         reading = with_forgeries(read_recording(find_recording(name, data), "test"), ATTACKS)
@@ -41,10 +45,12 @@ def main(crowd_kit: Path = typer.Option(...), data: Path = Path("data"), streams
     decisions = sum(len(stream.turns) for stream in drawn)
     gc.freeze()  # or the collector's walks over the recordings would be timed too
 
-    start = time.process_time()
-    states = [decide_and_learn(stream) for stream in drawn]
-    ours = decisions / (time.process_time() - start)
-    theirs = decisions / CrowdKit(str(crowd_kit)).run(drawn, ONE_COIN)[1]
+    ours = theirs = 0.0
+    for _ in range(repeats):
+        start = time.process_time()
+        states = [decide_and_learn(stream) for stream in drawn]
+        ours = max(ours, decisions / (time.process_time() - start))
+        theirs = max(theirs, decisions / CrowdKit(str(crowd_kit)).run(drawn, ONE_COIN)[1])
 
     print(f"{decisions:,} decisions among ten agents")
     print(f"auto: {ours:,.0f} a second; largest state {max(len(json.dumps(s)) for s in states):,} bytes")

@@ -44,7 +44,7 @@ def give_credit(round: Round, voters: Sequence[Voter], truth: Truth | None) -> N
     grades = truth.grades if truth else {}
     odds = Odds(round, voters)
     known = {key: grades[key] for key in odds.mass if key in grades}
-    best = max(known.values(), default=0.0)
+    best = max(known.values()) if known else 0.0
     for key in known:
         odds.mass[key] = 0.0  # what is left is shared among the answers that feedback left open
     against = {key: _NOBODY + odds.against(key) for key in odds.mass}
@@ -63,11 +63,17 @@ def give_credit(round: Round, voters: Sequence[Voter], truth: Truth | None) -> N
             continue
         outside = odds.support[key] - voter.weight
         if voter.echoes:
-            outside = max(0.0, outside - sum([partner.weight * echo for partner, echo in voter.echoes]))
+            for partner, echo in voter.echoes:
+                outside -= partner.weight * echo
+            outside = outside if outside > 0 else 0.0
             if key not in rivals:
                 rivals[key] = max([mass * (1 - round.agreement(key, other)) for other, mass in pairs.items()])
-            voter.defiance = max(0.0, rivals[key] - outside**2) / (outside**2 + against[key])
-        case = (outside + _OWN_WORD * voter.trust * (1 - voter.echo)) ** 2
+            if (vouched := outside * outside) < rivals[key]:
+                voter.defiance = (rivals[key] - vouched) / (vouched + against[key])
+            else:
+                voter.defiance = 0.0
+        case = outside + _OWN_WORD * voter.trust * (1 - voter.echo)
+        case *= case
         voter.credit = case / (case + against[key])
         if best:
             likeness = max([grade * round.agreement(key, other) for other, grade in known.items()])

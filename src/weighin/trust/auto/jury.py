@@ -40,8 +40,8 @@ class Jury(NamedTuple):
         coherence = self.coherence
         if coherence <= 0:
             return self.graded
-        fit = min(1.0, max(0.0, record.matches / (record.meetings + 0.01)))
-        fit += _BENEFIT_OF_DOUBT * sqrt(fit * (1 - fit) / (record.meetings + 1))
+        fit = record.matches / (record.meetings + 0.01) if record.matches > 0 else 0.0
+        fit += _BENEFIT_OF_DOUBT * sqrt(abs(fit * (1 - fit)) / (record.meetings + 1))
         shortfall = (1 - fit * fit / coherence) / (1 - coherence)
         unexplained = (shortfall - _EXPLAINED) / (_UNEXPLAINED - _EXPLAINED)
         ordinary = (_FAR_OUTCLASSED - fit * self.meetings / self.matches) / (_FAR_OUTCLASSED - _OUTCLASSED)

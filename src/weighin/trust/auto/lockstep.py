@@ -39,10 +39,10 @@ def discount(state: State, round: Round, voters: Sequence[Voter], jury: Jury | N
     stored, close = state.get("pairs", {}), bool(round.closeness)
     suspicions: dict[Voter, float] = {}
     for place, one in enumerate(voters, 1):
-        row, group = stored.get(one.name, ()), one.group
+        row, group = stored.get(one.name, {}), one.group
         for other in voters[place:]:
-            if other.name in row:
-                lock, habit = row[other.name]
+            if pair := row.get(other.name):
+                lock, habit = pair
                 if lock <= _HARMLESS and habit < 0.02:
                     continue
             elif group and group == other.group:
@@ -53,12 +53,14 @@ def discount(state: State, round: Round, voters: Sequence[Voter], jury: Jury | N
             held = strength(lock) if same else 0.0
             bound = held if held > habit else habit
             independence = 1 - 2 * bound if bound < 0.5 else 0.0
-            for voter in (one, other):
-                if independence < voter.independence:
-                    voter.independence = independence
-                if held and voter not in suspicions:
-                    suspicions[voter] = jury.suspicion(voter.record) if jury else 1.0
+            if independence < one.independence:
+                one.independence = independence
+            if independence < other.independence:
+                other.independence = independence
             if held:
+                for voter in (one, other):
+                    if voter not in suspicions:
+                        suspicions[voter] = jury.suspicion(voter.record) if jury else 1.0
                 suspicion = (suspicions[one] + suspicions[other]) / 2
                 if suspicion < 0.5 and group and group == other.group:
                     suspicion = 0.5
@@ -85,18 +87,19 @@ def learn_pairs(state: State, round: Round, voters: Sequence[Voter]) -> State:
         dissent = total - support[key]
         doubt = 1 - (_FREE_MISTAKE if one.graded else _FREE_DISSENT)
         for other in voters[place:]:
-            name, declared = other.name, group and group == other.group
+            name = other.name
             if key == other.key or (close and round.agreement(key, other.key) >= _SAME):
                 lock, habit = row.get(name) or _prior(one, other)
                 against = min(dissent, total - support[other.key]) if close else dissent
                 if surprise := 1 - one.credit if one.graded else against / (outside - other.trust):
                     lock /= lock + (1 - lock) * (1 - doubt * surprise)
-                    habit += _HABIT_RATE * surprise * (strength(lock) - habit)
-            elif declared or name in row:
+                    if habit or lock > _HARMLESS:
+                        habit += _HABIT_RATE * surprise * (strength(lock) - habit)
+            elif name in row or (group and group == other.group):
                 lock, habit = row.get(name) or _DECLARED
                 lock /= lock + (1 - lock) / _LOCKED_SPLIT
                 habit -= _HABIT_RATE * habit
-                if lock <= _FREE[0] and habit <= 0.01 and not declared:
+                if lock <= _FREE[0] and habit <= 0.01 and not (group and group == other.group):
                     del row[name]
                     continue
             else:

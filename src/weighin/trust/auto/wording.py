@@ -1,6 +1,7 @@
 """The rule's beliefs, in words."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from weighin.trust.auto.skill import Difficulty, has_dropped
 from weighin.trust.auto.voters import Record, Voter, trust_in
@@ -10,22 +11,24 @@ _NAMED = 4  # partners; a longer list ends in a count
 
 def reasons_for(voter: Voter, judged: float, difficulty: Difficulty) -> tuple[str, ...]:
     """Why a voter has its weight. `judged` is the factor that ratings and a verifier put on it."""
-    record = voter.record
-    if record.rounds:
-        accuracy = difficulty.accuracy(record.skill + voter.edge)
-        reasons = [f"estimated {int(100 * accuracy + 0.5)}% right, from {record.rounds} judged so far"]
-    else:
-        reasons = ["no record yet"]
-    if voter.weight < 0.85 * judged * voter.trust:
-        names = [partner.name for partner, echo in voter.echoes if echo >= voter.echo / 2]
-        reasons.append(f"moves in lockstep with {_listed(names)}, so they share a vote")
-    if record.turned > 0.5:
-        reasons.append(
-            f"recent answers look wrong; weight cut by {min(0.99, 1 - trust_in(1, record.turned)):.0%}"
-        )
+    skill, _, turned, _, rounds, _, _, _, _ = voter.record
+    percent = int(100 * difficulty.accuracy(skill + voter.edge) + 0.5)
+    reasons: tuple[str, ...] = (
+        f"estimated {percent}% right, from {rounds} judged so far" if rounds else "no record yet",
+    )
+    if voter.echoes and voter.weight < 0.85 * judged * voter.trust:
+        least = voter.echo / 2
+        reasons += (_sharing(*[partner.name for partner, echo in voter.echoes if echo >= least]),)
+    if turned > 0.5:
+        reasons += (f"recent answers look wrong; weight cut by {int(100 - 100 * trust_in(1, turned))}%",)
     if not 0.9 < judged < 1.1:
-        reasons.append(f"its answer was scored {'above' if judged > 1 else 'below'} the others")
-    return tuple(reasons)
+        reasons += (f"its answer was scored {'above' if judged > 1 else 'below'} the others",)
+    return reasons
+
+
+@lru_cache(maxsize=256)
+def _sharing(*partners: str) -> str:
+    return f"moves in lockstep with {_listed(partners)}, so they share a vote"
 
 
 def warnings_for(record: Record, lockstep: Mapping[str, float]) -> tuple[str, ...]:
