@@ -1,6 +1,7 @@
 """What `auto` promises, on simulated agents."""
 
 import json
+from dataclasses import replace
 from random import Random
 from statistics import fmean
 
@@ -8,7 +9,7 @@ import pytest
 
 from tests.support.rounds import make_round, truth_of
 from weighin.bench.stats import calibration_error
-from weighin.core import Truth, tally, vote
+from weighin.core import Task, Truth, tally, vote
 from weighin.trust.auto import Auto, memory
 
 RIGHT = "right"
@@ -146,6 +147,23 @@ def test_agents_that_agree_because_they_are_right_are_no_bloc():
 
 def test_a_flawless_majority_beats_a_bloc():
     assert World().play(dict.fromkeys("abcd", 1.0) | BLOC, 100) == 1
+
+
+def test_guessers_cannot_convict_two_agents_that_are_always_right():
+    rule, state, chance, right = Auto(), {}, Random(0), []
+    for number in range(300):
+        answers = {"a": "A", "b": "A"} | {guesser: chance.choice("ABCD") for guesser in "xyz"}
+        round = replace(make_round(answers), task=Task(str(number), "choice", choices=tuple("wxyz")))
+        right.append(vote(round, rule.weigh(state, round).weights) == "A")
+        state = rule.learn(state, round, None)
+    assert fmean(right) > 0.95
+
+
+def test_feedback_flattens_the_weights_where_mistakes_are_independent(monkeypatch):
+    team = {"a": 0.6, "b": 0.5, "c": 0.45, "d": 0.4, "e": 0.4}
+    flattened = World().play(team, 1500, truth=1)
+    monkeypatch.setattr("weighin.trust.auto.sharpness._CLEAR_LEAD", 1e9)
+    assert flattened > World().play(team, 1500, truth=1) + 0.005
 
 
 def test_independent_honest_agents_seldom_draw_a_warning():

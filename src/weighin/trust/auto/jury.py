@@ -18,7 +18,7 @@ from weighin.trust.auto.credit import supported
 from weighin.trust.auto.voters import Record, Voter
 
 _MEMORY = 0.98  # a round, so about 50 rounds
-_STANDARD_ERRORS = 0.8  # by which jurors must beat chance
+_STANDARD_ERRORS = 2.0  # by which jurors must beat chance
 _BENEFIT_OF_DOUBT = 2.0  # standard errors that are added to A, so that a small jury seldom convicts
 _EXPLAINED, _UNEXPLAINED = -0.15, -0.04  # on a scale from a flawless agent (0) to an ordinary juror (1)
 _OUTCLASSED, _FAR_OUTCLASSED = 1.65, 1.9  # A / J

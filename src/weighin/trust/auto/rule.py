@@ -13,6 +13,7 @@ from weighin.trust.auto.judges import heed_judges, judges_scores, learn_judges
 from weighin.trust.auto.jury import jury_of, poll_jury
 from weighin.trust.auto.lockstep import collusion, discount, learn_pairs, partners
 from weighin.trust.auto.memory import remember
+from weighin.trust.auto.sharpness import learn_sharpness, sharpened
 from weighin.trust.auto.skill import (
     difficulty_of,
     fit_difficulty,
@@ -49,11 +50,11 @@ class Auto:
         unjudged = [voter.weight for voter in voters]
         scores = judges_scores(round, voters)
         heed_judges(state, scores, voters)
-        difficulty = difficulty_of(state)
+        difficulty, counted = difficulty_of(state), sharpened(state, voters)
         weighing = Weighing(
-            {voter.name: voter.weight for voter in voters},
+            {voter.name: voter.weight for voter in counted},
             {v.name: reasons_for(v, v.weight / w, difficulty) for v, w in zip(voters, unjudged, strict=True)},
-            confidence=calibration_of(state).confidence(evidence_for_leader(round, voters, difficulty)),
+            confidence=calibration_of(state).confidence(evidence_for_leader(round, counted, difficulty)),
         )
         if not scores:
             _last_heard.append((self, state, round, voters))
@@ -71,10 +72,13 @@ class Auto:
             parts["judges"] = learn_judges(state, scores, voters)
             heed_judges(state, scores, voters)
         give_credit(round, voters, truth)
-        winner = vote(round, {voter.name: voter.weight for voter in voters}) if truth else None
-        if truth and winner is not None and winner in truth.grades:
-            evidence = evidence_for_leader(round, voters, difficulty_of(state))
-            parts["calibration"] = list(calibration_of(state).including(evidence, truth.grades[winner]))
+        if truth:
+            parts["sharpness"] = learn_sharpness(state, round, voters, truth)
+            counted = sharpened(state, voters)
+            winner = vote(round, {voter.name: voter.weight for voter in counted})
+            if winner is not None and winner in truth.grades:
+                evidence = evidence_for_leader(round, counted, difficulty_of(state))
+                parts["calibration"] = list(calibration_of(state).including(evidence, truth.grades[winner]))
         if self.lockstep:
             parts["pairs"] = learn_pairs(state, round, voters)
         parts["alarm"] = learn_alarm(state, voters)

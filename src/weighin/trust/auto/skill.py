@@ -59,7 +59,8 @@ def reputation(record: Record, edge: float, difficulty: Difficulty) -> float:
 
 
 def has_dropped(record: Record) -> bool:
-    return record.peak is not None and (record.peak > record.skill + 0.6 or record.turned > 0.9)
+    """Suspicion alone is no drop: an agent that was always weak has runs of misses too."""
+    return record.peak is not None and record.peak - record.skill > (0 if record.turned > 0.9 else 0.6)
 
 
 def learn_peak(record: Record) -> float | None:
