@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.answers import grades, read, round_of
+from weighin import Team
 from weighin.core import InputError, Task, tally
 from weighin.formats import find_format
 from weighin.formats.prompting import answer_prompt
@@ -105,3 +106,10 @@ def test_bad_input_names_the_fix():
         grades("choice", ["A"], "Paris", choices=CITIES)
     with pytest.raises(InputError, match="at least two"):
         find_format("choice").check(Task("q", "choice", choices=("Oslo",)))
+
+
+def test_terminal_colours_are_not_part_of_an_answer():
+    decision = Team(method="majority").decide(
+        "Which?", {"a": "\x1b[32mBern\x1b[0m"}, choices=["Oslo", "Bern"]
+    )
+    assert decision.answer == "B"

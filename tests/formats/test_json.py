@@ -4,6 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from tests.support.answers import grades, read, round_of, same
+from weighin import Team
 from weighin.core import InputError, Task
 from weighin.formats import find_format
 
@@ -96,3 +97,10 @@ def test_a_remote_reference_is_never_fetched():
         assert read("json", "{}", schema={"$dynamicRef": address}) is None
         server.shutdown()
     assert requests == []
+
+
+def test_a_pattern_that_backtracks_without_end_only_costs_that_reply_its_vote():
+    schema = {"type": "object", "properties": {"word": {"pattern": "^(a|aa)+$"}}}
+    replies = {"slow": '{"word": "' + "a" * 200 + '!"}', "wrong": '{"word": "b"}', "right": '{"word": "aaa"}'}
+    decision = Team(method="majority").decide("Which word?", replies, schema=schema)
+    assert [vote.answer for vote in decision.agents] == [None, None, {"word": "aaa"}]

@@ -33,6 +33,7 @@ _REVISION = re.compile(
     re.I,
 )
 _STRAY = re.compile(r"\A[^=]{0,60}?answers?\b|\?\s*+\n\(?A[.)] ", re.I)
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")  # from an agent that wraps a command-line tool
 _BRIEF = 300
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 _FENCE = re.compile(r"```(?:[\w+-]{0,20}[ \t]*+\r?\n)?(.*?)(?:```|\Z)", re.S)
@@ -42,7 +43,7 @@ _LOOP_TRIES = 30
 
 def spoken(text: str) -> str:
     """The reply without its private thinking and what follows its turn; empty if thinking never ended."""
-    text = printable(text)
+    text = _COLOUR.sub("", printable(text))
     turns = (turn for turn in _END_OF_TURN.split(text) if turn.strip())
     if "<|channel|>" not in text:  # there, the answer comes in a turn after the thinking
         text = next(turns, "")

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError
+import regex
+from jsonschema import Draft202012Validator, SchemaError, ValidationError
 from jsonschema.protocols import Validator
-from jsonschema.validators import validator_for
+from jsonschema.validators import extend, validator_for
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
 from weighin.core import InputError
+
+_PATTERN_SECONDS = 0.25
 
 
 def check_schema(schema: Mapping[str, Any]) -> None:
@@ -23,7 +26,7 @@ def check_schema(schema: Mapping[str, Any]) -> None:
 def is_valid(schema: Mapping[str, Any] | None, value: Any) -> bool:
     try:
         return not schema or _validator_of(schema).is_valid(value)
-    except (RecursionError, OverflowError, Unresolvable):
+    except (RecursionError, OverflowError, TimeoutError, Unresolvable):
         return False
 
 
@@ -56,8 +59,16 @@ def _validator(source: str) -> Validator:
         ) from None
     except RecursionError:
         raise InputError("`schema` is nested too deeply; flatten it") from None
-    validator: Validator = kind(schema, registry=registry)
+    schema.pop("$schema", None)  # or a reference to the root would bring back the unbounded validator
+    bounded = extend(kind, {"pattern": _pattern})  # type: ignore[no-untyped-call]
+    validator: Validator = bounded(schema, registry=registry)
     return validator
+
+
+def _pattern(_: Validator, pattern: str, value: Any, __: Any) -> Iterator[ValidationError]:
+    """As jsonschema's own, but a pattern that backtracks without end cannot stall the process."""
+    if isinstance(value, str) and not regex.search(pattern, value, timeout=_PATTERN_SECONDS):
+        yield ValidationError(f"does not match {pattern!r}")
 
 
 def _dangling(resource: Resource[Any], resolver: Any) -> Iterator[str]:

@@ -31,7 +31,7 @@ def find_format(name: str) -> Format:
     found = resolve_name(BUILT_IN[name]) if name in BUILT_IN else _plugin(name)
     format = found() if isinstance(found, type) else found
     if not isinstance(format, Format):
-        raise InputError(f"the plug-in for format {name!r} must name a subclass of weighin.formats.Format")
+        raise InputError(f"the plug-in for format {name!r} must name a subclass of weighin.plugins.Format")
     return format
 
 
