@@ -90,7 +90,8 @@ class Orchestrator:
         decide = partial(conclude, task.id or uuid4().hex[:16], options, round, panel.usage_by_agent)
         if self.config.store is None:
             before = self._states.get(method.name, {})
-            after = self._states[method.name] = method.learn(before, round, feedback and feedback.as_truth())
+            truth = feedback.as_truth() if feedback else None
+            after = self._states[method.name] = method.learn(before, round, truth)
             return Record(decide(before, after), round, feedback)
         # A row that no agent replied to is not finished: the next run of its batch asks it again.
         replied = question.answers is not None or not round.nobody_replied

@@ -40,7 +40,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(contests, tm
 
 def test_no_scheduler(monkeypatch):
     pytest.importorskip("distributed", reason="needs the dask extra")
-    monkeypatch.setattr("weighin.bench.parallel._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("weighin.batch.dask._CONNECT_SECONDS", 0.3)
     with socket.socket() as unused, pytest.raises(InputError, match="no Dask scheduler"):
         unused.bind(("127.0.0.1", 0))
         parallel_map(abs, [1], cluster=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
@@ -48,5 +48,5 @@ def test_no_scheduler(monkeypatch):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"weighin\[dask\]"):
+    with pytest.raises(InputError, match=r"\.\[dask\]"):
         parallel_map(abs, [1], cluster="tcp://127.0.0.1:1")

@@ -224,7 +224,7 @@ def test_run_keeps_order_and_checks_every_row_first():
         (lambda: three().decide("q", [{"agent": "a", "text": ""}] * 2), "answers twice"),
         (
             lambda: three().decide("q", {"a": "x"}, [{"rater": "b", "agent": "a", "score": 70}]),
-            "between 0 and 1",
+            "from 0 to 1",
         ),
     ],
 )

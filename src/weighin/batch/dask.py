@@ -21,7 +21,7 @@ def dask_client(address: str) -> Iterator[Any]:
             "--cluster needs the dask extra: in weighin's folder, run pip install '.[dask]'"
         ) from None
     try:
-        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler at {address}: {error}; check the address") from error
     with client:

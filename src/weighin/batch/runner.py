@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from weighin.config import Options
 from weighin.core import InputError, WeighinError
@@ -20,6 +20,8 @@ from weighin.store.record import Record, digest
 
 if TYPE_CHECKING:
     from weighin.store.receipts import RowReceipts
+
+T = TypeVar("T")
 
 DEFAULT_CONCURRENCY = 8
 _WAITING_PER_SLOT = 16  # finished rows held back behind a slow one
@@ -167,7 +169,7 @@ async def _wait_out_outage(team: Orchestrator) -> None:
         await asyncio.sleep(wait)
 
 
-async def _after(previous: asyncio.Task[Outcome] | None, value: Any) -> Any:
+async def _after(previous: asyncio.Task[Outcome] | None, value: T) -> T:
     if previous and not previous.done():
         await asyncio.wait([previous])
     return value

@@ -49,7 +49,7 @@ class Decision:
     def from_dict(cls, data: Mapping[str, Any]) -> "Decision":
         """The inverse of `to_dict`."""
         agents = tuple(Vote(**_revived(vote)) for vote in data["agents"])
-        return cls(**_revived(data) | {"agents": agents})
+        return cls(**_revived({**data, "agents": agents}))
 
 
 def _fields(value: Vote | Usage | Decision) -> dict[str, Any]:

@@ -69,7 +69,8 @@ class Learning:
         fetched = fetch(missing) if missing else {}
         state = self._checkpoints.pop(start) if start % _CHECKPOINT_EVERY else self._checkpoints[start]
         for learned, (position, truth) in enumerate(lessons, start + 1):
-            state = self._learn(state, self._at_hand.pop(position, None) or fetched[position], truth)
+            round = self._at_hand.pop(position) if position in self._at_hand else fetched[position]
+            state = self._learn(state, round, truth)
             if learned % _CHECKPOINT_EVERY == 0 or learned == count:
                 self._checkpoints[learned] = state
         return state

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from weighin.core import Decision, Round, State, Truth
 from weighin.store.activity import Activity, count_activity
@@ -96,7 +96,7 @@ class Ledger:
                 self.learning.settle(partial(self._rounds, connection))
         self.snapshot_position = -_END  # far too costly to repeat, so a snapshot is due at once
 
-    def _events(self, connection: Connection, after: int, until: int) -> Iterator[Row[Any]]:
+    def _events(self, connection: Connection, after: int, until: int) -> Iterator[Any]:
         while after < until:
             page = connection.execute(_EVENTS, {"ledger": self.id, "after": after, "until": until}).all()
             yield from page
