@@ -150,6 +150,11 @@ def test_a_dry_run_calls_nothing_and_foresees_the_cost(tmp_path, provider):
     assert weighin(*RUN, "--dry-run", cwd=tmp_path).rows[0]["rows"] == 0
 
 
+def test_a_dry_run_foresees_that_auto_stops_at_agreement(tmp_path, provider):
+    [estimate] = weighin(*RUN, "--dry-run", "--method", "auto", cwd=tmp_path).rows
+    assert estimate["agreeing"]["calls"] < 2.5 * COUNT < estimate["disagreeing"]["calls"]
+
+
 def test_a_cluster_finishes_the_batch_when_a_worker_dies(tmp_path, provider, postgres_url):
     provider.latency = 0.2
     store = ["--store", postgres_url]

@@ -79,10 +79,18 @@ def test_a_csv_is_labelled_and_corrected_from_its_own_results(tmp_path):
     stored = ["--store", "kept.db"]
     weighin("decide", "wide.csv", "-o", "out.csv", "--method", "beta", *stored, cwd=tmp_path)
     header, first, second = (tmp_path / "out.csv").read_text().splitlines()
-    assert header.startswith("Question,x,y,z,id,answer,confidence,")
+    assert header.startswith("Question,x,y,z,id,answer,choice,confidence,")
     (tmp_path / "fixed.csv").write_text(f"{header},truth\n{first},\n{second},green\n")
     assert "Fed back 1 truth." in weighin("feedback", "--file", "fixed.csv", *stored, cwd=tmp_path).err
     assert {row["reputation"] for row in weighin("agents", "--json", *stored, cwd=tmp_path).rows} == {0.5}
+
+
+def test_a_letter_comes_with_its_option(tmp_path):
+    (tmp_path / "wide.csv").write_text("prompt,x,y\nWhich?,B,Bern\n")
+    command = ["decide", "wide.csv", "--choice", "Oslo", "--choice", "Bern"]
+    assert "B: Bern" in weighin(*command, cwd=tmp_path).out
+    weighin(*command, "-o", "out.csv", cwd=tmp_path)
+    assert ",B,Bern," in (tmp_path / "out.csv").read_text().partition("Which?,B,Bern")[2]
 
 
 def test_results_never_replace_the_input(tmp_path):

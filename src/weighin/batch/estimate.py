@@ -34,7 +34,7 @@ async def estimate(team: Orchestrator, jobs: Iterable[Job]) -> Estimate:
     sample, rows, finished = _sample_unfinished(team, jobs)
     totals = []
     for agreeing in (True, False):
-        usage = sum([await _rehearse(team, task, agreeing) for task in sample], Usage())
+        usage = await _rehearse(team, sample, agreeing)
         totals.append(_scaled(usage, rows / max(len(sample), 1)))
     unpriced = [
         name for name, member in team.members.items() if member.price is None and member.agent.bid is None
@@ -58,15 +58,21 @@ def _sample_unfinished(team: Orchestrator, jobs: Iterable[Job]) -> tuple[list[Ta
     return sample, rows, finished
 
 
-async def _rehearse(team: Orchestrator, task: Task, agreeing: bool) -> Usage:
-    options = team.config.options
-    method, (real, _) = options.tuned_method, team.seat(task, options)
-    panel = _Rehearsal(
-        real.members, real.verifier, real.rounds, bids=real.bids, debate=real.debate, agreeing=agreeing
-    )
-    round = await ask_in_waves(method, await team.state(method), Round(task, seed=options.seed), panel)
-    await gather_evidence(method, round, panel)
-    return panel.usage
+async def _rehearse(team: Orchestrator, tasks: Sequence[Task], agreeing: bool) -> Usage:
+    options, usage = team.config.options, Usage()
+    method = options.tuned_method
+    state = await team.state(method)
+    for task in tasks:
+        real, _ = team.seat(task, options)
+        panel = _Rehearsal(
+            real.members, real.verifier, real.rounds, bids=real.bids, debate=real.debate, agreeing=agreeing
+        )
+        round = await ask_in_waves(method, state, Round(task, seed=options.seed), panel)
+        round = await gather_evidence(method, round, panel)
+        if agreeing:  # a new team asks more than it will later; the dear case takes no such credit
+            state = method.learn(state, round, None)
+        usage += panel.usage
+    return usage
 
 
 @dataclass

@@ -138,7 +138,7 @@ class FileBatch:
     def _write(self, source: FileRow, record: Record, results: ResultFile | None) -> None:
         assert source.layout
         if results:
-            results.write(record.decision, source.cells, ragged=source.layout.typed)
+            results.write(record, source.cells, ragged=source.layout.typed)
         if self.as_json:
             used = source.layout.used
             print(
@@ -149,7 +149,7 @@ class FileBatch:
             show_decision(record)
             print()
         elif not results:
-            print(brief_line(record.decision))
+            print(brief_line(record))
         sys.stdout.flush()
 
     def _check(self, source: FileRow, record: Record) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from weighin.batch.summary import Summary
 from weighin.cli.terminal import console, counted, notice, one_line, print_table, safe
 from weighin.config import Config
-from weighin.core import Decision, Usage
+from weighin.core import Usage
 from weighin.core.money import dollars
 from weighin.files.columns import as_text
+from weighin.files.results import chosen_option
 from weighin.store.record import Record
 
 _AGENTS_IN_SUMMARY = 12
@@ -35,11 +36,13 @@ def show_decision(record: Record) -> None:
     print(f"\n{describe_usage(decision.usage)}; id {safe(decision.id)}")
 
 
-def brief_line(decision: Decision) -> str:
+def brief_line(record: Record) -> str:
+    decision = record.decision
+    answer = None if decision.answer is None else _answer_in_words(record)
     status = "" if decision.status == "ok" else f", {decision.status}"
     votes = ", ".join(f"{vote.name}: {_short(vote.answer, 16)}" for vote in decision.agents)
     sure = f"({decision.confidence:.2f}{status})"
-    return f"{safe(decision.id)}  {_short(decision.answer, 60)}  {sure}  {one_line(votes)}"
+    return f"{safe(decision.id)}  {_short(answer, 60)}  {sure}  {one_line(votes)}"
 
 
 def describe_usage(usage: Usage) -> str:
@@ -83,10 +86,7 @@ def _short(answer: object, width: int) -> str:
 
 
 def _answer_in_words(record: Record) -> str:
-    answer, task = record.decision.answer, record.round.task
+    answer, option = record.decision.answer, chosen_option(record)
     if answer is None:
         return "No answer"
-    if task.format == "choice" and isinstance(answer, str) and len(answer) == 1:
-        options = dict(enumerate(task.choices, ord("A")))
-        return f"{answer}: {options[ord(answer)]}" if ord(answer) in options else answer
-    return as_text(answer)
+    return f"{answer}: {option}" if option else as_text(answer)

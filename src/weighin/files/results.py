@@ -7,15 +7,17 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any, TextIO
 
 from weighin.core import Decision, InputError, WeighinError
 from weighin.files.columns import as_text, plain
+from weighin.store.record import Record
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
-_RESULT_COLUMNS = ("answer", "confidence", "status", "agent", "votes", "cost", "notes")
+_RESULT_COLUMNS = ("answer", "choice", "confidence", "status", "agent", "votes", "cost", "notes")
 
 
 def json_line(decision: Decision, cells: Mapping[str, Any]) -> str:
@@ -28,6 +30,13 @@ def json_line(decision: Decision, cells: Mapping[str, Any]) -> str:
             name = f"input_{name}"
         result[name] = value
     return json.dumps(result)
+
+
+def chosen_option(record: Record) -> str | None:
+    """The text behind a `choice` answer's letter."""
+    task, answer = record.round.task, record.decision.answer
+    letters = dict(zip(ascii_uppercase, task.choices, strict=False)) if task.format == "choice" else {}
+    return letters.get(answer) if isinstance(answer, str) else None
 
 
 def inert(cell: str) -> str:
@@ -51,14 +60,14 @@ class ResultFile:
         self._file: TextIO | None = None
         self._columns: list[str] | None = None
 
-    def write(self, decision: Decision, cells: Mapping[str, Any], *, ragged: bool) -> None:
+    def write(self, record: Record, cells: Mapping[str, Any], *, ragged: bool) -> None:
         """Add a row. `ragged` says that later rows may have columns that this one lacks."""
         try:
             self._file = self._file or self._open()
             if self._separator is None:
-                self._file.write(json_line(decision, cells) + "\n")
+                self._file.write(json_line(record.decision, cells) + "\n")
             else:
-                rows = self._table_rows(decision, cells, ragged)
+                rows = self._table_rows(record, cells, ragged)
                 csv.writer(self._file, delimiter=self._separator).writerows(map(inert, row) for row in rows)
             if self._path.suffix != ".gz":
                 self._file.flush()
@@ -78,8 +87,8 @@ class ResultFile:
         opener = gzip.open if self._path.suffix == ".gz" else open
         return opener(self._path, "wt", encoding="utf-8", errors="backslashreplace", newline="")
 
-    def _table_rows(self, decision: Decision, cells: Mapping[str, Any], ragged: bool) -> list[list[str]]:
-        rows = []
+    def _table_rows(self, record: Record, cells: Mapping[str, Any], ragged: bool) -> list[list[str]]:
+        decision, rows = record.decision, []
         if self._columns is None:
             self._columns = list(cells)
             rows.append(_header(self._columns, ragged))
@@ -89,7 +98,7 @@ class ResultFile:
         ]
         new_id = [] if "id" in map(plain, self._columns) else [decision.id]
         others = {name: value for name, value in cells.items() if name not in self._columns}
-        rows.append([*own, *new_id, *_result_cells(decision), *([as_text(others or None)] if ragged else [])])
+        rows.append([*own, *new_id, *_result_cells(record), *([as_text(others or None)] if ragged else [])])
         return rows
 
 
@@ -103,10 +112,11 @@ def _header(columns: list[str], ragged: bool) -> list[str]:
     return header
 
 
-def _result_cells(decision: Decision) -> list[str]:
-    cost = decision.usage.cost
+def _result_cells(record: Record) -> list[str]:
+    decision, cost = record.decision, record.decision.usage.cost
     return [
         as_text(decision.answer),
+        chosen_option(record) or "",
         f"{decision.confidence:.4f}",
         decision.status,
         decision.agent or "",
