@@ -7,11 +7,11 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any, TextIO
 
 from weighin.core import Decision, InputError, WeighinError
 from weighin.files.columns import as_text, plain
+from weighin.formats.options import options_of
 from weighin.store.record import Record
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -35,8 +35,7 @@ def json_line(decision: Decision, cells: Mapping[str, Any]) -> str:
 def chosen_option(record: Record) -> str | None:
     """The text behind a `choice` answer's letter."""
     task, answer = record.round.task, record.decision.answer
-    letters = dict(zip(ascii_uppercase, task.choices, strict=False)) if task.format == "choice" else {}
-    return letters.get(answer) if isinstance(answer, str) else None
+    return options_of(task).get(answer) if task.format == "choice" and isinstance(answer, str) else None
 
 
 def inert(cell: str) -> str:
