@@ -44,11 +44,13 @@ def visit(folder, rows, run):
     start = measure([*WEIGHIN, "decide", one, "--store", store], cwd=folder)
     with Team(store=store) as team:
         waits = [timed(team.decide, row(fresh + n + 1)) for n in range(TIMED_DECISIONS)]
+        in_process = timed(team.feedback, str(RUNS + run), "B") + timed(team.decide, row(fresh - 1))
     feedback = [*WEIGHIN, "feedback", "--truth", "B", "--store", store]
     return {
         "one more row in a new process, s": start.seconds,
         "one more row, peak MB": start.peak_megabytes,
         "one decision, median ms": 1000 * median(waits),
+        "old feedback, and the next decision, ms": 1000 * in_process,
         "feedback on one of the first, s": measure([*feedback, run], cwd=folder).seconds,
         # The dearest kind: every later round is learned again.
         "feedback 490 decisions late, s": measure(
@@ -76,9 +78,9 @@ def main():
     for rows in sizes:
         figures[rows] |= {what: median(each[rows][what] for each in visits) for what in visits[0][rows]}
     small, large = figures.values()
-    print(f"{'rows':36}{sizes[0]:>9,}{sizes[1]:>9,}    ratio")
+    print(f"{'rows':42}{sizes[0]:>9,}{sizes[1]:>9,}    ratio")
     for what in small:
-        print(f"{what:36}{small[what]:9.2f}{large[what]:9.2f}{large[what] / small[what]:9.2f}")
+        print(f"{what:42}{small[what]:9.2f}{large[what]:9.2f}{large[what] / small[what]:9.2f}")
 
 
 if __name__ == "__main__":
