@@ -7,11 +7,13 @@ A recording of fewer than ten models has some of them twice. Start-up is include
 
 import sys
 import tempfile
+from collections import defaultdict
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.speed.measure import WEIGHIN, measure, write_rows
-from weighin.bench.recording import find_recording, load_recording
+from weighin.bench.recording import find_recording
+from weighin.bench.rows import find_rows, read_rows
 from weighin.core import seeded
 
 AGENTS = 10
@@ -29,33 +31,31 @@ CASES = [
 ]
 
 
-def rows_of(recording, format):
-    models = sorted(recording.groups)
-    seeded(recording.name).shuffle(models)
-    for id, item in recording.items.items():
-        replies = recording.responses[id]
-        seated = islice(cycle([model for model in models if model in replies]), AGENTS)
+def rows_of(folder, format):
+    replies = defaultdict(dict)
+    for row in read_rows(find_rows(folder, "responses"), "task", "model", "text"):
+        replies[row["task"]][row["model"]] = row["text"]
+    for task in read_rows(find_rows(folder, "tasks"), "id", "prompt"):
+        given = replies[task["id"]]
+        seated = islice(cycle(sorted(given, key=lambda model: seeded(model).random())), AGENTS)
         yield {
-            "prompt": item.task.prompt,
+            "prompt": task["prompt"],
             "format": format,
-            "choices": item.task.choices,
+            "choices": task.get("choices"),
             "schema": SCHEMA if format == "json" else None,
-            "answers": {f"agent-{seat}": replies[model].text for seat, model in enumerate(seated)},
+            "answers": {f"agent-{seat}": given[model] for seat, model in enumerate(seated)},
         }
 
 
 def main(data):
-    print(f"{'format':9}{'recording':16}{'rows':>6}{'KB a row':>10}{'auto':>8}{'majority':>10}")
+    print(f"{'format':9}{'recording':16}{'rows':>6}{'KB a row':>10}{'rows a second':>15}")
     for format, name in CASES:
-        rows = list(rows_of(load_recording(find_recording(name, data)), format))
+        rows = list(rows_of(find_recording(name, data), format))
         with tempfile.TemporaryDirectory() as folder:
             source = write_rows(Path(folder) / "rows.jsonl", rows)
             size = source.stat().st_size / len(rows) / 1000
-            auto, majority = (
-                len(rows) / measure([*WEIGHIN, "decide", source, "--json", "--method", m], cwd=folder).seconds
-                for m in ("auto", "majority")
-            )
-        print(f"{format:9}{name:16}{len(rows):6}{size:10.1f}{auto:8.1f}{majority:10.1f}", flush=True)
+            seconds = measure([*WEIGHIN, "decide", source, "--json"], cwd=folder).seconds
+        print(f"{format:9}{name:16}{len(rows):6}{size:10.1f}{len(rows) / seconds:15.1f}", flush=True)
 
 
 if __name__ == "__main__":
