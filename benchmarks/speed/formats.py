@@ -35,13 +35,15 @@ def rows_of(folder, format):
     replies = defaultdict(dict)
     for row in read_rows(find_rows(folder, "responses"), "task", "model", "text"):
         replies[row["task"]][row["model"]] = row["text"]
-    for task in read_rows(find_rows(folder, "tasks"), "id", "prompt"):
+    tasks = list(read_rows(find_rows(folder, "tasks"), "id", "prompt"))
+    labels = sorted({label for task in tasks for label in task["gold"]}) if format == "labels" else None
+    for task in tasks:
         given = replies[task["id"]]
         seated = islice(cycle(sorted(given, key=lambda model: seeded(model).random())), AGENTS)
         yield {
             "prompt": task["prompt"],
             "format": format,
-            "choices": task.get("choices"),
+            "choices": labels or task.get("choices"),
             "schema": SCHEMA if format == "json" else None,
             "answers": {f"agent-{seat}": given[model] for seat, model in enumerate(seated)},
         }
