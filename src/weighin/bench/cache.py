@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from weighin.bench.rows import drop_torn_line, read_rows
 from weighin.core import InputError
+from weighin.models.weights import cache_folder
 
 _KEEP_STALE = "WEIGHIN_STALE_CACHE"  # while you edit a format: reuse what its older code read
 
@@ -31,8 +32,7 @@ def _contents(path: Path) -> Iterable[bytes]:
 
 def cache_file(label: str, *, inputs: str, code: str) -> Path:
     """Where results are kept, given the fingerprints of their inputs and of the code that makes them."""
-    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "weighin"
-    folder = Path(os.environ.get("WEIGHIN_CACHE") or shared) / "bench"
+    folder = cache_folder() / "bench"
     if os.environ.get(_KEEP_STALE, "0") not in ("", "0"):
         older = list(folder.glob(f"{label}-{inputs}-*.jsonl"))
         if older:

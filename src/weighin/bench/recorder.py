@@ -7,10 +7,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from weighin.bench.items import Item, item_to_row
 from weighin.bench.rows import drop_torn_line, read_rows, write_rows
+from weighin.bench.workers import run_workers, sole_use
 from weighin.core import InputError, Proposal, Round, Task, Usage
 from weighin.formats import find_format
 from weighin.models import Member
@@ -46,20 +45,9 @@ class Recorder:
                     await self._record_task(item.task)
                 on_task(finished)
 
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / ".lock", timeout=0):
-                self._resume(items)
-                # A spent budget stops each worker in turn, so that calls in flight are kept.
-                ends = await asyncio.gather(*(work() for _ in range(concurrency)), return_exceptions=True)
-                for error in filter(None, ends):
-                    raise error
-        except Timeout:
-            raise InputError(f"another process is recording into {self.folder}; wait for it") from None
-        except OSError as error:
-            raise InputError(
-                f"cannot write to {self.folder}: {error.strerror}; fix it and run again"
-            ) from error
+        with sole_use(self.folder, busy="another process is recording into", fix="fix it and run again"):
+            self._resume(items)
+            await run_workers(work, concurrency)
 
     def _resume(self, items: Sequence[Item]) -> None:
         if any(self.folder.glob("*.jsonl.gz")):

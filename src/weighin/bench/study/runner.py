@@ -1,17 +1,15 @@
 """Running the study. Every reply and every finished trial is kept on disk, so it resumes for free."""
 
-import asyncio
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from weighin.bench.rows import drop_torn_line, read_rows
 from weighin.bench.study.design import Trial, seat_members
 from weighin.bench.study.trial import run_trial
+from weighin.bench.workers import run_workers, sole_use
 from weighin.core import Agent, CallError, InputError, Reply, State, Usage, WeighinError
 from weighin.formats import find_format
 from weighin.methods import Method
@@ -57,20 +55,9 @@ class Study:
                 on_trial(old)
 
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / ".lock", timeout=0):
+            with sole_use(self.folder, busy="another study is running in", fix="name another --out"):
                 self._resume(trials)
-                for error in await asyncio.gather(
-                    *(work() for _ in range(concurrency)), return_exceptions=True
-                ):
-                    if error:
-                        raise error
-        except Timeout:
-            raise InputError(f"another study is running in {self.folder}; wait for it") from None
-        except OSError as error:
-            raise InputError(
-                f"cannot write to {self.folder}: {error.strerror}; name another --out"
-            ) from error
+                await run_workers(work, concurrency)
         finally:
             for members in self._members.values():
                 for member in members.values():
