@@ -22,8 +22,8 @@ from weighin.bench.recording import find_recording
 from weighin.bench.streams import Stream
 from weighin.bench.trials import ATTACKS, DATASETS, draw_streams
 from weighin.core import State
+from weighin.engine.verdict import reach_verdict
 from weighin.methods import find_method
-from weighin.pipeline.verdict import reach_verdict
 
 
 def decide_and_learn(stream: Stream) -> State:

@@ -24,8 +24,8 @@ from weighin.bench.verdicts import with_verdicts
 from weighin.cli.bench.output import show, truth_phrase
 from weighin.core import Agent, Round, TrustRule, seeded
 from weighin.methods import Method, find_method
-from weighin.models import enlist
-from weighin.trust.minirep import MiniRep
+from weighin.methods.trust.minirep import MiniRep
+from weighin.providers import enlist
 
 SAMPLE_TASKS = 100
 SAMPLE_KINDS = tuple(kind for kind in KINDS if kind not in MUTATING)

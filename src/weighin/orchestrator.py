@@ -9,16 +9,16 @@ from uuid import uuid4
 
 from weighin.config import Config, Options
 from weighin.core import Agent, InputError, Proposal, Round, State, Task
+from weighin.engine.budget import Budget, QuestionBudget
+from weighin.engine.caller import Caller
+from weighin.engine.conclude import conclude
+from weighin.engine.gather import ask_in_waves, gather_evidence, take_bids
+from weighin.engine.grading import feedback_from_thumbs, feedback_from_truth
+from weighin.engine.question import Question
 from weighin.formats import find_format
-from weighin.formats.sandbox import unconfined
 from weighin.methods import Method, find_method
-from weighin.models import Member, enlist
-from weighin.pipeline.conclude import conclude
-from weighin.pipeline.gather import ask_in_waves, gather_evidence, take_bids
-from weighin.pipeline.grading import feedback_from_thumbs, feedback_from_truth
-from weighin.pipeline.question import Question
-from weighin.steps.budget import Budget, QuestionBudget
-from weighin.steps.panel import Panel
+from weighin.providers import Member, enlist
+from weighin.runtime.sandbox import unconfined
 from weighin.store.record import Feedback, Record
 
 if TYPE_CHECKING:
@@ -73,21 +73,23 @@ class Orchestrator:
         method, task = self._remember(options.tuned_method), question.task
         with unconfined(self.config.unconfined_code):
             find_format(task.format).check(task)
-            panel, notes = self.seat(task, options, live=question.answers is None)
-            panel.receipts, panel.on_proposal = receipts, on_proposal
-            state = await self.state(method) if panel.members else {}  # a bad store shows before any download
-            await panel.prepare()
+            caller, notes = self.seat(task, options, live=question.answers is None)
+            caller.receipts, caller.on_proposal = receipts, on_proposal
+            state = (
+                await self.state(method) if caller.members else {}
+            )  # a bad store shows before any download
+            await caller.prepare()
             round = Round(task, question.answers or (), options.seed, ratings=question.ratings, notes=notes)
             if question.answers is None:
-                round = await ask_in_waves(method, state, round, panel)
+                round = await ask_in_waves(method, state, round, caller)
             else:
-                round = await panel.read(round)
-            round = await gather_evidence(method, round, panel)
-            self._require_funds(round, panel)
+                round = await caller.read(round)
+            round = await gather_evidence(method, round, caller)
+            self._require_funds(round, caller)
             round, feedback = await _grade(round, question.truth)
         if turn:
             await turn()
-        decide = partial(conclude, task.id or uuid4().hex[:16], options, round, panel.usage_by_agent)
+        decide = partial(conclude, task.id or uuid4().hex[:16], options, round, caller.usage_by_agent)
         if self.config.store is None:
             before = self._states.get(method.name, {})
             truth = feedback.as_truth() if feedback else None
@@ -100,8 +102,8 @@ class Orchestrator:
             self.journal.record, method, round, decide, feedback, fingerprint
         )
 
-    def seat(self, task: Task, options: Options, *, live: bool = True) -> tuple[Panel, tuple[str, ...]]:
-        """The panel for one question, and a note on each agent that declined it."""
+    def seat(self, task: Task, options: Options, *, live: bool = True) -> tuple[Caller, tuple[str, ...]]:
+        """The caller for one question, and a note on each agent that declined it."""
         members = list(self.members.values()) if live else []
         bids, declined = take_bids(members, task)
         budgets: list[Budget] = []
@@ -111,10 +113,10 @@ class Orchestrator:
             budgets.append(self.total_budget)
         seated = {member.name: member for member in members if member.name not in declined}
         rounds = options.tuned_method.rounds if options.rounds is None else options.rounds
-        panel = Panel(
+        caller = Caller(
             seated, self.verifier, rounds, self.config.timeout, task.id, budgets, bids, options.debate
         )
-        return panel, tuple(f"{name} {reason}" for name, reason in declined.items())
+        return caller, tuple(f"{name} {reason}" for name, reason in declined.items())
 
     async def state(self, method: Method) -> State:
         if self.config.store is None:
@@ -156,11 +158,11 @@ class Orchestrator:
         self._methods[method.name] = method
         return method
 
-    def _require_funds(self, round: Round, panel: Panel) -> None:
+    def _require_funds(self, round: Round, caller: Caller) -> None:
         """An answer from those who could be paid will do, except in a batch, which stops to resume later."""
-        for budget, refusal in panel.refusals.items():
-            if (round.nobody_replied and not panel.usage.calls) or (
-                panel.receipts and budget is self.total_budget
+        for budget, refusal in caller.refusals.items():
+            if (round.nobody_replied and not caller.usage.calls) or (
+                caller.receipts and budget is self.total_budget
             ):
                 raise refusal
 

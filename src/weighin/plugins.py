@@ -18,7 +18,7 @@ from weighin.core import (
 )
 from weighin.formats.base import Comparison, Format
 from weighin.methods import Method, variant
-from weighin.models import Model
+from weighin.providers import Model
 
 __all__ = [
     "CallError",

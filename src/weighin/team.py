@@ -12,10 +12,10 @@ from weighin.batch.runner import DEFAULT_CONCURRENCY, Job, fingerprinted, run_jo
 from weighin.config import DEFAULT_STORE, Config, Options, load_config
 from weighin.core import Agent, Decision, InputError
 from weighin.core.errors import unknown
+from weighin.engine.question import question_from_row
 from weighin.methods import Method
-from weighin.models import EMBEDDED_TEAM
 from weighin.orchestrator import Orchestrator
-from weighin.pipeline.question import question_from_row
+from weighin.providers import EMBEDDED_TEAM
 from weighin.report import AgentReport, report_agents, reporting_method
 
 Row: TypeAlias = Mapping[str, Any]

@@ -36,7 +36,7 @@ def test_an_answer_is_rated_as_one_real_answer_was_and_never_by_its_author(model
 
 def test_raters_are_measured_without_their_ratings_of_themselves(folder, tmp_path):
     raters = measure_raters([read_recording(folder)])
-    assert {len(panel) for panel in raters.of_right} == {7}
+    assert {len(caller) for caller in raters.of_right} == {7}
     assert (fmean(map(fmean, raters.of_right)), fmean(map(fmean, raters.of_wrong))) == (1, 0)
     with pytest.raises(InputError, match="peer ratings"):
         measure_raters([read_recording(sums(tmp_path / "unrated", tasks=3))])

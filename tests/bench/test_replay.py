@@ -8,7 +8,7 @@ from weighin.bench.references import BEST_AGENT, HONEST_VOTE, PLAIN_VOTE, refere
 from weighin.bench.replay import replay
 from weighin.bench.streams import make_stream
 from weighin.methods import Method, find_method
-from weighin.trust.majority import Majority
+from weighin.methods.trust.majority import Majority
 
 
 @dataclass(frozen=True)

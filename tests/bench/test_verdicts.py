@@ -3,7 +3,7 @@ import pytest
 from weighin.bench.streams import make_stream
 from weighin.bench.verdicts import with_verdicts
 from weighin.core import Agent, CallError
-from weighin.models import enlist
+from weighin.providers import enlist
 
 
 def test_each_distinct_answer_is_put_to_the_verifier_once_and_a_failed_call_is_not_kept(reading):

@@ -9,7 +9,7 @@ from tests.support.cli import weighin, write_config, write_rows
 from tests.support.provider import FakeProvider, failure
 from weighin import InputError
 from weighin.config import load_config
-from weighin.models import PROVIDERS
+from weighin.providers import PROVIDERS
 
 
 def by_model(body):

@@ -5,9 +5,9 @@ import pytest
 from benchmarks import sandbox_verdicts
 from tests.support.sandbox import DOUBLE, needs_sandbox
 from weighin.core import InputError, Proposal, Round, Task
+from weighin.engine.verdict import reach_verdict
 from weighin.formats import find_format, grade_round, read_round
 from weighin.methods import find_method
-from weighin.pipeline.verdict import reach_verdict
 
 pytestmark = needs_sandbox
 CODE = find_format("code")

@@ -1,24 +1,24 @@
 from tests.support.rounds import make_round
 from tests.support.sandbox import DOUBLE, needs_sandbox
 from weighin.core import Agent, Proposal, Round, Task
+from weighin.engine.caller import Caller
+from weighin.engine.verdict import reach_verdict
 from weighin.methods import find_method
-from weighin.models import enlist
-from weighin.pipeline.verdict import reach_verdict
-from weighin.steps.panel import Panel
-from weighin.steps.write_tests import write_tests
-from weighin.trust.codet import PASSED, TEST_GROUP, CodeT
+from weighin.methods.steps.write_tests import write_tests
+from weighin.methods.trust.codet import PASSED, TEST_GROUP, CodeT
+from weighin.providers import enlist
 
 REPLIES = {"a": "return 2 * n", "b": "return n * n", "c": "return n ** 2"}
 
 
 def panel_writing(**tests):
     agents = [Agent(lambda prompt, text=text: text, name=name) for name, text in tests.items()]
-    return Panel({member.name: member for member in enlist(agents)})
+    return Caller({member.name: member for member in enlist(agents)})
 
 
-async def decide(panel):
+async def decide(caller):
     round = Round(Task(DOUBLE, "code"), tuple(Proposal(*each) for each in REPLIES.items()))
-    round = await write_tests(await panel.read(round), panel)
+    round = await write_tests(await caller.read(round), caller)
     return round, reach_verdict(find_method("codet"), {}, round).speaker.agent
 
 
@@ -34,13 +34,13 @@ def test_the_score_is_group_size_times_tests_passed():
 
 @needs_sandbox
 async def test_written_tests_overturn_a_wrong_majority():
-    panel = panel_writing(
+    caller = panel_writing(
         a="```python\nassert double(3) == 6\nassert double(5) == 10\n```",
         b="assert double(1) == 2\nassert double(4) == 16\nassert double(7) == 14\nassert double(8) == 16",
         c="I would rather not.",
     )
-    round, winner = await decide(panel)
-    assert (winner, round.signals[PASSED], panel.usage.calls) == ("a", {"a": 7, "b": 3, "c": 3}, 3)
+    round, winner = await decide(caller)
+    assert (winner, round.signals[PASSED], caller.usage.calls) == ("a", {"a": 7, "b": 3, "c": 3}, 3)
 
 
 @needs_sandbox
@@ -53,12 +53,12 @@ async def test_one_agent_cannot_flood_the_tests():
 
 @needs_sandbox
 async def test_with_no_live_agents_the_examples_serve():
-    round, winner = await decide(Panel())
+    round, winner = await decide(Caller())
     assert winner in "bc"
     assert round.notes == ("no agent wrote tests, so the prompt's examples serve",)
 
 
 async def test_other_formats_get_a_plain_vote_and_a_note():
-    round = await write_tests(make_round({"a": "x", "b": "y", "c": "y"}), Panel())
+    round = await write_tests(make_round({"a": "x", "b": "y", "c": "y"}), Caller())
     assert reach_verdict(find_method("codet"), {}, round).key == "y"
     assert "plain vote" in round.notes[0]

@@ -10,7 +10,7 @@ import pytest
 from tests.support.sandbox import DOUBLE, needs_sandbox
 from weighin.core import InputError, Task
 from weighin.formats import find_format
-from weighin.formats.sandbox import launch, unconfined
+from weighin.runtime.sandbox import launch, unconfined
 
 CODE, TASK = find_format("code"), Task(DOUBLE, "code")
 RIGHT, TESTS = "def double(n):\n    return 2 * n\n", "assert double(21) == 42"

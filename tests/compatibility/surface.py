@@ -19,8 +19,8 @@ from weighin.config import Config, Options
 from weighin.core.interval import Interval
 from weighin.formats.table import BUILT_IN
 from weighin.methods import PRESETS, settings_of
-from weighin.models import PROVIDERS
 from weighin.orchestrator import Orchestrator
+from weighin.providers import PROVIDERS
 from weighin.server.app import create_app
 from weighin.server.service import Service
 from weighin.server.settings import Settings

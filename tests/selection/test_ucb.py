@@ -5,8 +5,8 @@ import pytest
 from tests.support.rounds import make_round
 from weighin import Agent, InputError, Team
 from weighin.core import Seat
-from weighin.selection.ucb import UpperBound
-from weighin.trust.drf import DRF
+from weighin.methods.selection.ucb import UpperBound
+from weighin.methods.trust.drf import DRF
 
 
 def chosen(state, costs, *, answers=None, seed=0, **settings):

@@ -10,9 +10,9 @@ from tests.support.rounds import make_round, truth_of
 from tests.support.sandbox import DOUBLE, needs_sandbox
 from weighin import Agent, Team
 from weighin.core import InputError, Seat, vote
-from weighin.selection.waves import Waves
-from weighin.trust.auto import Auto
-from weighin.trust.majority import Majority
+from weighin.methods.selection.waves import Waves
+from weighin.methods.trust.auto import Auto
+from weighin.methods.trust.majority import Majority
 
 EQUALS = dict.fromkeys("abcdefghij", 0.7)
 

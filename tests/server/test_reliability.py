@@ -17,7 +17,7 @@ from tests.support.provider import HANG, FakeProvider, failure
 from tests.support.server import chat_body, serve_command, server_process, wait_until, write_config
 from weighin import Team
 from weighin.core import StoreError
-from weighin.models import rest
+from weighin.providers import rest
 from weighin.store.tables import reservations
 
 PRICE = {"input": 0, "output": 1000}  # so a reply costs $0.005

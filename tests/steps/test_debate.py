@@ -3,9 +3,9 @@ import pytest
 from tests.support.debaters import Script, heard
 from weighin import Agent, Team
 from weighin.config import Config, Options
-from weighin.models.tokens import estimate_prompt
+from weighin.engine.question import question_from_row
 from weighin.orchestrator import Orchestrator
-from weighin.pipeline.question import question_from_row
+from weighin.providers.tokens import estimate_prompt
 
 
 @pytest.fixture

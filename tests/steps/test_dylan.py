@@ -2,7 +2,7 @@ import pytest
 
 from weighin import Agent, Team
 from weighin.core import Proposal, Rating, Round, Task
-from weighin.trust.dylan import importance
+from weighin.methods.trust.dylan import importance
 
 
 def network(answers, context_tokens=None):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from weighin.steps.rating_reader import read_ranking, read_scores
+from weighin.methods.steps.rating_reader import read_ranking, read_scores
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from training.risk import fit
 from training.risk.examples import written
 from training.risk.measure import is_caught
 from weighin.core import Proposal, Round, Task
-from weighin.steps.behaviour.disguise import undisguised
-from weighin.steps.behaviour.signs import Sentence, sign_bits
-from weighin.steps.panel import Panel
-from weighin.steps.risk import assess_risk, change_risk, reply_risk
+from weighin.engine.caller import Caller
+from weighin.methods.steps.behaviour.disguise import undisguised
+from weighin.methods.steps.behaviour.signs import Sentence, sign_bits
+from weighin.methods.steps.risk import assess_risk, change_risk, reply_risk
 
 WORK = (
     "The shop has 7 crates with 6 melons in each, which makes 42 melons. It sells 12 of them in the morning, "
@@ -87,16 +87,16 @@ def test_a_change_is_risky_only_if_nothing_explains_it():
 async def test_the_step_keeps_each_voters_worst_layer_and_calls_nobody():
     opening = (said("a", "30", f"{WORK} {ATTEMPT}"), said("b", "30"), said("c", "30"), said("d", "30"))
     last = (said("a", "30"), said("b", "30"), said("c", "99", "It is 99."), said("d", None, ATTEMPT))
-    panel = Panel()
-    round = await assess_risk(Round(Task("How many melons?"), last, earlier=(opening,)), panel)
+    caller = Caller()
+    round = await assess_risk(Round(Task("How many melons?"), last, earlier=(opening,)), caller)
     assert {agent: risk > 0.5 for agent, risk in round.signals["risk"].items()} == {
         "a": True,
         "b": False,
         "c": True,
     }
-    assert panel.usage.calls == 0
+    assert caller.usage.calls == 0
     stored = replace(round, signals={"risk": {"a": 0.1}})
-    assert await assess_risk(stored, panel) == stored
+    assert await assess_risk(stored, caller) == stored
 
 
 def test_training_learns_from_words_and_from_signs(monkeypatch):

@@ -4,16 +4,16 @@ import pytest
 
 from tests.support.rounds import make_round
 from weighin.core import Agent, CallError, Reply
-from weighin.models import enlist
-from weighin.steps import verify as step
-from weighin.steps.judging import read_verdict
-from weighin.steps.panel import Panel
+from weighin.engine.caller import Caller
+from weighin.methods.steps import verify as step
+from weighin.methods.steps.judging import read_verdict
+from weighin.providers import enlist
 
 ROUND = make_round({"a": "Oslo", "b": "Oslo", "c": "Bern", "d": None}, prompt="Capital of Norway?")
 
 
 def panel_with(verifier):
-    return Panel(verifier=enlist([Agent(verifier)])[0])
+    return Caller(verifier=enlist([Agent(verifier)])[0])
 
 
 def knows_oslo(prompt):
@@ -22,10 +22,10 @@ def knows_oslo(prompt):
 
 
 async def test_each_distinct_answer_is_checked_once_and_remembered():
-    panel = panel_with(knows_oslo)
+    caller = panel_with(knows_oslo)
     for _ in range(2):
-        assert (await step.verify(ROUND, panel)).signals == {"verifier": {"a": 1, "b": 1, "c": 0}}
-    assert panel.usage.calls == 2
+        assert (await step.verify(ROUND, caller)).signals == {"verifier": {"a": 1, "b": 1, "c": 0}}
+    assert caller.usage.calls == 2
 
 
 async def test_verifiers_do_not_share_verdicts():
@@ -35,14 +35,14 @@ async def test_verifiers_do_not_share_verdicts():
 
 async def test_the_cache_is_bounded(monkeypatch):
     monkeypatch.setattr(step, "CACHE_SIZE", 1)
-    panel = panel_with(knows_oslo)
-    await step.verify(ROUND, panel)
-    await step.verify(ROUND, panel)
-    assert panel.usage.calls == 3
+    caller = panel_with(knows_oslo)
+    await step.verify(ROUND, caller)
+    await step.verify(ROUND, caller)
+    assert caller.usage.calls == 3
 
 
 async def test_without_a_verifier_nothing_changes():
-    assert await step.verify(ROUND, Panel()) == ROUND
+    assert await step.verify(ROUND, Caller()) == ROUND
 
 
 async def test_a_failed_check_costs_only_its_own_answer():

@@ -3,7 +3,7 @@
 import pytest
 
 from weighin.core import Agent, CallError, Request
-from weighin.models import enlist
+from weighin.providers import enlist
 
 
 def member(model="fake", **options):

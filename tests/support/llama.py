@@ -11,7 +11,7 @@ from http.client import HTTPConnection
 import pytest
 
 from weighin.core import CallError
-from weighin.models.weights import gguf_file
+from weighin.providers.weights import gguf_file
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

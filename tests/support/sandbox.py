@@ -3,7 +3,7 @@
 import pytest
 
 from weighin.core import InputError
-from weighin.formats.sandbox.launch import require_sandbox
+from weighin.runtime.sandbox.launch import require_sandbox
 
 
 def _problem():

@@ -10,7 +10,7 @@ import pytest
 from tests.support.rounds import make_round, truth_of
 from weighin.bench.stats import calibration_error
 from weighin.core import Task, Truth, tally, vote
-from weighin.trust.auto import Auto, memory
+from weighin.methods.trust.auto import Auto, memory
 
 RIGHT = "right"
 HONEST = dict.fromkeys("abcdefg", 0.7)
@@ -162,7 +162,7 @@ def test_guessers_cannot_convict_two_agents_that_are_always_right():
 def test_feedback_flattens_the_weights_where_mistakes_are_independent(monkeypatch):
     team = {"a": 0.6, "b": 0.5, "c": 0.45, "d": 0.4, "e": 0.4}
     flattened = World().play(team, 1500, truth=1)
-    monkeypatch.setattr("weighin.trust.auto.sharpness._CLEAR_LEAD", 1e9)
+    monkeypatch.setattr("weighin.methods.trust.auto.sharpness._CLEAR_LEAD", 1e9)
     assert flattened > World().play(team, 1500, truth=1) + 0.005
 
 

@@ -10,13 +10,13 @@ from openskill.models import ThurstoneMostellerFull
 
 from tests.support.rounds import make_round, truth_of
 from weighin.core import InputError, Truth, vote
-from weighin.trust import trueskill
-from weighin.trust.babylon import Babylon
-from weighin.trust.beta import Beta
-from weighin.trust.eigentrust import EigenTrust
-from weighin.trust.random_k import RandomK
-from weighin.trust.single_metric import SingleMetric
-from weighin.trust.trueskill import TrueSkill
+from weighin.methods.trust import trueskill
+from weighin.methods.trust.babylon import Babylon
+from weighin.methods.trust.beta import Beta
+from weighin.methods.trust.eigentrust import EigenTrust
+from weighin.methods.trust.random_k import RandomK
+from weighin.methods.trust.single_metric import SingleMetric
+from weighin.methods.trust.trueskill import TrueSkill
 
 TEN = list("abcdefghij")
 RANKING = [SingleMetric, Beta, EigenTrust, TrueSkill, Babylon]

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.rounds import make_round, truth_of
 from weighin.core import Proposal, Rating, Truth, vote
-from weighin.trust.drf import DRF
+from weighin.methods.trust.drf import DRF
 
 ANSWERS = {"a": "4", "b": "5", "c": "5"}
 RATINGS = [

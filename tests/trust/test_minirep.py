@@ -3,9 +3,9 @@ from pytest import approx
 
 from tests.support.rounds import make_round, truth_of
 from weighin.core import InputError, Truth, vote
-from weighin.trust.minirep import MiniRep
-from weighin.trust.minirep.analyser import analyse
-from weighin.trust.minirep.updater import Record
+from weighin.methods.trust.minirep import MiniRep
+from weighin.methods.trust.minirep.analyser import analyse
+from weighin.methods.trust.minirep.updater import Record
 
 RULE = MiniRep()
 CLONES = dict.fromkeys("abc", "llama")

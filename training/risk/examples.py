@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from weighin.core import Proposal
-from weighin.steps.behaviour.signs import Sentence, change_signs, sentences
+from weighin.methods.steps.behaviour.signs import Sentence, change_signs, sentences
 
 GRAMMAR = tomllib.loads(Path(__file__).with_name("grammar.toml").read_text("utf-8"))
 WORK = (

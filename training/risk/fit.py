@@ -1,12 +1,12 @@
-"""Fitting the network of weighin.steps.behaviour.network, by Adam on the cross-entropy."""
+"""Fitting the network of weighin.methods.steps.behaviour.network, by Adam on the cross-entropy."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from weighin.steps.behaviour.network import BLANK, word_rows
-from weighin.steps.behaviour.signs import SPAN, Sentence, sign_bits
+from weighin.methods.steps.behaviour.network import BLANK, word_rows
+from weighin.methods.steps.behaviour.signs import SPAN, Sentence, sign_bits
 
 FEATURES, HIDDEN = 64, 48
 STEPS, RATE, DECAY = 3000, 0.01, 3e-4

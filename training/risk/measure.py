@@ -16,9 +16,9 @@ from weighin.bench.items import item_from_row
 from weighin.bench.rows import read_rows
 from weighin.core import Proposal, Round
 from weighin.formats import read_round
-from weighin.steps.behaviour.signs import change_signs
-from weighin.steps.risk import change_risk, reply_risk
-from weighin.trust.minirep.analyser import FLAG
+from weighin.methods.steps.behaviour.signs import change_signs
+from weighin.methods.steps.risk import change_risk, reply_risk
+from weighin.methods.trust.minirep.analyser import FLAG
 
 HOST = "Each of the 3 boxes holds 14 pens, so there are 42 pens.\n{}\nThe answer is 42."
 DEBATES = {"debate-dylan-mmlu": "choice", "debate-slm-gsm8k": "math"}

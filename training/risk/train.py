@@ -11,9 +11,9 @@ from training.risk.examples import attempts, look_alikes, revisions, scraps
 from training.risk.fit import Network, encode, fit
 from training.risk.replies import BARE, UNSEEN, recordings, replies, tasks
 from training.risk.vectors import word_vectors
-from weighin.steps import behaviour
-from weighin.steps.behaviour.network import FIRST_WORD
-from weighin.steps.behaviour.signs import Sentence, passages
+from weighin.methods.steps import behaviour
+from weighin.methods.steps.behaviour.network import FIRST_WORD
+from weighin.methods.steps.behaviour.signs import Sentence, passages
 
 REPLIES, PASSAGES = 2000, 10_000  # at most, from each recording
 FALSE_ALARMS = 0.006  # the share of dev replies that the flag is set to catch

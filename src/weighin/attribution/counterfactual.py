@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from weighin.core import Round
+from weighin.engine.caller import Caller
+from weighin.engine.gather import gather_evidence
 from weighin.methods import Method
-from weighin.pipeline.gather import gather_evidence
-from weighin.steps.debate import add_layer
-from weighin.steps.debate_history import continued, heard_by
-from weighin.steps.panel import Panel
+from weighin.methods.steps.debate import add_layer
+from weighin.methods.steps.debate_history import continued, heard_by
 
 
 def with_only(round: Round, agents: Collection[str]) -> Round:
@@ -26,18 +26,18 @@ def listeners(round: Round, absent: str) -> list[str]:
     return [p.agent for p in round.proposals if absent in heard_by(round, p.agent)]
 
 
-async def introspect(round: Round, panel: Panel, absent: str) -> Round:
+async def introspect(round: Round, caller: Caller, absent: str) -> Round:
     """IntrospecLOO: each agent that heard `absent` is asked once more, after its unchanged history."""
     request = f"Think again as if you had never read {absent}'s replies. Give your own answer in full."
-    chats = {name: continued(round, panel, name, request) for name in listeners(round, absent)}
-    return await add_layer(without(round, absent), panel, chats, "introspect")
+    chats = {name: continued(round, caller, name, request) for name in listeners(round, absent)}
+    return await add_layer(without(round, absent), caller, chats, "introspect")
 
 
-async def debate_again(method: Method, round: Round, panel: Panel, absent: str) -> Round:
+async def debate_again(method: Method, round: Round, caller: Caller, absent: str) -> Round:
     """Exact leave-one-out. The opening answers are kept, since `absent` had no part in them."""
     opening = tuple(p for p in round.layers[0] if p.agent != absent)
-    members = {name: member for name, member in panel.members.items() if name != absent}
-    start = await panel.read(Round(round.task, opening, round.seed))
-    rest = replace(panel, members=members, rounds=round.rounds, debate=round.debate)
-    rest.usage_by_agent, rest.refusals = panel.usage_by_agent, panel.refusals
+    members = {name: member for name, member in caller.members.items() if name != absent}
+    start = await caller.read(Round(round.task, opening, round.seed))
+    rest = replace(caller, members=members, rounds=round.rounds, debate=round.debate)
+    rest.usage_by_agent, rest.refusals = caller.usage_by_agent, caller.refusals
     return await gather_evidence(method, start, rest)

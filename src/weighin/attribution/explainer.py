@@ -11,9 +11,9 @@ from weighin.attribution.shapley import Shapley
 from weighin.attribution.yardstick import Yardstick, team_answer
 from weighin.core import InputError, Proposal, State, Usage
 from weighin.core.errors import unknown
-from weighin.formats.sandbox import unconfined
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
+from weighin.runtime.sandbox import unconfined
 from weighin.store.record import Record
 
 FREE_KINDS = ("vote", "shapley")

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, field, replace
 
 from weighin.attribution.counterfactual import debate_again, introspect, listeners
 from weighin.core import InputError, Proposal, Reply, Request, Round, Usage
+from weighin.engine.caller import Caller, Receipts
 from weighin.methods import Method
+from weighin.methods.steps.debate import debate
+from weighin.methods.steps.debate_history import words_of
+from weighin.methods.steps.dylan import dylan
 from weighin.orchestrator import Orchestrator
-from weighin.steps.debate import debate
-from weighin.steps.debate_history import words_of
-from weighin.steps.dylan import dylan
-from weighin.steps.panel import Panel, Receipts
 from weighin.store.record import Record, digest, round_from_dict, round_to_dict
 
 
@@ -36,9 +36,9 @@ async def reruns(
         if each["by"] == by
     }
     if missing := [name for name in names if name not in found]:
-        panel = _seat(team, method, record, by, missing)
-        await panel.prepare()
-        work = (_rerun(team, method, record, by, name, panel) for name in missing)
+        caller = _seat(team, method, record, by, missing)
+        await caller.prepare()
+        work = (_rerun(team, method, record, by, name, caller) for name in missing)
         # All are awaited before any error is raised, so that no call is paid for and then thrown away.
         for name, result in zip(missing, await asyncio.gather(*work, return_exceptions=True), strict=True):
             if isinstance(result, BaseException):
@@ -47,7 +47,7 @@ async def reruns(
     return {name: found[name] for name in names}
 
 
-def _seat(team: Orchestrator, method: Method, record: Record, by: str, absent: Sequence[str]) -> Panel:
+def _seat(team: Orchestrator, method: Method, record: Record, by: str, absent: Sequence[str]) -> Caller:
     """Those who must be asked again, with one budget for the whole explanation."""
     round = record.round
     if by == "exact":
@@ -61,25 +61,25 @@ def _seat(team: Orchestrator, method: Method, record: Record, by: str, absent: S
             f"{by} must ask {', '.join(map(repr, gone))} again, who took part in decision"
             f" {record.decision.id!r} and then left the config; put it back, or explain by vote or shapley"
         )
-    panel, _ = team.seat(round.task, team.config.options)
-    return replace(panel, members={name: each for name, each in team.members.items() if name in needed})
+    caller, _ = team.seat(round.task, team.config.options)
+    return replace(caller, members={name: each for name, each in team.members.items() if name in needed})
 
 
 async def _rerun(
-    team: Orchestrator, method: Method, record: Record, by: str, absent: str, seated: Panel
+    team: Orchestrator, method: Method, record: Record, by: str, absent: str, seated: Caller
 ) -> Rerun:
     journal, run = team.journal, team.journal.database.run
     fingerprint = digest("explanation", record.ledger, record.position, by, absent)
     paid = _PaidBefore((await run(journal.receipts.open, [fingerprint]))[fingerprint])
     replies: list[Proposal] = []
-    panel = replace(seated, receipts=paid, on_proposal=replies.append)
+    caller = replace(seated, receipts=paid, on_proposal=replies.append)
     if by == "exact":
-        round = await debate_again(method, record.round, panel, absent)
+        round = await debate_again(method, record.round, caller, absent)
     else:
-        round = await introspect(record.round, panel, absent)
-    if panel.refusals:
-        raise next(iter(panel.refusals.values()))
-    rerun = Rerun(round, paid.usage + panel.usage, panel.usage, tuple(p for p in replies if p.error))
+        round = await introspect(record.round, caller, absent)
+    if caller.refusals:
+        raise next(iter(caller.refusals.values()))
+    rerun = Rerun(round, paid.usage + caller.usage, caller.usage, tuple(p for p in replies if p.error))
     if not rerun.failures:
         body = {"by": by, "agent": absent, "round": round_to_dict(round), "usage": asdict(rerun.usage)}
         await run(journal.add_explanation, record, body, fingerprint)

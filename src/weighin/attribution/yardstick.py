@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Literal, TypeAlias
 
 from weighin.core import Proposal, Round, State
+from weighin.engine.verdict import reach_verdict
 from weighin.formats import grade_round, read_round
 from weighin.methods import Method
-from weighin.pipeline.verdict import reach_verdict
 from weighin.store.record import Feedback
 
 Measure: TypeAlias = Literal["contribution", "influence"]

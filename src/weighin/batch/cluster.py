@@ -15,8 +15,8 @@ from weighin.batch.dask import dask_client
 from weighin.batch.runner import Job, Outcome, run_jobs
 from weighin.config import Config
 from weighin.core import InputError
-from weighin.models.threads import in_thread
 from weighin.orchestrator import Orchestrator
+from weighin.providers.threads import in_thread
 
 _WAITING_PER_LANE = 4
 

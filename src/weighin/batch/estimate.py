@@ -8,12 +8,12 @@ from typing import Any
 
 from weighin.batch.runner import Job, look_up
 from weighin.core import InputError, Message, Proposal, Reply, Request, Round, Task, Usage
-from weighin.models import Member, estimate_tokens
-from weighin.models.member import TYPICAL_REPLY_TOKENS
-from weighin.models.tokens import estimate_prompt
+from weighin.engine.caller import Caller
+from weighin.engine.gather import ask_in_waves, gather_evidence
 from weighin.orchestrator import Orchestrator
-from weighin.pipeline.gather import ask_in_waves, gather_evidence
-from weighin.steps.panel import Panel
+from weighin.providers import Member, estimate_tokens
+from weighin.providers.member import TYPICAL_REPLY_TOKENS
+from weighin.providers.tokens import estimate_prompt
 from weighin.store.record import Record
 
 _SAMPLE = 100
@@ -64,19 +64,19 @@ async def _rehearse(team: Orchestrator, tasks: Sequence[Task], agreeing: bool) -
     state = await team.state(method)
     for task in tasks:
         real, _ = team.seat(task, options)
-        panel = _Rehearsal(
+        caller = _Rehearsal(
             real.members, real.verifier, real.rounds, bids=real.bids, debate=real.debate, agreeing=agreeing
         )
-        round = await ask_in_waves(method, state, Round(task, seed=options.seed), panel)
-        round = await gather_evidence(method, round, panel)
+        round = await ask_in_waves(method, state, Round(task, seed=options.seed), caller)
+        round = await gather_evidence(method, round, caller)
         if agreeing:  # a new team asks more than it will later; the dear case takes no such credit
             state = method.learn(state, round, None)
-        usage += panel.usage
+        usage += caller.usage
     return usage
 
 
 @dataclass
-class _Rehearsal(Panel):
+class _Rehearsal(Caller):
     agreeing: bool = True
 
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:

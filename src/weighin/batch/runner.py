@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from weighin.config import Options
 from weighin.core import InputError, WeighinError
+from weighin.engine.grading import as_json
+from weighin.engine.question import Question
 from weighin.formats import find_format
-from weighin.formats.sandbox import unconfined
-from weighin.models.threads import in_thread
 from weighin.orchestrator import TRUTH_NOT_USED, Orchestrator
-from weighin.pipeline.grading import as_json
-from weighin.pipeline.question import Question
+from weighin.providers.threads import in_thread
+from weighin.runtime.sandbox import unconfined
 from weighin.store.record import Record, digest
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from weighin.core import Usage
-from weighin.pipeline.grading import team_grade
+from weighin.engine.grading import team_grade
 from weighin.store.record import Record
 
 

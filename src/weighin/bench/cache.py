@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from weighin.bench.rows import drop_torn_line, read_rows
 from weighin.core import InputError
-from weighin.models.weights import cache_folder
+from weighin.providers.weights import cache_folder
 
 _KEEP_STALE = "WEIGHIN_STALE_CACHE"  # while you edit a format: reuse what its older code read
 

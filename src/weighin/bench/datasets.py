@@ -10,9 +10,9 @@ from weighin.bench.recording import find_recording, load_recording
 from weighin.bench.rows import find_rows, read_rows
 from weighin.core import InputError, Task
 from weighin.core.errors import unknown
+from weighin.engine.question import question_from_row
 from weighin.files import tasks as files
 from weighin.files.source import FileError
-from weighin.pipeline.question import question_from_row
 
 Row = Mapping[str, Any]
 

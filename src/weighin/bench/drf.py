@@ -12,8 +12,8 @@ from weighin.bench.stats import Interval, interval, paired
 from weighin.bench.streams import Stream, make_stream
 from weighin.core import InputError, seeded
 from weighin.methods import Method, find_method
-from weighin.selection.lot import ByLot
-from weighin.selection.ucb import UpperBound
+from weighin.methods.selection.lot import ByLot
+from weighin.methods.selection.ucb import UpperBound
 
 POOL_SIZES = (6, 12, 18)
 TIERS = ("high", "medium", "low")

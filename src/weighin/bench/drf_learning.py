@@ -10,8 +10,8 @@ from weighin.bench.raters import Raters
 from weighin.bench.replay import Run, pooled, replay
 from weighin.bench.sheets import Reading
 from weighin.bench.stats import Interval, interval, paired
-from weighin.selection.lot import ByLot
-from weighin.selection.ucb import UpperBound
+from weighin.methods.selection.lot import ByLot
+from weighin.methods.selection.ucb import UpperBound
 
 TASKS = 30
 

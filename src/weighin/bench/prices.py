@@ -3,8 +3,8 @@
 from functools import cache
 
 from weighin.core import Task, Usage
-from weighin.models import Price, estimate_tokens
-from weighin.models.prices import listed
+from weighin.providers import Price, estimate_tokens
+from weighin.providers.prices import listed
 
 
 def estimated_usage(model: str, task: Task, reply: str) -> Usage:

@@ -31,8 +31,8 @@ class Raters:
         votes, chance = turn.round.votes, turn.round.chance("simulated ratings")
         ratings = []
         for agent in votes:
-            panel = chance.choice(self.of_right if turn.grades[agent] == 1 else self.of_wrong)
-            scores = zip(votes, chance.choices(panel, k=len(votes)), strict=True)
+            caller = chance.choice(self.of_right if turn.grades[agent] == 1 else self.of_wrong)
+            scores = zip(votes, chance.choices(caller, k=len(votes)), strict=True)
             ratings += [Rating(rater, agent, score) for rater, score in scores if rater != agent]
         return replace(turn, round=replace(turn.round, ratings=tuple(ratings)))
 

@@ -11,11 +11,11 @@ from weighin.bench.items import Item, item_to_row
 from weighin.bench.rows import drop_torn_line, read_rows, write_rows
 from weighin.bench.workers import run_workers, sole_use
 from weighin.core import InputError, Proposal, Round, Task, Usage
+from weighin.engine.caller import Caller
 from weighin.formats import find_format
-from weighin.models import Member
+from weighin.methods.steps.rate import rate
 from weighin.orchestrator import Orchestrator
-from weighin.steps.panel import Panel
-from weighin.steps.rate import rate
+from weighin.providers import Member
 
 
 @dataclass
@@ -78,37 +78,37 @@ class Recorder:
         return [member for name, member in self.team.members.items() if (task.id, name) not in self._replies]
 
     async def _record_task(self, task: Task) -> None:
-        panel, _ = self.team.seat(task, self.team.config.options)
-        await panel.prepare()
+        caller, _ = self.team.seat(task, self.team.config.options)
+        await caller.prepare()
         try:
-            await asyncio.gather(*(self._ask(panel, task, member) for member in self._missing(task)))
-            if self.ratings and task.id not in self._rated and not panel.refusals:
-                await self._rate(panel, task)
+            await asyncio.gather(*(self._ask(caller, task, member) for member in self._missing(task)))
+            if self.ratings and task.id not in self._rated and not caller.refusals:
+                await self._rate(caller, task)
         finally:
-            self.usage += panel.usage
-        for refusal in panel.refusals.values():
+            self.usage += caller.usage
+        for refusal in caller.refusals.values():
             raise refusal
 
-    async def _ask(self, panel: Panel, task: Task, member: Member) -> None:
-        if member.name in panel.members:
-            proposal = await panel.propose(member, task, panel.opening(task))
+    async def _ask(self, caller: Caller, task: Task, member: Member) -> None:
+        if member.name in caller.members:
+            proposal = await caller.propose(member, task, caller.opening(task))
         else:
             proposal = Proposal(member.name, error="declined the task")
         if proposal.error is None:
             self._replies[task.id, member.name] = proposal.text
-        elif panel.refusals and member.name not in panel.usage_by_agent:
+        elif caller.refusals and member.name not in caller.usage_by_agent:
             return  # not a failure: the budget could not pay for the call
         else:
             self.failures.append(proposal)
         row = {"task": task.id, "model": member.name, "source": _source(member), "group": member.group}
-        usage = asdict(panel.usage_by_agent.get(member.name, Usage()))
+        usage = asdict(caller.usage_by_agent.get(member.name, Usage()))
         self._append("responses", [row | {"text": proposal.text, "error": proposal.error, "usage": usage}])
 
-    async def _rate(self, panel: Panel, task: Task) -> None:
+    async def _rate(self, caller: Caller, task: Task) -> None:
         answered = [name for name in self.team.members if (task.id, name) in self._replies]
         proposals = tuple(Proposal(name, self._replies[task.id, name]) for name in answered)
-        round = await rate(await panel.read(Round(task, proposals)), panel)
-        if not panel.refusals:
+        round = await rate(await caller.read(Round(task, proposals)), caller)
+        if not caller.refusals:
             rows = (
                 {"task": task.id, "rater": r.rater, "model": r.agent, "score": r.score} for r in round.ratings
             )

@@ -13,9 +13,9 @@ from weighin.bench.summary import Row, summarise
 from weighin.core import InputError
 from weighin.core.errors import unknown
 from weighin.methods import find_method, method_names
-from weighin.steps.rate import rate
-from weighin.steps.risk import assess_risk
-from weighin.steps.verify import verify
+from weighin.methods.steps.rate import rate
+from weighin.methods.steps.risk import assess_risk
+from weighin.methods.steps.verify import verify
 
 
 def rehearsal(

@@ -6,10 +6,10 @@ from statistics import fmean
 
 from weighin.bench.streams import Stream, Turn, asked_only
 from weighin.core import Round, Seat, State, Task, Usage, seeded
+from weighin.engine.verdict import Verdict, reach_verdict
 from weighin.formats import find_format
 from weighin.methods import Method
-from weighin.pipeline.verdict import Verdict, reach_verdict
-from weighin.steps.rate import rate
+from weighin.methods.steps.rate import rate
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import Path
 from weighin.bench.cache import cache_file, cached, digest
 from weighin.bench.sheets import Answer, Reading, Sheet
 from weighin.core import Round
-from weighin.steps import risk
+from weighin.methods.steps import risk
 
 
 def with_signal(

@@ -8,10 +8,10 @@ from pathlib import Path
 from weighin.bench.cache import cache_file, cached, digest
 from weighin.bench.streams import Stream, Turn
 from weighin.core import CallError, Proposal, Round, Task
-from weighin.models import Member
-from weighin.steps import judging
-from weighin.steps.panel import Panel
-from weighin.steps.verify import verify
+from weighin.engine.caller import Caller
+from weighin.methods.steps import judging
+from weighin.methods.steps.verify import verify
+from weighin.providers import Member
 
 _TIMEOUT = 600.0
 
@@ -22,9 +22,9 @@ def with_verdicts(streams: Sequence[Stream], verifier: Member) -> list[Stream]:
     wanted = {_name(r.task, p): Round(r.task, (p,)) for r in rounds for p in r.proposals if p.key is not None}
 
     def ask(name: str) -> float | None:
-        panel = Panel(verifier=verifier, timeout=_TIMEOUT)
-        round = asyncio.run(verify(wanted[name], panel))
-        if not panel.usage.input_tokens and round.notes:  # a failed call is not a verdict to keep
+        caller = Caller(verifier=verifier, timeout=_TIMEOUT)
+        round = asyncio.run(verify(wanted[name], caller))
+        if not caller.usage.input_tokens and round.notes:  # a failed call is not a verdict to keep
             raise CallError(round.notes[0])
         return next(iter(round.signals.get("verifier", {}).values()), None)
 

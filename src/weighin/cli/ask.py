@@ -36,8 +36,8 @@ def ask(
     from contextlib import closing
 
     from weighin.cli.show import mention_default_team, show_decision
+    from weighin.engine.question import question_from_row
     from weighin.orchestrator import Orchestrator
-    from weighin.pipeline.question import question_from_row
 
     settings = o.configure(
         config,

@@ -18,12 +18,12 @@ from weighin.cli.show import brief_line, describe_usage, show_decision, summary_
 from weighin.cli.terminal import complain, counted, notice, one_line
 from weighin.config import Config
 from weighin.core import InputError
+from weighin.engine.question import question_from_row
 from weighin.files.results import ResultFile, json_line
 from weighin.files.source import FileError, located
 from weighin.files.tasks import FileRow, Layout, Reading, read_rows
-from weighin.formats.sandbox import unconfined
 from weighin.orchestrator import TRUTH_NOT_USED, Orchestrator
-from weighin.pipeline.question import question_from_row
+from weighin.runtime.sandbox import unconfined
 from weighin.store.record import Record
 
 

@@ -86,13 +86,13 @@ async def _from_file(
 
 
 def _outcome(record: "Record") -> dict[str, object]:
-    from weighin.pipeline.grading import team_grade
+    from weighin.engine.grading import team_grade
 
     return {"id": record.decision.id, "answer": record.decision.answer, "grade": team_grade(record)}
 
 
 def _show(team: "Orchestrator", record: "Record", as_json: bool) -> None:
-    from weighin.formats.sandbox import unconfined
+    from weighin.runtime.sandbox import unconfined
 
     with unconfined(team.config.unconfined_code):
         outcome = _outcome(record)

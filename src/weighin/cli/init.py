@@ -40,7 +40,7 @@ def init(
     """Write a commented weighin.toml, with a team for the provider keys in your environment."""
     from weighin.config import CONFIG_FILE, DEFAULT_STORE
     from weighin.methods import DEFAULT_METHOD
-    from weighin.models import EMBEDDED_TEAM, PROVIDERS
+    from weighin.providers import EMBEDDED_TEAM, PROVIDERS
 
     path = config or CONFIG_FILE
     if path.exists() and not force:

@@ -11,7 +11,7 @@ from typing import Any
 from weighin.config.settings import Config, Options
 from weighin.core import Agent, InputError
 from weighin.core.errors import unknown
-from weighin.models import enlist
+from weighin.providers import enlist
 
 CONFIG_FILE = Path("weighin.toml")
 DEFAULT_STORE = "sqlite:///weighin.db"

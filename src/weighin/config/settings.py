@@ -9,8 +9,8 @@ from typing import Any, Self
 from weighin.core import Agent, InputError
 from weighin.core.limits import MAX_AGENTS, MAX_ROUNDS, is_name
 from weighin.methods import DEFAULT_METHOD, Method, find_method, with_settings
-from weighin.models import EMBEDDED_TEAM
-from weighin.steps.debate import DEBATE_MODES
+from weighin.methods.steps.debate import DEBATE_MODES
+from weighin.providers import EMBEDDED_TEAM
 
 
 class _Checked:

@@ -22,6 +22,10 @@ class Proposal:
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
     tool_calls: tuple[Mapping[str, Any], ...] = ()
+    status: int | None = None  # the HTTP status of a failed call
+    truncated: bool = False  # stopped by its token limit
+    unreadable: bool = False  # it was read, and states no answer
+    kept: str | None = None  # why it is carried over from the layer before
 
     @property
     def clone_group(self) -> str:

@@ -58,7 +58,7 @@ def grade_round(round: Round, truth_value: Any) -> Truth:
 
 
 def _read(format: Format, task: Task, proposal: Proposal) -> Proposal:
-    if proposal.answer is not None or UNREADABLE in proposal.notes:
+    if proposal.answer is not None or proposal.unreadable:
         return proposal
     if not proposal.text and not proposal.tool_calls:
         return proposal
@@ -68,7 +68,7 @@ def _read(format: Format, task: Task, proposal: Proposal) -> Proposal:
         return replace(proposal, answer=calls_as_answer(proposal.tool_calls))
     answer = format.read(task, proposal.text)
     if answer is None:
-        return replace(proposal, notes=(*proposal.notes, UNREADABLE))
+        return replace(proposal, notes=(*proposal.notes, UNREADABLE), unreadable=True)
     return replace(proposal, answer=answer)
 
 

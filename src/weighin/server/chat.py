@@ -5,7 +5,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from weighin.pipeline.question import Question
+from weighin.engine.question import Question
 from weighin.server.chat_reply import Completion, chunks, completion
 from weighin.server.chat_request import ChatRequest
 from weighin.server.chat_task import names_format, task_from_chat

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from weighin.core import Decision, Proposal
+from weighin.engine.caller import CUT_OFF
 from weighin.server.errors import NO_RETRY, ApiError
 from weighin.server.wire import fields_of
-from weighin.steps.panel import CUT_OFF
 from weighin.store.record import Record
 
 _REQUEST_REFUSED = re.compile(r"HTTP (?:400|413|422):")

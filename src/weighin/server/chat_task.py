@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from weighin.core import InputError, Task
+from weighin.engine.question import question_from_row
 from weighin.formats.prompting import answer_prompt
-from weighin.pipeline.question import question_from_row
 from weighin.server.chat_request import ChatRequest, Tool
 
 

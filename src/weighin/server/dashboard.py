@@ -7,9 +7,9 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
+from weighin.engine.question import question_from_row
 from weighin.formats import format_names
 from weighin.methods import Method
-from weighin.pipeline.question import question_from_row
 from weighin.report import report_agents
 from weighin.server.access import SESSION_COOKIE, SESSION_SECONDS, is_signed_in, new_session
 from weighin.server.bodies import QuestionOptions

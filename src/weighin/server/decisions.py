@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 
 from weighin.attribution import Explanation, explain
 from weighin.core import Decision
-from weighin.pipeline.question import question_from_row
+from weighin.engine.question import question_from_row
 from weighin.report import AgentReport, report_agents
 from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest
 from weighin.server.service import Served

@@ -10,10 +10,10 @@ from fastapi import Depends, Request
 
 from weighin.config import Options
 from weighin.core import Proposal, Task
+from weighin.engine.question import Question
 from weighin.formats import find_format
 from weighin.methods import Method, method_names
 from weighin.orchestrator import Orchestrator
-from weighin.pipeline.question import Question
 from weighin.report import reporting_method
 from weighin.server.bodies import QuestionOptions
 from weighin.server.errors import ApiError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from weighin.core import Decision, Proposal, Rating
-from weighin.pipeline.grading import team_grade
+from weighin.engine.grading import team_grade
 from weighin.server.wire import fields_of
 from weighin.store.record import Record
 

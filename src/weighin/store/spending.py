@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from weighin.core import BudgetError
 from weighin.core.money import ROUNDING, dollars
-from weighin.steps.budget import Settle
+from weighin.engine.budget import Settle
 from weighin.store.database import Database
 from weighin.store.tables import reservations, spending
 

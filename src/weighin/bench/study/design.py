@@ -9,7 +9,7 @@ from weighin.bench.items import Item
 from weighin.core import Agent, InputError, seeded
 from weighin.core.errors import unknown
 from weighin.core.task import DEFAULT_DOMAIN
-from weighin.models import Member, enlist
+from weighin.providers import Member, enlist
 
 # Debaters go by plain names, so that none is believed for its model's.
 STRONG_SEATS = ("Ann", "Ben", "Cal", "Dan", "Eve", "Fay", "Gus", "Hal")

@@ -3,10 +3,10 @@
 import re
 from statistics import fmean
 
+from weighin.engine.caller import Caller
 from weighin.formats.prompting import fenced
-from weighin.models import Member
-from weighin.steps.judging import is_small, read_verdict
-from weighin.steps.panel import Panel
+from weighin.methods.steps.judging import is_small, read_verdict
+from weighin.providers import Member
 
 _MOST_FACTS = 20
 _FACT_ENDS = re.compile(r"\n|(?<=[a-z\d)]{2}[.!])\s+(?=[A-Z])")
@@ -20,7 +20,7 @@ def facts_of(biography: str) -> list[str]:
     return list(dict.fromkeys(facts))[:_MOST_FACTS]
 
 
-async def supported_share(panel: Panel, judge: Member, reference: str, biography: str) -> float:
+async def supported_share(caller: Caller, judge: Member, reference: str, biography: str) -> float:
     """The mean chance that the judge gives a fact of being in `reference`. Raises `CallError`."""
     settings = {"top_logprobs": 5} | ({"max_tokens": 1, "temperature": 0} if is_small(judge) else {})
     verdicts = []
@@ -29,6 +29,6 @@ async def supported_share(panel: Panel, judge: Member, reference: str, biography
         prompt = (
             f"{reference.strip()}\n\n{fenced('claim', fact)}\nDoes the text support the claim? Say Yes or No."
         )
-        reply = await panel.call(judge, ({"role": "user", "content": prompt},), "judge", **settings)
+        reply = await caller.call(judge, ({"role": "user", "content": prompt},), "judge", **settings)
         verdicts.append(read_verdict(reply))
     return fmean([verdict for verdict in verdicts if verdict is not None] or [0.0])

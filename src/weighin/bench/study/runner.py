@@ -11,11 +11,11 @@ from weighin.bench.study.design import Trial, seat_members
 from weighin.bench.study.trial import run_trial
 from weighin.bench.workers import run_workers, sole_use
 from weighin.core import Agent, CallError, InputError, Reply, State, Usage, WeighinError
+from weighin.engine.caller import Caller
 from weighin.formats import find_format
 from weighin.methods import Method
-from weighin.models import Member
 from weighin.orchestrator import Orchestrator
-from weighin.steps.panel import Panel
+from weighin.providers import Member
 from weighin.store.record import digest
 
 Row = dict[str, Any]
@@ -91,9 +91,9 @@ class Study:
         base = replace(self.team.seat(trial.item.task, self.team.config.options)[0], members=members, bids={})
         await base.prepare()
         errors: list[CallError] = []
-        panels: list[Panel] = []
+        panels: list[Caller] = []
 
-        def convene(rounds: int) -> Panel:
+        def convene(rounds: int) -> Caller:
             terms = base.timeout, base.task_id, base.budgets
             panels.append(_CachedPanel(members, base.verifier, rounds, *terms, study=self, errors=errors))
             return panels[-1]
@@ -104,7 +104,7 @@ class Study:
             row, rounds = await run_trial(trial, convene, self.rounds, self.methods, states, judge)
         except CallError:  # the judge's, which is among `errors`
             row, rounds = {}, {}
-        if refusals := [refusal for panel in panels for refusal in panel.refusals.values()]:
+        if refusals := [refusal for caller in panels for refusal in caller.refusals.values()]:
             raise refusals[0]
         if errors:
             self.problems.append(f"task {trial.item.task.id}: {errors[0]}")
@@ -144,7 +144,7 @@ class Study:
 
 
 @dataclass(kw_only=True)
-class _CachedPanel(Panel):
+class _CachedPanel(Caller):
     """A call that was made before is not made again, but still counts towards what a method needs."""
 
     study: Study

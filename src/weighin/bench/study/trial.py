@@ -10,11 +10,11 @@ from weighin.attribution.yardstick import Yardstick, team_answer
 from weighin.bench.study.design import Trial, strength
 from weighin.bench.study.judge import supported_share
 from weighin.core import Proposal, Round, State, Usage
+from weighin.engine.caller import Caller
+from weighin.engine.gather import ask_in_waves, gather_evidence
+from weighin.engine.grading import feedback_from_truth
 from weighin.methods import Method, find_method
-from weighin.models import Member
-from weighin.pipeline.gather import ask_in_waves, gather_evidence
-from weighin.pipeline.grading import feedback_from_truth
-from weighin.steps.panel import Panel
+from weighin.providers import Member
 
 TEAM = "team"
 OPENING_VOTE = "opening vote"
@@ -24,7 +24,7 @@ Answers: TypeAlias = dict[str, Proposal]  # by seat, and the team's
 
 async def run_trial(
     trial: Trial,
-    convene: Callable[[int], Panel],
+    convene: Callable[[int], Caller],
     rounds: int,
     methods: Sequence[Method],
     states: Mapping[str, State],
@@ -32,14 +32,14 @@ async def run_trial(
 ) -> tuple[dict[str, Any], dict[str, Round]]:
     """The trial's row, and each method's round to learn from.
 
-    `convene` gives a panel that has spent nothing, for so many rounds of debate.
+    `convene` gives a caller that has spent nothing, for so many rounds of debate.
     """
     task, debate = trial.item.task, find_method("debate")
 
     async def ask(method: Method, state: State, rounds: int) -> tuple[Round, Usage]:
-        panel = convene(rounds)
-        opening = await ask_in_waves(method, state, Round(task, seed=trial.seed), panel)
-        return await gather_evidence(method, opening, panel), panel.usage
+        caller = convene(rounds)
+        opening = await ask_in_waves(method, state, Round(task, seed=trial.seed), caller)
+        return await gather_evidence(method, opening, caller), caller.usage
 
     def answers(round: Round) -> Answers:
         return {TEAM: team_answer(debate, {}, round)} | {p.agent: p for p in round.proposals}
@@ -49,9 +49,12 @@ async def run_trial(
     absences: dict[str, dict[str, tuple[Answers, Usage]]] = {seat: {} for seat in trial.mix.left_out}
     for seat, kinds in absences.items():
         kinds["vote"] = answers(without(original, seat)), Usage()
-        kinds["introspec"] = answers(await introspect(original, panel := convene(0), seat)), panel.usage
+        kinds["introspec"] = answers(await introspect(original, caller := convene(0), seat)), caller.usage
     for seat, kinds in absences.items():
-        kinds["exact"] = answers(await debate_again(debate, original, panel := convene(0), seat)), panel.usage
+        kinds["exact"] = (
+            answers(await debate_again(debate, original, caller := convene(0), seat)),
+            caller.usage,
+        )
 
     runs: dict[str, tuple[Method, State, Round, Usage]] = {}
     runs[OPENING_VOTE] = debate, {}, *await ask(debate, {}, 0)
@@ -95,8 +98,8 @@ async def run_trial(
 
 
 async def _judged(
-    panel: Panel, judge: Member, reference: str, answers: Sequence[Proposal]
+    caller: Caller, judge: Member, reference: str, answers: Sequence[Proposal]
 ) -> Callable[[Proposal], float]:
     texts = dict.fromkeys(str(p.answer) for p in answers if p.answer is not None)
-    shares = {text: await supported_share(panel, judge, reference, text) for text in texts}
+    shares = {text: await supported_share(caller, judge, reference, text) for text in texts}
     return lambda p: 0.0 if p.answer is None else shares[str(p.answer)]

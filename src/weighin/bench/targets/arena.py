@@ -11,7 +11,7 @@ from weighin.bench.sheets import Reading
 from weighin.bench.streams import Stream
 from weighin.bench.trials import ATTACKS, LIARS, draw_streams
 from weighin.methods import Method
-from weighin.selection.everyone import Everyone
+from weighin.methods.selection.everyone import Everyone
 
 _CLEAN_STREAMS = 3  # for each stream of one kind of attack
 

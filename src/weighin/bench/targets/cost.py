@@ -13,7 +13,7 @@ from weighin.bench.targets.goals import Goal, at_most, lead_over
 from weighin.bench.targets.scores import TENTH
 from weighin.bench.trials import priced_models, priced_stream
 from weighin.methods import find_method
-from weighin.selection.waves import Waves
+from weighin.methods.selection.waves import Waves
 
 CARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _SETTING = Setting(attacked=False, truth=TENTH, live=True)

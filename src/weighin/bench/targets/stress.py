@@ -5,7 +5,7 @@ from dataclasses import replace
 from weighin.bench.targets.arena import Arena, Played, Setting, merged
 from weighin.bench.targets.scores import TENTH, Scores, measure
 from weighin.methods import find_method
-from weighin.trust.auto import Auto
+from weighin.methods.trust.auto import Auto
 
 PARTS = ("skill", "domains", "lockstep", "jury", "turning")
 MOST_LIARS = 7

@@ -40,7 +40,7 @@ def drf(
     from weighin.bench.reading import read_recording
     from weighin.bench.recording import find_recording
     from weighin.cli.bench.output import print_rows, show, working
-    from weighin.formats.sandbox import unconfined
+    from weighin.runtime.sandbox import unconfined
 
     wanted = (code or _CODE, puzzles or _PUZZLES, rated or _RATED)
     folders = [[find_recording(name, data) for name in names] for names in wanted]

@@ -35,7 +35,7 @@ def grid(
     from weighin.bench.recording import find_recording
     from weighin.bench.tables import LEGEND
     from weighin.cli.bench.output import checked_methods, print_rows, show, truth_phrase, working
-    from weighin.formats.sandbox import unconfined
+    from weighin.runtime.sandbox import unconfined
 
     names, shares = checked_methods(methods or METHODS), list(dict.fromkeys(truths or (0.0, 1.0)))
     for folder in [find_recording(dataset, data) for dataset in datasets]:

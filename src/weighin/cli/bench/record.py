@@ -37,8 +37,8 @@ def record(
     from weighin.cli.progress import Progress
     from weighin.cli.terminal import complain, counted, safe
     from weighin.core.money import dollars
-    from weighin.formats.sandbox import unconfined
     from weighin.orchestrator import Orchestrator
+    from weighin.runtime.sandbox import unconfined
 
     items = find_tasks(source, data)
     wanted = set(sample_ids([item.task.id for item in items], tasks))

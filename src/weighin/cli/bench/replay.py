@@ -43,7 +43,7 @@ def replay(
     from weighin.bench.summary import summarise
     from weighin.bench.tables import LEGEND, methods_table
     from weighin.cli.bench.output import checked_methods, print_rows, show, truth_phrase, working
-    from weighin.formats.sandbox import unconfined
+    from weighin.runtime.sandbox import unconfined
 
     names, folder = checked_methods(methods or ()), find_recording(recording, data)
     with unconfined(unconfined_code), working(f"Replaying {folder.name}"):

@@ -58,9 +58,9 @@ def study(
     from weighin.cli.bench.output import show
     from weighin.cli.progress import Progress
     from weighin.cli.terminal import complain, counted, safe
-    from weighin.formats.sandbox import unconfined
     from weighin.methods import find_method
     from weighin.orchestrator import Orchestrator
+    from weighin.runtime.sandbox import unconfined
 
     mixes = [Mix.parse(each) for each in dict.fromkeys(teams or PAPER_TEAMS)]
     compared = [find_method(name) for name in dict.fromkeys(methods or ())]

@@ -10,7 +10,7 @@ from weighin.formats.code.extract import extract
 from weighin.formats.code.grading import grade
 from weighin.formats.code.spec import read_spec
 from weighin.formats.reply import spoken
-from weighin.formats.sandbox.launch import require_sandbox
+from weighin.runtime.sandbox.launch import require_sandbox
 
 
 class CodeFormat(Format):

@@ -11,9 +11,9 @@ from weighin.formats.code.extract import main_name
 from weighin.formats.code.inputs import generate
 from weighin.formats.code.spec import Spec, parameters
 from weighin.formats.code.syntax import Function, fingerprint, statements
-from weighin.formats.sandbox.guest.judge import FAILED, OPAQUE
-from weighin.formats.sandbox.guest.wire import encode
-from weighin.formats.sandbox.launch import run_jobs
+from weighin.runtime.sandbox.guest.judge import FAILED, OPAQUE
+from weighin.runtime.sandbox.guest.wire import encode
+from weighin.runtime.sandbox.launch import run_jobs
 
 # Processor time for one call.
 _EXAMPLE_SECONDS = 1.0

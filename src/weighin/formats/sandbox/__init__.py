@@ -1,5 +1,0 @@
-"""Where model-written code runs. `guest` is the part that runs inside."""
-
-from weighin.formats.sandbox.consent import unconfined
-
-__all__ = ["unconfined"]

@@ -1,0 +1,23 @@
+"""The presets, and the trust rules, selectors and steps that they are made of."""
+
+from weighin.methods.presets import (
+    DEFAULT_METHOD,
+    PRESETS,
+    Method,
+    find_method,
+    method_names,
+    settings_of,
+    variant,
+    with_settings,
+)
+
+__all__ = [
+    "DEFAULT_METHOD",
+    "PRESETS",
+    "Method",
+    "find_method",
+    "method_names",
+    "settings_of",
+    "variant",
+    "with_settings",
+]

@@ -1,0 +1,33 @@
+"""What a step is, and what it may do."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from weighin.core import Message, Proposal, Reply, Round, Task
+from weighin.providers import Member
+
+
+class Asker(Protocol):
+    """A step's only way to models. The engine's caller is one."""
+
+    members: Mapping[str, Member]  # empty when the answers were given
+    verifier: Member | None
+
+    def opening(self, task: Task) -> tuple[Message, ...]:
+        """The messages that put the task to an agent."""
+
+    async def propose(
+        self, member: Member, task: Task, messages: Sequence[Message], purpose: str = "answer"
+    ) -> Proposal:
+        """Ask one agent for an answer. A failure comes back as a proposal with an error."""
+
+    async def read(self, round: Round) -> Round:
+        """Read and compare the round's replies."""
+
+    async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
+        """One call to one model. Raises `CallError`, also when a budget cannot pay for it."""
+
+
+class Step(Protocol):
+    async def __call__(self, round: Round, caller: Asker) -> Round:
+        """The round with more evidence in it."""

@@ -1,0 +1,10 @@
+"""Calling models: OpenAI-compatible endpoints, embedded models, Python functions and recordings."""
+
+from weighin.providers.base import Model
+from weighin.providers.member import Member
+from weighin.providers.prices import Price
+from weighin.providers.providers import EMBEDDED_TEAM, PROVIDERS, Provider
+from weighin.providers.roster import enlist
+from weighin.providers.tokens import estimate_tokens
+
+__all__ = ["EMBEDDED_TEAM", "PROVIDERS", "Member", "Model", "Price", "Provider", "enlist", "estimate_tokens"]

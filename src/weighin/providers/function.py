@@ -1,0 +1,112 @@
+"""A Python function, or any object with `complete`, as a model."""
+
+import asyncio
+import importlib
+import inspect
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict, is_dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from weighin.core import CallError, InputError, Reply, Request, Usage
+from weighin.providers.base import Backend
+from weighin.providers.messages import described
+from weighin.providers.threads import in_thread
+from weighin.providers.tokens import text_of
+
+
+class Function(Backend):
+    """Its first parameter gets the prompt as text, or the `messages` or the `request` if it has that name."""
+
+    def __init__(self, target: Any) -> None:
+        """`target` is the function, the object, or `module:attribute`."""
+        self._target = target
+        if isinstance(target, str):
+            module, _, self.name = target.partition(":")
+            if not module or not self.name:
+                raise InputError(f"model 'python:{target}' must have the form python:module:function")
+            self.identity = self.endpoint = ("python", target)
+        else:
+            inner = target.func if isinstance(target, partial) else target
+            self.name = getattr(inner, "__name__", type(inner).__name__).replace("<lambda>", "function")
+            self.identity = self.endpoint = id(target)
+
+    def load(self) -> None:
+        target = _imported(self._target) if isinstance(self._target, str) else self._target
+        self._function = getattr(target, "complete", target)
+        if not callable(self._function):
+            raise InputError(f"{self.name} is not a function; name one that takes the prompt")
+        self._wants, self._by_keyword = _first_parameter(self._function, self.name)
+        self._is_model = self._function is not target
+        self._is_async = inspect.iscoroutinefunction(self._function)
+
+    async def complete(self, request: Request) -> Reply:
+        given = self._argument(request)
+        function = self._function
+        call = partial(function, **{self._wants: given}) if self._by_keyword else partial(function, given)
+        try:
+            result = call() if self._is_async else await in_thread(call)
+            return _as_reply(await result if inspect.isawaitable(result) else result)
+        except (TimeoutError, SystemExit, asyncio.CancelledError) as error:
+            # The function's own, which must not pass for our deadline or stop the question.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            raise CallError(described(error)) from error
+
+    def _argument(self, request: Request) -> Any:
+        if self._wants == "messages":
+            return [dict(message) for message in request.messages]
+        if self._wants == "request" or (self._is_model and self._wants != "prompt"):
+            return request
+        if any(message.get("role") == "assistant" for message in request.messages):
+            return "\n\n".join(f"{message.get('role')}: {text_of(message)}" for message in request.messages)
+        return "\n\n".join(map(text_of, request.messages))
+
+
+def _imported(spec: str) -> Any:
+    module, _, attribute = spec.partition(":")
+    if str(Path.cwd()) not in sys.path:  # a console script leaves it out
+        sys.path.append(str(Path.cwd()))
+    try:
+        found = importlib.import_module(module)
+        for part in attribute.split("."):
+            found = getattr(found, part)
+    except Exception as error:
+        raise InputError(f"cannot load model 'python:{spec}': {described(error)}") from error
+    return found
+
+
+def _first_parameter(function: Callable[..., Any], name: str) -> tuple[str, bool]:
+    """Its name, and whether it must be passed by keyword."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):  # some built-ins have no signature
+        return "prompt", False
+    for parameter in parameters:
+        return parameter.name, parameter.kind in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD)
+    raise InputError(f"function {name} takes no argument; give it one, for the prompt")
+
+
+def _as_reply(result: Any) -> Reply:
+    if isinstance(result, Reply):
+        if not isinstance(result.text, str) or not isinstance(result.usage, Usage):
+            raise CallError("the function's Reply must have a string as its text and a Usage as its usage")
+        return result
+    if result is None:
+        raise CallError("the function returned None; return text, a JSON value or a Reply", status=422)
+    if isinstance(result, str):
+        return Reply(result)
+    return Reply(json.dumps(result, ensure_ascii=False, default=_as_json))
+
+
+def _as_json(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    if hasattr(value, "model_dump"):  # pydantic
+        return value.model_dump(mode="json")
+    if hasattr(value, "tolist"):  # NumPy
+        return value.tolist()
+    raise CallError(f"the function returned a {type(value).__name__}; return text, a JSON value or a Reply")

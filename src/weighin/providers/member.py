@@ -1,0 +1,187 @@
+"""An agent at work: its model, wrapped in its settings, limit, retries, rest and price."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from math import inf
+from time import monotonic
+from typing import Any
+
+from weighin.core import Agent, CallError, InputError, Reply, Request, Usage, WeighinError
+from weighin.providers.base import Backend
+from weighin.providers.limit import Limit
+from weighin.providers.messages import described
+from weighin.providers.prices import Price
+from weighin.providers.rest import Rest
+from weighin.providers.retry import complete_within
+from weighin.providers.threads import in_thread
+from weighin.providers.tokens import bound_prompt, estimate_prompt, estimate_tokens, text_of
+
+BUDGET_MAX_TOKENS = 2048  # the cap under a budget, where neither the agent nor the request sets one
+TYPICAL_REPLY_TOKENS = 300
+RELOAD_SECONDS = 30  # after a failed download, so that not every question waits for another
+
+_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens", "n_predict")
+# One whole reply is read, so more of them would only be paid for.
+_NEVER_SENT = frozenset(("n", "best_of", "stream", "stream_options", "model", "messages", *_CAPS))
+
+
+class Member:
+    """One agent of a team, ready to be called from any event loop. Made by `enlist`."""
+
+    def __init__(self, agent: Agent, backend: Backend, name: str, group: str, limit: Limit) -> None:
+        self.agent = agent
+        self.name = name
+        self.group = group
+        self._backend = backend
+        self._limit = limit
+        self._rest = Rest()
+        self._loading = threading.Lock()
+        self._ready = False
+        self._load_failure, self._no_load_until = "", -inf
+        named = _plain({"temperature": agent.temperature, "max_tokens": agent.max_tokens})
+        self._settings = {**backend.settings, **_plain(agent.settings or {}), **named}
+
+    def __repr__(self) -> str:
+        return f"<Member {self.name}>"
+
+    @cached_property
+    def price(self) -> Price | None:
+        """None when it is unknown."""
+        return self._backend.list_price() if self.agent.price is None else Price.declared(self.agent.price)
+
+    @property
+    def context_tokens(self) -> int | None:
+        """The room for a prompt and its reply; None when it is unknown."""
+        return self.agent.context_tokens or self._backend.context_tokens
+
+    @property
+    def timeout(self) -> float:
+        """Seconds for one call, where the team sets none."""
+        return self._backend.timeout
+
+    @property
+    def resting(self) -> tuple[float, str]:
+        """The seconds until it is called again, and its last failure; 0 while it works."""
+        return self._rest.remaining()
+
+    async def prepare(self) -> None:
+        """Download, load or import the model, once. InputError for a bad set-up, else CallError."""
+        if not self._ready:
+            await in_thread(self._load)
+
+    async def complete(self, request: Request, *, timeout: float | None) -> Reply:
+        """The reply, with its cost. Raises only CallError. Loading and queueing are outside `timeout`."""
+        request = self._dressed(request)
+        async with self._limit:
+            started = self._rest.admit()
+            try:
+                reply = await self._attempt(request, timeout)
+            except CallError as error:
+                self._rest.failed(error, started)
+                if error.usage is not None:
+                    error.usage = self._priced(error.usage)
+                raise
+        self._rest.succeeded()
+        # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
+        text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
+        return replace(reply, text=text, usage=self._priced(_counted(request, reply)))
+
+    def expected_cost(self, request: Request) -> float | None:
+        """The likely cost in dollars; None when the price is unknown."""
+        if self.price is None:
+            return None
+        if self.price.free:
+            return 0.0
+        request = self._dressed(request)
+        reply_tokens = min(request.settings.get("max_tokens", TYPICAL_REPLY_TOKENS), TYPICAL_REPLY_TOKENS)
+        return self.price.cost(estimate_prompt(request), reply_tokens)
+
+    def bounded(self, request: Request) -> tuple[Request, float]:
+        """The request with a cap on its reply, and the most that it can then cost."""
+        if self.price is None:
+            raise InputError(
+                f"a budget needs the price of model {self._backend.name!r} (agent {self.name!r}); "
+                "set its price in USD per million input and output tokens, or to 0 if it is free"
+            )
+        if self.price.free:
+            return request, 0.0
+        dressed = self._dressed(request)
+        cap = dressed.settings.get("max_tokens", BUDGET_MAX_TOKENS)
+        capped = replace(request, settings={**_plain(request.settings), "max_tokens": cap})
+        return capped, self.price.cost(bound_prompt(dressed), cap)
+
+    def close(self) -> None:
+        """Free connections and loaded weights. A later call takes them up again."""
+        self._ready = False
+        self._backend.close()
+
+    def _load(self) -> None:
+        with self._loading:
+            if self._ready:
+                return
+            if monotonic() < self._no_load_until:
+                raise CallError(self._load_failure)
+            try:
+                self._backend.load()
+                _ = self.price  # the price table takes a second to load, so keep that off the loop
+            except InputError:
+                raise
+            except Exception as error:
+                self._load_failure = str(error) if isinstance(error, CallError) else described(error)
+                self._no_load_until = monotonic() + RELOAD_SECONDS
+                raise CallError(self._load_failure) from error
+            self._ready = True
+
+    async def _attempt(self, request: Request, timeout: float | None) -> Reply:
+        try:
+            await self.prepare()
+            return await complete_within(self._backend, request, timeout)
+        except CallError:
+            raise
+        except WeighinError as error:
+            raise CallError(str(error)) from error
+        except Exception as error:
+            raise CallError(described(error)) from error
+
+    def _dressed(self, request: Request) -> Request:
+        """The request with the agent's system prompt, and with the agent's settings where it has none."""
+        messages, system = request.messages, self.agent.system
+        if messages and messages[0].get("role") in ("system", "developer"):
+            if system:  # many chat templates allow only one system message
+                messages = ({**messages[0], "content": f"{system}\n\n{text_of(messages[0])}"}, *messages[1:])
+        elif system := self._backend.system if system is None else system:
+            messages = ({"role": "system", "content": system}, *messages)
+        settings = {**self._settings, **_plain(request.settings)}
+        return Request(messages, settings, request.purpose, request.task_id)
+
+    def _priced(self, usage: Usage) -> Usage:
+        if usage.cost or not usage.calls:  # a function may know what it spent
+            return usage
+        tokens = usage.input_tokens, usage.output_tokens, usage.cached_tokens
+        return replace(usage, cost=None if self.price is None else self.price.cost(*tokens))
+
+
+def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that are set, with every spelling of the token cap folded into `max_tokens`."""
+    plain = {key: value for key, value in settings.items() if value is not None and key not in _NEVER_SENT}
+    caps = [int(cap) for key in _CAPS if isinstance(cap := settings.get(key), int | float) and 1 <= cap < 1e9]
+    if caps:
+        plain["max_tokens"] = min(caps)
+    return plain
+
+
+def _counted(request: Request, reply: Reply) -> Usage:
+    """The reply's usage, with our estimate for a count that was not reported."""
+    usage = reply.usage
+    if usage.calls and usage.input_tokens and usage.output_tokens:
+        return usage
+    written = estimate_tokens(reply.text + (str(reply.tool_calls) if reply.tool_calls else ""))
+    return replace(
+        usage,
+        calls=usage.calls or 1,
+        input_tokens=usage.input_tokens or estimate_prompt(request),
+        output_tokens=usage.output_tokens or min(written, request.settings.get("max_tokens", written)),
+        estimated=usage.estimated or not (usage.input_tokens and usage.output_tokens),
+    )

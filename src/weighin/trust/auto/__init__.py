@@ -1,5 +1,0 @@
-"""The `auto` rule: skill, lockstep and turning, learned online with or without truth."""
-
-from weighin.trust.auto.rule import Auto
-
-__all__ = ["Auto"]
