@@ -5,7 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from weighin.core import Task
+from weighin.core import InputError, Task
+
+
+class TooSlow(InputError):
+    """Checking or comparing answers took longer than one piece of work may. See `deadline`."""
 
 
 @dataclass(frozen=True, slots=True)

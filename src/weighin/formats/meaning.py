@@ -12,6 +12,7 @@ from typing import Any
 
 from weighin.formats.closeness import closeness_of
 from weighin.formats.options import fold
+from weighin.runtime.blocking import about_to_block
 
 _MODEL = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -29,6 +30,7 @@ _loading = threading.Lock()
 
 def closeness_in_meaning(passages: Mapping[str, str]) -> dict[str, dict[str, float]]:
     """The closeness of each pair of passages, by key."""
+    about_to_block()
     with _loading:
         model = _model()
     if model is None:

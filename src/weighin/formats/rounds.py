@@ -1,46 +1,69 @@
 """Reading and grading a whole round. Answers are compared here, once; rules see only their keys."""
 
+import asyncio
 import json
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
 from weighin.formats.base import Format
 from weighin.formats.table import find_format
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
 from weighin.formats.values import canonical_json
+from weighin.runtime.blocking import WouldBlock, without_blocking
 
 UNREADABLE = "no answer could be read from its reply"
+
+_SAY_WHEN_THEY_BLOCK = ("math", "text")  # by `about_to_block`; of other formats, only `blocking` is known
+_QUICK_CHARACTERS = 50_000
+_QUICK_PROPOSALS = 40
+
+
+class _Reading(NamedTuple):
+    proposal: Proposal
+    answer: Any
+    spelling: tuple[bool, str] | None  # whether the answer is more than a string, and its text
+
+
+async def read_round_soon(round: Round) -> Round:
+    """`read_round` for an event loop: at once if that is sure to be quick, or else in a thread."""
+    name = round.task.format
+    if (name in _SAY_WHEN_THEY_BLOCK or not find_format(name).blocking) and _is_small(round):
+        with suppress(WouldBlock), without_blocking():
+            return read_round(round)
+    return await asyncio.to_thread(read_round, round)
 
 
 def read_round(round: Round) -> Round:
     """Fill in each proposal's answer and key, in every layer. May be called again as proposals are added."""
     task = round.task
     format = find_format(task.format)
-    layers = [[_read(format, task, proposal) for proposal in layer] for layer in round.layers]
-    answered = [p for layer in layers for p in layer if p.answer is not None]
-    answers = {_spelling(p.answer): p.answer for p in answered if not p.tool_calls}
+    readings = [_read(format, task, proposal) for layer in round.layers for proposal in layer]
+    answers = {r.spelling: r.answer for r in readings if r.spelling and not r.proposal.tool_calls}
     comparison = format.compare(task, list(answers.values()))
-    keys = dict(zip(answers, comparison.keys, strict=True))
+    by_spelling = dict(zip(answers, comparison.keys, strict=True))
     reasons = {each: comparison.reasons[i] for i, each in enumerate(answers) if i in comparison.reasons}
+    keys = [
+        r.spelling and (canonical_json(r.answer) if r.proposal.tool_calls else by_spelling[r.spelling])
+        for r in readings
+    ]
+    shown = _usual_spellings(keys, readings)
 
-    def key_of(proposal: Proposal) -> str | None:
-        if proposal.answer is None:
-            return None
-        return canonical_json(proposal.answer) if proposal.tool_calls else keys[_spelling(proposal.answer)]
+    def keyed(reading: _Reading, key: str | None) -> Proposal:
+        proposal, answer, spelling = reading
+        if reasons and spelling in reasons:
+            proposal = _noted(proposal, reasons[spelling])
+        answer = answer if key is None else shown[key]
+        if proposal.key == key and proposal.answer is answer:
+            return proposal
+        return replace(proposal, key=key, answer=answer)
 
-    shown = _usual_spellings((key_of(p), p.answer) for p in answered)
-
-    def keyed(proposal: Proposal) -> Proposal:
-        key = key_of(proposal)
-        if reasons and (reason := reasons.get(_spelling(proposal.answer))) and reason not in proposal.notes:
-            proposal = replace(proposal, notes=(*proposal.notes, reason))
-        return replace(proposal, key=key, answer=proposal.answer if key is None else shown[key])
-
-    *earlier, last = (tuple(map(keyed, layer)) for layer in layers)
+    proposals = map(keyed, readings, keys)
+    *earlier, last = (tuple(islice(proposals, len(layer))) for layer in round.layers)
     closeness = with_courses(comparison.closeness, chain(*earlier, last))
     return replace(round, proposals=last, earlier=tuple(earlier), closeness=closeness)
 
@@ -57,28 +80,43 @@ def grade_round(round: Round, truth_value: Any) -> Truth:
     return Truth(dict(zip(answers, grades, strict=True)) | calls)
 
 
-def _read(format: Format, task: Task, proposal: Proposal) -> Proposal:
-    if proposal.answer is not None or proposal.unreadable:
-        return proposal
-    if not proposal.text and not proposal.tool_calls:
-        return proposal
-    if misuse := misuse_of_tools(task, proposal):
-        return proposal if misuse in proposal.notes else replace(proposal, notes=(*proposal.notes, misuse))
-    if proposal.tool_calls:
-        return replace(proposal, answer=calls_as_answer(proposal.tool_calls))
-    answer = format.read(task, proposal.text)
+def _is_small(round: Round) -> bool:
+    task = round.task
+    proposals = list(chain(*round.layers))
+    if len(proposals) > _QUICK_PROPOSALS or any(p.tool_calls for p in proposals):
+        return False
+    replies = sum(len(p.text) or len(str(p.answer)) for p in proposals)
+    # Each option may be looked for in each reply, and each answer is compared with each other one.
+    passes = 1 + len(task.choices) // 10 + len(proposals) // 10
+    return len(task.prompt) + sum(map(len, task.choices)) + passes * replies <= _QUICK_CHARACTERS
+
+
+def _read(format: Format, task: Task, proposal: Proposal) -> _Reading:
+    answer = proposal.answer
+    if answer is None and not proposal.unreadable and (proposal.text or proposal.tool_calls):
+        if misuse := misuse_of_tools(task, proposal):
+            proposal = _noted(proposal, misuse)
+        elif proposal.tool_calls:
+            answer = calls_as_answer(proposal.tool_calls)
+        elif (answer := format.read(task, proposal.text)) is None:
+            proposal = replace(proposal, notes=(*proposal.notes, UNREADABLE), unreadable=True)
     if answer is None:
-        return replace(proposal, notes=(*proposal.notes, UNREADABLE), unreadable=True)
-    return replace(proposal, answer=answer)
+        return _Reading(proposal, None, None)
+    return _Reading(
+        proposal, answer, (False, answer) if isinstance(answer, str) else (True, json.dumps(answer))
+    )
 
 
-def _spelling(answer: Any) -> tuple[bool, str]:
-    return (False, answer) if isinstance(answer, str) else (True, json.dumps(answer))
+def _noted(proposal: Proposal, note: str) -> Proposal:
+    return proposal if note in proposal.notes else replace(proposal, notes=(*proposal.notes, note))
 
 
-def _usual_spellings(keyed: Iterable[tuple[str | None, Any]]) -> dict[str | None, Any]:
+def _usual_spellings(keys: Iterable[str | None], readings: Iterable[_Reading]) -> dict[str | None, Any]:
     """For each key, its commonest spelling; among equals, the shortest."""
-    spelled = [(key, _spelling(answer), answer) for key, answer in keyed]
+    spelled = [(key, r.spelling, r.answer) for key, r in zip(keys, readings, strict=True) if r.spelling]
     uses = Counter(spelling for _, spelling, _ in spelled)
-    spelled.sort(key=lambda each: (-uses[each[1]], len(each[1][1]), each[1]), reverse=True)
-    return {key: answer for key, _, answer in spelled}
+    spelled.sort(key=lambda each: (-uses[each[1]], len(each[1][1]), each[1]))
+    shown: dict[str | None, Any] = {}
+    for key, _, answer in spelled:
+        shown.setdefault(key, answer)  # the earliest, so that what was read before stays as it is
+    return shown

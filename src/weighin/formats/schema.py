@@ -14,6 +14,7 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
 from weighin.core import InputError
+from weighin.runtime.blocking import about_to_block
 
 _PATTERN_SECONDS = 0.25
 
@@ -31,6 +32,7 @@ def is_valid(schema: Mapping[str, Any] | None, value: Any) -> bool:
 
 
 def _validator_of(schema: Mapping[str, Any]) -> Validator:
+    about_to_block()
     try:
         source = json.dumps(dict(schema), allow_nan=False)
     except (TypeError, ValueError, RecursionError):

@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import lru_cache
 from queue import Empty, SimpleQueue
 
+from weighin.runtime.blocking import about_to_block
+
 _START_SECONDS = 120.0
 _ANSWER_SECONDS = 10.0  # the worker gives up sooner by itself, where the system lets it count CPU time
 
@@ -104,4 +106,5 @@ _algebra = _Algebra()
 @lru_cache(maxsize=50_000)
 def fingerprint(expression: str) -> str | None:
     """Text that is equal for expressions of equal value; None if it cannot be worked out in time."""
+    about_to_block()
     return _algebra.evaluate(expression)
