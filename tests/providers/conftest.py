@@ -1,9 +1,9 @@
 import pytest
 
-from weighin.providers import retry
+from weighin.providers import member
 
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(retry, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(member, "FIRST_PAUSE", 0.001)
     monkeypatch.setenv("WEIGHIN_THREADS", "1")

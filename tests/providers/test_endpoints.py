@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from tests.support.calls import error_of, member, question, reply_of
 from tests.support.provider import DROP, HANG, FakeProvider, Response, completion, failure
 from weighin.core import Agent, CallError, Request, Usage
-from weighin.providers import connection, enlist, retry
+from weighin.providers import connection, enlist
 from weighin.providers.completion import read_completion
+from weighin.providers.member import ATTEMPTS
 
 KEY = "sk-not-a-real-key-123"
 PRICE = {"input": 1, "output": 10, "cached": 0.5}
@@ -122,7 +123,7 @@ async def test_a_passing_failure_is_retried(provider, agent, first):
 async def test_retries_are_bounded(provider, agent):
     provider.script = [failure(503)]
     assert (await error_of(agent)).status == 503
-    assert len(provider.requests) == retry.ATTEMPTS
+    assert len(provider.requests) == ATTEMPTS
 
 
 async def test_a_wait_that_would_pass_the_deadline_is_not_begun(provider, agent):

@@ -16,7 +16,7 @@ from weighin.batch.runner import Job, Outcome, run_jobs
 from weighin.config import Config
 from weighin.core import InputError
 from weighin.orchestrator import Orchestrator
-from weighin.providers.threads import in_thread
+from weighin.providers import in_thread
 
 _WAITING_PER_LANE = 4
 

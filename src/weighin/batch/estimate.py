@@ -11,9 +11,7 @@ from weighin.core import InputError, Message, Proposal, Reply, Request, Round, T
 from weighin.engine.caller import Caller
 from weighin.engine.gather import ask_in_waves, gather_evidence
 from weighin.orchestrator import Orchestrator
-from weighin.providers import Member, estimate_tokens
-from weighin.providers.member import TYPICAL_REPLY_TOKENS
-from weighin.providers.tokens import estimate_prompt
+from weighin.providers import TYPICAL_REPLY_TOKENS, Member, estimate_prompt, estimate_tokens
 from weighin.store.record import Record
 
 _SAMPLE = 100

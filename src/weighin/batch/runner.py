@@ -14,7 +14,7 @@ from weighin.engine.grading import as_json
 from weighin.engine.question import Question
 from weighin.formats import find_format
 from weighin.orchestrator import TRUTH_NOT_USED, Orchestrator
-from weighin.providers.threads import in_thread
+from weighin.providers import in_thread
 from weighin.runtime.sandbox import unconfined
 from weighin.store.record import Record, digest
 

@@ -5,13 +5,17 @@ from collections.abc import Hashable, Mapping
 from types import MappingProxyType
 from typing import Any, Protocol
 
-from weighin.core import Reply, Request
+from weighin.core import CallError, Reply, Request
 from weighin.providers.prices import Price
 
 
 class Model(Protocol):
     async def complete(self, request: Request) -> Reply:
         """Answer one request, or raise `CallError`. May be cancelled, and called from any event loop."""
+
+
+class DeclinedError(CallError):
+    """The model works, but gave this request no answer. It does not count toward the circuit breaker."""
 
 
 class Backend(ABC):
@@ -25,6 +29,11 @@ class Backend(ABC):
     context_tokens: int | None = None
     system: str | None = None  # for a chat that has no system prompt
     settings: Mapping[str, Any] = MappingProxyType({})
+
+    @property
+    def model(self) -> str | None:
+        """The identity as text that holds in any process, if there is such a text."""
+        return self.identity if isinstance(self.identity, str) else None
 
     @abstractmethod
     def load(self) -> None:

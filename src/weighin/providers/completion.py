@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from weighin.core import CallError, Reply, Request, Usage
+from weighin.providers.base import DeclinedError
 from weighin.providers.messages import one_line
 from weighin.providers.tokens import estimate_prompt, estimate_tokens, text_of
 
@@ -63,8 +64,8 @@ def _empty(body: Any, request: Request) -> CallError:
     ):
         cause = f"its {usage.output_tokens} tokens went on reasoning; raise max_tokens"
     else:
-        cause = "the model said nothing"
-    return CallError(one_line(f"empty reply: {cause}"), usage=usage)
+        return CallError("empty reply: the model said nothing", usage=usage)
+    return DeclinedError(one_line(f"empty reply: {cause}"), usage=usage)
 
 
 def _usage(body: Any) -> Usage:

@@ -34,6 +34,10 @@ class Function(Backend):
             self.name = getattr(inner, "__name__", type(inner).__name__).replace("<lambda>", "function")
             self.identity = self.endpoint = id(target)
 
+    @property
+    def model(self) -> str | None:
+        return f"python:{self._target}" if isinstance(self._target, str) else None
+
     def load(self) -> None:
         target = _imported(self._target) if isinstance(self._target, str) else self._target
         self._function = getattr(target, "complete", target)

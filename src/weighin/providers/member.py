@@ -1,10 +1,13 @@
 """An agent at work: its model, wrapped in its settings, limit, retries, rest and price."""
 
+import asyncio
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from math import inf
+from operator import add
+from random import SystemRandom
 from time import monotonic
 from typing import Any
 
@@ -14,17 +17,26 @@ from weighin.providers.limit import Limit
 from weighin.providers.messages import described
 from weighin.providers.prices import Price
 from weighin.providers.rest import Rest
-from weighin.providers.retry import complete_within
 from weighin.providers.threads import in_thread
-from weighin.providers.tokens import bound_prompt, estimate_prompt, estimate_tokens, text_of
+from weighin.providers.tokens import (
+    TYPICAL_REPLY_TOKENS,
+    bound_prompt,
+    estimate_prompt,
+    estimate_tokens,
+    estimate_usage,
+    text_of,
+)
 
 BUDGET_MAX_TOKENS = 2048  # the cap under a budget, where neither the agent nor the request sets one
-TYPICAL_REPLY_TOKENS = 300
+ATTEMPTS = 4
+FIRST_PAUSE = 0.25
+LONGEST_PAUSE = 60.0
 RELOAD_SECONDS = 30  # after a failed download, so that not every question waits for another
 
 _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens", "n_predict")
 # One whole reply is read, so more of them would only be paid for.
 _NEVER_SENT = frozenset(("n", "best_of", "stream", "stream_options", "model", "messages", *_CAPS))
+_jitter = SystemRandom()  # leaves the user's seeded generator alone
 
 
 class Member:
@@ -34,6 +46,7 @@ class Member:
         self.agent = agent
         self.name = name
         self.group = group
+        self.model = backend.model  # the same whoever hosts it; None for a function or an object
         self._backend = backend
         self._limit = limit
         self._rest = Rest()
@@ -71,22 +84,40 @@ class Member:
         if not self._ready:
             await in_thread(self._load)
 
-    async def complete(self, request: Request, *, timeout: float | None) -> Reply:
-        """The reply, with its cost. Raises only CallError. Loading and queueing are outside `timeout`."""
+    async def complete(
+        self, request: Request, *, timeout: float | None, on_cancel: Callable[[Usage], None] | None = None
+    ) -> Reply:
+        """The reply, with its cost. Raises only CallError. Loading and queueing are outside `timeout`.
+
+        A call that is cancelled after it was sent tells `on_cancel` what it is likely to be billed.
+        """
         request = self._dressed(request)
+        bill: list[Usage] = []  # for the attempts that brought no reply
         async with self._limit:
             started = self._rest.admit()
             try:
-                reply = await self._attempt(request, timeout)
+                reply = await self._within(timeout, request, bill)
             except CallError as error:
                 self._rest.failed(error, started)
-                if error.usage is not None:
-                    error.usage = self._priced(error.usage)
+                error.usage = self._total(bill) if bill else None
+                raise
+            except asyncio.CancelledError:
+                if bill and on_cancel:
+                    on_cancel(self._total(bill))
                 raise
         self._rest.succeeded()
         # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
         text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
-        return replace(reply, text=text, usage=self._priced(_counted(request, reply)))
+        usage = self._total([*bill, _counted(request, reply)])
+        return Reply(text, usage, reply.tool_calls, reply.logprobs, reply.truncated)
+
+    def prompt_tokens(self, request: Request) -> int:
+        """An estimate of the prompt as it would be sent, with the agent's system prompt."""
+        return estimate_prompt(self._dressed(request))
+
+    def max_tokens(self, request: Request) -> int | None:
+        """The cap on the reply: the request's, else the agent's."""
+        return _plain(request.settings).get("max_tokens") or self._settings.get("max_tokens")
 
     def expected_cost(self, request: Request) -> float | None:
         """The likely cost in dollars; None when the price is unknown."""
@@ -134,16 +165,40 @@ class Member:
                 raise CallError(self._load_failure) from error
             self._ready = True
 
-    async def _attempt(self, request: Request, timeout: float | None) -> Reply:
+    async def _within(self, timeout: float | None, request: Request, bill: list[Usage]) -> Reply:
+        """The backend's reply, with back-off between attempts. `timeout` covers them all."""
         try:
             await self.prepare()
-            return await complete_within(self._backend, request, timeout)
-        except CallError:
-            raise
-        except WeighinError as error:
+        except InputError as error:
             raise CallError(str(error)) from error
+        failures: list[CallError] = []
+        try:
+            async with asyncio.timeout(timeout) as deadline:
+                while True:
+                    try:
+                        return await self._attempt(request, bill)
+                    except CallError as error:
+                        failures.append(error)
+                        pause = _pause(error, request, len(failures), deadline.when())
+                        if pause is None:
+                            raise
+                    await asyncio.sleep(pause)
+        except TimeoutError:
+            before = f" (before that: {failures[-1]})" if failures else ""
+            raise CallError(f"timed out after {timeout:g} s{before}") from None
+
+    async def _attempt(self, request: Request, bill: list[Usage]) -> Reply:
+        try:
+            return await self._backend.complete(request)
+        except asyncio.CancelledError:  # by the caller or by the deadline; a provider bills either
+            bill.append(estimate_usage(request))
+            raise
+        except CallError as error:
+            if error.usage is not None:
+                bill.append(error.usage)
+            raise
         except Exception as error:
-            raise CallError(described(error)) from error
+            raise CallError(str(error) if isinstance(error, WeighinError) else described(error)) from error
 
     def _dressed(self, request: Request) -> Request:
         """The request with the agent's system prompt, and with the agent's settings where it has none."""
@@ -156,11 +211,27 @@ class Member:
         settings = {**self._settings, **_plain(request.settings)}
         return Request(messages, settings, request.purpose, request.task_id)
 
+    def _total(self, attempts: list[Usage]) -> Usage:
+        return reduce(add, map(self._priced, attempts))
+
     def _priced(self, usage: Usage) -> Usage:
         if usage.cost or not usage.calls:  # a function may know what it spent
             return usage
         tokens = usage.input_tokens, usage.output_tokens, usage.cached_tokens
         return replace(usage, cost=None if self.price is None else self.price.cost(*tokens))
+
+
+def _pause(error: CallError, request: Request, attempts: int, deadline: float | None) -> float | None:
+    """Seconds until the next attempt, or None to give up."""
+    if not error.retryable or attempts >= ATTEMPTS:
+        return None
+    # A budget caps each call and reserves for one attempt. Nor is a known bill worth running up twice.
+    if error.usage is not None and ("max_tokens" in request.settings or not error.usage.estimated):
+        return None
+    backoff: float = FIRST_PAUSE * 2 ** (attempts - 1) * _jitter.uniform(0.5, 1.5)
+    pause = max(error.retry_after or 0.0, backoff)
+    left = LONGEST_PAUSE if deadline is None else deadline - asyncio.get_running_loop().time()
+    return pause if pause < min(left, LONGEST_PAUSE) else None
 
 
 def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:

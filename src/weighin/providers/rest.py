@@ -5,6 +5,7 @@ from math import inf
 from time import monotonic
 
 from weighin.core import CallError, Usage
+from weighin.providers.base import DeclinedError
 
 FAILURES = 8  # in a row; by chance, once in 400,000 calls when a fifth of them fail
 FIRST_REST = 1.0
@@ -40,7 +41,7 @@ class Rest:
         self._failures, self._seconds, self._until, self._last_success = 0, 0.0, -inf, self._clock()
 
     def failed(self, error: CallError, started: float) -> None:
-        if error.status in _ABOUT_THE_REQUEST or error.usage is not None:
+        if error.status in _ABOUT_THE_REQUEST or isinstance(error, DeclinedError):
             return
         # Hung calls time out in a bunch. They say nothing new if a reply came, or a rest began, meanwhile.
         if started < self._last_success or started < self._since:

@@ -3,7 +3,9 @@
 import json
 from typing import Any
 
-from weighin.core import Message, Request
+from weighin.core import Message, Request, Usage
+
+TYPICAL_REPLY_TOKENS = 300
 
 _FRAMING = 4  # a message's role and separators
 _MOST_FRAMING = 32  # the same, with room for a template's own system prompt
@@ -19,6 +21,12 @@ def estimate_tokens(text: str) -> int:
 def estimate_prompt(request: Request) -> int:
     chat = sum(estimate_tokens(text_of(message)) + _FRAMING for message in request.messages)
     return chat + estimate_tokens(_structure(request))
+
+
+def estimate_usage(request: Request) -> Usage:
+    """The likely bill for a call that was sent and whose reply we never saw."""
+    written = request.settings.get("max_tokens", TYPICAL_REPLY_TOKENS)
+    return Usage(1, estimate_prompt(request), written, None, estimated=True)
 
 
 def bound_prompt(request: Request) -> int:
