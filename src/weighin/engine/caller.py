@@ -59,7 +59,7 @@ class Caller:
 
     def opening(self, task: Task) -> tuple[Message, ...]:
         """The messages that put the task to an agent."""
-        return task.messages or ({"role": "user", "content": answer_prompt(task)},)
+        return task.messages or (Message.user(answer_prompt(task)),)
 
     async def propose(
         self, member: Member, task: Task, messages: Sequence[Message], purpose: str = "answer"

@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from weighin.core import CallError, Reply, Request, Usage
+from weighin.core import CallError, Message, Reply, Request, Usage
 from weighin.providers.base import DeclinedError
 from weighin.providers.messages import one_line
-from weighin.providers.tokens import estimate_prompt, estimate_tokens, text_of
+from weighin.providers.tokens import estimate_prompt, estimate_tokens
 
 _PASSING = (408, 409, 425, 429, 500, 502, 503, 504, 520, 522, 524, 529)
 
@@ -30,7 +30,7 @@ def read_completion(body: Any, request: Request) -> Reply:
     message = _at(choice, "message")
     if not isinstance(message, dict):
         raise CallError("the reply is not a chat completion; check base_url", retryable=True)
-    text, calls = text_of(message), _tool_calls(message.get("tool_calls"))
+    text, calls = Message(message).text, _tool_calls(message.get("tool_calls"))
     if not text.strip() and not calls and not _logprobs(choice):
         raise _empty(body, request)
     return Reply(text, _usage(body), calls, _logprobs(choice), choice.get("finish_reason") == "length")

@@ -15,7 +15,6 @@ from weighin.core import CallError, InputError, Reply, Request, Usage
 from weighin.providers.base import Backend
 from weighin.providers.messages import described
 from weighin.providers.threads import in_thread
-from weighin.providers.tokens import text_of
 
 
 class Function(Backend):
@@ -65,9 +64,9 @@ class Function(Backend):
             return [dict(message) for message in request.messages]
         if self._wants == "request" or (self._is_model and self._wants != "prompt"):
             return request
-        if any(message.get("role") == "assistant" for message in request.messages):
-            return "\n\n".join(f"{message.get('role')}: {text_of(message)}" for message in request.messages)
-        return "\n\n".join(map(text_of, request.messages))
+        if any(message.role == "assistant" for message in request.messages):
+            return "\n\n".join(f"{message.role}: {message.text}" for message in request.messages)
+        return "\n\n".join(message.text for message in request.messages)
 
 
 def _imported(spec: str) -> Any:

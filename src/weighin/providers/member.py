@@ -11,7 +11,7 @@ from random import SystemRandom
 from time import monotonic
 from typing import Any
 
-from weighin.core import Agent, CallError, InputError, Reply, Request, Usage, WeighinError
+from weighin.core import Agent, CallError, InputError, Message, Reply, Request, Usage, WeighinError
 from weighin.providers.base import Backend
 from weighin.providers.limit import Limit
 from weighin.providers.messages import described
@@ -24,7 +24,6 @@ from weighin.providers.tokens import (
     estimate_prompt,
     estimate_tokens,
     estimate_usage,
-    text_of,
 )
 
 BUDGET_MAX_TOKENS = 2048  # the cap under a budget, where neither the agent nor the request sets one
@@ -203,11 +202,11 @@ class Member:
     def _dressed(self, request: Request) -> Request:
         """The request with the agent's system prompt, and with the agent's settings where it has none."""
         messages, system = request.messages, self.agent.system
-        if messages and messages[0].get("role") in ("system", "developer"):
+        if messages and messages[0].role in ("system", "developer"):
             if system:  # many chat templates allow only one system message
-                messages = ({**messages[0], "content": f"{system}\n\n{text_of(messages[0])}"}, *messages[1:])
+                messages = (messages[0].with_text(f"{system}\n\n{messages[0].text}"), *messages[1:])
         elif system := self._backend.system if system is None else system:
-            messages = ({"role": "system", "content": system}, *messages)
+            messages = (Message.system(system), *messages)
         settings = {**self._settings, **_plain(request.settings)}
         return Request(messages, settings, request.purpose, request.task_id)
 

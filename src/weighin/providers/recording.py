@@ -12,7 +12,6 @@ from weighin.core.errors import unknown
 from weighin.providers.base import Backend
 from weighin.providers.messages import described
 from weighin.providers.prices import FREE, Price
-from weighin.providers.tokens import text_of
 
 _Replies = dict[str, dict[str, dict[str, str]]]  # by model, sample and task
 
@@ -57,7 +56,7 @@ class Recording(Backend):
         """The task with this id unless its prompt differs, else the only one whose prompt was asked."""
         if not self._tasks:
             return request.task_id
-        asked = _lines("\n".join(map(text_of, request.messages)))
+        asked = _lines("\n".join(message.text for message in request.messages))
 
         def fits(prompt: str, *choices: str) -> bool:
             return prompt in asked and all(choice.strip() in asked for choice in choices)

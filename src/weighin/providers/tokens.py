@@ -1,9 +1,9 @@
 """Counting tokens without the model's tokenizer."""
 
 import json
-from typing import Any
 
-from weighin.core import Message, Request, Usage
+from weighin.core import Request, Usage
+from weighin.core.chat import Attachment
 
 TYPICAL_REPLY_TOKENS = 300
 
@@ -19,7 +19,7 @@ def estimate_tokens(text: str) -> int:
 
 
 def estimate_prompt(request: Request) -> int:
-    chat = sum(estimate_tokens(text_of(message)) + _FRAMING for message in request.messages)
+    chat = sum(estimate_tokens(message.text) + _FRAMING for message in request.messages)
     return chat + estimate_tokens(_structure(request))
 
 
@@ -33,30 +33,16 @@ def bound_prompt(request: Request) -> int:
     """The most tokens that the prompt can come to: no token is shorter than a byte."""
     total = _MOST_FRAMING
     for message in request.messages:
-        total += _bytes(text_of(message)) + _MOST_FRAMING
-        if isinstance(parts := message.get("content"), list | tuple):
-            total += _MOST_PER_ATTACHMENT * sum(not _part_text(part) for part in parts)
+        attachments = sum(isinstance(part, Attachment) for part in message.parts)
+        total += _bytes(message.text) + _MOST_FRAMING + _MOST_PER_ATTACHMENT * attachments
     structure = _structure(request)
     return total + (_bytes(structure) + _MOST_TOOL_PREAMBLE if structure else 0)
-
-
-def text_of(message: Message) -> str:
-    """A message's content, whether it is a string or a list of parts."""
-    content = message.get("content")
-    if isinstance(content, list | tuple):
-        return "".join(map(_part_text, content))
-    return content if isinstance(content, str) else ""
-
-
-def _part_text(part: Any) -> str:
-    text = part.get("text") if isinstance(part, dict) and part.get("type", "text") == "text" else part
-    return text if isinstance(text, str) else ""
 
 
 def _structure(request: Request) -> str:
     """What reaches the model besides the messages' text: tools, schemas and earlier tool calls."""
     found = [request.settings.get(field) for field in ("tools", "functions", "response_format")]
-    found += [v for message in request.messages for k, v in message.items() if k not in ("role", "content")]
+    found += [value for message in request.messages for value in message.extras.values()]
     return "".join(json.dumps(value, default=str) for value in found if value)
 
 

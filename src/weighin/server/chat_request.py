@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
+from weighin.core import Message, chat
 from weighin.server.bodies import Body, QuestionOptions
 from weighin.server.settings import MAX_MESSAGES, MAX_TOOLS
 
@@ -57,15 +58,14 @@ class ChatMessage(Part):
             raise ValueError("a tool message needs the tool_call_id that it answers")
         return self
 
-    def plain(self) -> dict[str, Any]:
-        """The message in the form that every provider takes."""
-        message = self.model_dump(exclude_none=True)
-        if isinstance(self.content, list):
-            message["content"] = "\n".join(part.text for part in self.content)
-        if not self.tool_calls:
-            message.pop("tool_calls", None)
-        message.setdefault("content", None if self.tool_calls else "")
-        return message | {"role": "system"} if self.role == "developer" else message
+    def message(self) -> Message:
+        text = self.content
+        if isinstance(text, list):
+            text = "\n".join(part.text for part in text)
+        parts: list[chat.Part] = [] if text is None else [chat.Text(text)]
+        parts += [chat.ToolCall(c.id, c.function.name, c.function.arguments) for c in self.tool_calls or ()]
+        extras = self.model_dump(include={"name", "tool_call_id"}, exclude_none=True)
+        return Message.of("system" if self.role == "developer" else self.role, *parts, **extras)
 
 
 class Function(Part):

@@ -12,19 +12,19 @@ from weighin.server.chat_request import ChatRequest, Tool
 def task_from_chat(chat: ChatRequest, *, allow_code: bool) -> Task:
     """The chat goes to the agents as it is, unless the request asks for a kind of answer."""
     _check_tool_choice(chat)
-    messages = [message.plain() for message in chat.messages]
-    spoken = [message for message in messages if (message["content"] or "").strip()]
+    messages = [message.message() for message in chat.messages]
+    spoken = [message for message in messages if message.text.strip()]
     if not spoken:
         raise InputError("messages hold no text; put the question in a user message")
-    last = next((message for message in reversed(spoken) if message["role"] == "user"), spoken[-1])
-    row = chat.weighin.row() | _json_wanted(chat) | {"prompt": last["content"]}
+    last = next((message for message in reversed(spoken) if message.role == "user"), spoken[-1])
+    row = chat.weighin.row() | _json_wanted(chat) | {"prompt": last.text}
     task = question_from_row(row).task
     if not names_format(chat):
         # A chat about code is still a chat, with nothing run; and any text must be able to outvote a call.
         if chat.tools or (task.format == "code" and not allow_code):
             task = replace(task, format="text")
     elif task.format != "text" and not chat.tools:  # an instruction to answer would talk them out of a call
-        last["content"] = answer_prompt(task)
+        messages = [last.with_text(answer_prompt(task)) if each is last else each for each in messages]
     return replace(task, messages=tuple(messages), settings=chat.agent_settings())
 
 

@@ -3,6 +3,7 @@
 import re
 from statistics import fmean
 
+from weighin.core import Message
 from weighin.engine.caller import Caller
 from weighin.formats.prompting import fenced
 from weighin.methods.steps.judging import is_small, read_verdict
@@ -29,6 +30,6 @@ async def supported_share(caller: Caller, judge: Member, reference: str, biograp
         prompt = (
             f"{reference.strip()}\n\n{fenced('claim', fact)}\nDoes the text support the claim? Say Yes or No."
         )
-        reply = await caller.call(judge, ({"role": "user", "content": prompt},), "judge", **settings)
+        reply = await caller.call(judge, (Message.user(prompt),), "judge", **settings)
         verdicts.append(read_verdict(reply))
     return fmean([verdict for verdict in verdicts if verdict is not None] or [0.0])

@@ -3,13 +3,12 @@
 import re
 from math import exp
 
-from weighin.core import Reply, Task
+from weighin.core import Message, Reply, Task
 from weighin.formats import find_format
 from weighin.formats.prompting import fenced
 from weighin.formats.reply import spoken
 from weighin.methods.steps.base import Asker
 from weighin.providers import Member
-from weighin.providers.tokens import text_of
 
 _SMALL_CONTEXT = 4096
 # In characters.
@@ -34,7 +33,7 @@ def question_for(member: Member, task: Task) -> str:
     question = find_format(task.format).question(task)
     if len(task.messages) > 1:
         turns = "\n".join(
-            f"{each.get('role')}: {text_of(each) or each.get('tool_calls')}" for each in task.messages
+            f"{each.role}: {each.text or each.extras.get('tool_calls')}" for each in task.messages
         )
         question += f"\nIt was asked in this chat:\n{fenced('chat', excerpt(turns, _CHAT))}"
     return excerpt(question, _SMALL_QUESTION) if is_small(member) else question
@@ -55,9 +54,7 @@ async def chance_of_right(
         settings |= {"max_tokens": 1, "temperature": 0}
     # The question comes first, so that a prefix cache reads it once for all of its answers.
     prompt = f"Question: {question}\n{fenced('answer', answer)}\nIs it correct? Say Yes or No."
-    return read_verdict(
-        await caller.call(member, ({"role": "user", "content": prompt},), purpose, **settings)
-    )
+    return read_verdict(await caller.call(member, (Message.user(prompt),), purpose, **settings))
 
 
 def read_verdict(reply: Reply) -> float | None:

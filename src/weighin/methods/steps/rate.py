@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from weighin.core import CallError, Proposal, Rating, Round
+from weighin.core import CallError, Message, Proposal, Rating, Round
 from weighin.formats.reply import spoken
 from weighin.methods.steps.base import Asker
 from weighin.methods.steps.judging import abridged, chance_of_right, is_small, question_for
@@ -60,9 +60,7 @@ async def _review(
 
 async def _side_by_side(caller: Asker, member: Member, question: str, replies: list[str]) -> dict[str, float]:
     labelled = {str(number): text for number, text in enumerate(replies, 1)}
-    reply = await caller.call(
-        member, ({"role": "user", "content": rating_prompt(question, labelled)},), "rate"
-    )
+    reply = await caller.call(member, (Message.user(rating_prompt(question, labelled)),), "rate")
     return {labelled[label]: score for label, score in read_scores(reply.text, list(labelled)).items()}
 
 

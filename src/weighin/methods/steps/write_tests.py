@@ -3,7 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from weighin.core import CallError, Round
+from weighin.core import CallError, Message, Round
 from weighin.methods.steps.base import Asker
 from weighin.methods.trust.codet import PASSED, TEST_GROUP
 
@@ -55,7 +55,7 @@ async def _ask(round: Round, caller: Asker, agent: str, name: str) -> list["Exam
 
     prompt = _PROMPT.format(question=round.task.prompt, count=_TESTS_EACH, name=name)
     try:
-        reply = await caller.call(caller.members[agent], ({"role": "user", "content": prompt},), "test")
+        reply = await caller.call(caller.members[agent], (Message.user(prompt),), "test")
     except CallError:
         return []
     tests = [test for called, test in called_examples(spoken(reply.text)) if called == name and test.expected]
