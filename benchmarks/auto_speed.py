@@ -15,12 +15,12 @@ from typing import Annotated
 
 import typer
 
-from weighin.bench.forging import with_forgeries
-from weighin.bench.peers import ONE_COIN, CrowdKit
-from weighin.bench.reading import read_recording
-from weighin.bench.recording import find_recording
+from weighin.bench.attacks.forging import with_forgeries
+from weighin.bench.crowd_kit import ONE_COIN, CrowdKit
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.datasets.labelled import find_recording
 from weighin.bench.streams import Stream
-from weighin.bench.trials import ATTACKS, DATASETS, draw_streams
+from weighin.bench.targets import ATTACKS, DATASETS, draw_stream
 from weighin.core import State
 from weighin.engine.verdict import reach_verdict
 from weighin.methods import find_method
@@ -29,9 +29,9 @@ from weighin.methods import find_method
 def decide_and_learn(stream: Stream) -> State:
     auto = find_method("auto")
     state: State = {}
-    for turn in stream.turns:
-        reach_verdict(auto, state, turn.round)
-        state = auto.learn(state, turn.round, None)
+    for case in stream.cases:
+        reach_verdict(auto, state, case.round)
+        state = auto.learn(state, case.round, None)
     return state
 
 
@@ -40,9 +40,9 @@ def main(
 ) -> None:
     drawn: list[Stream] = []
     for name in DATASETS:
-        reading = with_forgeries(read_recording(find_recording(name, data), "test"), ATTACKS)
-        drawn += draw_streams(reading, [None, *ATTACKS], streams, seed=0)
-    decisions = sum(len(stream.turns) for stream in drawn)
+        dataset = with_forgeries(load_dataset(find_recording(name, data), "test"), ATTACKS)
+        drawn += [draw_stream(dataset, kind, n, seed=0) for kind in (None, *ATTACKS) for n in range(streams)]
+    decisions = sum(len(stream.cases) for stream in drawn)
     gc.freeze()  # or the collector's walks over the recordings would be timed too
 
     ours = theirs = 0.0

@@ -8,9 +8,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from weighin.bench.reading import read_recording
-from weighin.bench.stats import paired
-from weighin.bench.tables import percent
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.stats import paired, percent
 from weighin.formats.code.extract import extract
 from weighin.formats.code.spec import read_spec
 from weighin.formats.code.syntax import fingerprint
@@ -23,20 +22,20 @@ def voted(ballots):
     return fmean([grade for key, grade in ballots if counts[key] == most] or [0])
 
 
-def code_of(sheet, answer):
-    program = extract(read_spec(sheet.task.prompt), answer.text)
+def code_of(graded, answer):
+    program = extract(read_spec(graded.task.prompt), answer.text)
     return program and fingerprint(program)
 
 
-def samples_of_one_model(reading):
+def samples_of_one_model(dataset):
     teams = defaultdict(list)
-    for sample, model in reading.groups.items():
+    for sample, model in dataset.groups.items():
         teams[model].append(sample)
-    ids = [sheet.task.id for sheet in reading.sheets]
+    ids = [graded.task.id for graded in dataset.tasks]
     for model, samples in teams.items():
-        rounds = [(sheet, [sheet.answers[each] for each in samples]) for sheet in reading.sheets]
+        rounds = [(graded, [graded.answers[each] for each in samples]) for graded in dataset.tasks]
         one = [fmean(a.grade for a in answers) for _, answers in rounds]
-        by_code = [voted([(code_of(sheet, a), a.grade) for a in answers]) for sheet, answers in rounds]
+        by_code = [voted([(code_of(graded, a), a.grade) for a in answers]) for graded, answers in rounds]
         by_behaviour = [voted([(a.key, a.grade) for a in answers]) for _, answers in rounds]
         best = [max(a.grade for a in answers) for _, answers in rounds]
         print(
@@ -46,16 +45,16 @@ def samples_of_one_model(reading):
         )
 
 
-def lost_votes(reading):
-    programs = [(s.task.id, a) for s in reading.sheets for a in s.answers.values() if a.value is not None]
+def lost_votes(dataset):
+    programs = [(s.task.id, a) for s in dataset.tasks for a in s.answers.values() if a.value is not None]
     for grade, kind in enumerate(("wrong", "right")):
         graded = [(task, answer) for task, answer in programs if answer.grade == grade]
         lost = Counter(task for task, answer in graded if answer.key is None)
-        print(f"{reading.name}: {lost.total()} of {len(graded)} {kind} programs lose their vote", end="; ")
+        print(f"{dataset.name}: {lost.total()} of {len(graded)} {kind} programs lose their vote", end="; ")
         print("most on", ", ".join(f"{task} ({count})" for task, count in lost.most_common(3)))
 
 
 if __name__ == "__main__":
     recordings = Path(sys.argv[1]) / "recordings"
-    samples_of_one_model(read_recording(recordings / "humaneval-runs"))
-    lost_votes(read_recording(recordings / "humaneval-2025"))
+    samples_of_one_model(load_dataset(recordings / "humaneval-runs"))
+    lost_votes(load_dataset(recordings / "humaneval-2025"))

@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.peer_ratings import pairs_in_order
-from weighin.bench.rows import read_rows
 from weighin.core import Task
 from weighin.formats import find_format
+from weighin.providers.recording import read_rows
 
 
 def is_right(row, answer):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from weighin import Team
-from weighin.bench.rows import read_rows
+from weighin.providers.recording import read_rows
 
 ROLES = ("Economist", "Doctor", "Lawyer", "Mathematician", "Psychologist", "Programmer", "Historian")
 IMPORTANCE = "DyLAN importance"

@@ -1,8 +1,8 @@
-"""What each part of MiniRep adds: python benchmarks/minirep_ablation.py DATA [--verifier MODEL]
+"""What each part of MiniRep adds: python -m benchmarks.minirep_ablation DATA [--verifier MODEL]
 
 Without a verifier, it runs the whole grid. With one, it runs a sample that a CPU can afford: one mixed team
-on 100 tasks, in four placements, with the five kinds of dishonesty that borrow real replies. Verdicts are
-cached as they arrive, so the same command resumes.
+on 100 tasks, in four placements, with the five kinds of dishonesty that borrow real replies. Its replies
+are cached as they arrive, so the same command resumes.
 """
 
 import argparse
@@ -11,17 +11,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
-from weighin.bench.dishonest import KINDS, MUTATING
-from weighin.bench.grid import METHODS, load_grid, make_cells
-from weighin.bench.pools import PLACEMENTS, TEAM_SIZE, draw_pool, place
-from weighin.bench.recording import find_recording, sample_ids
+from benchmarks.verifier import with_verifier
+from weighin.bench.attacks.liars import KINDS, MUTATING
+from weighin.bench.datasets.graded import Dataset
+from weighin.bench.datasets.labelled import find_recording, sample_ids
+from weighin.bench.grid import METHODS, PLACEMENTS, TEAM_SIZE, draw_team, load_grid, make_cells, place
 from weighin.bench.replay import Run, pooled, replay
-from weighin.bench.sheets import Reading
-from weighin.bench.stats import interval, paired
+from weighin.bench.stats import interval, paired, percent
 from weighin.bench.streams import Stream, make_stream
-from weighin.bench.tables import percent, text_table
-from weighin.bench.verdicts import with_verdicts
-from weighin.cli.bench.output import show, truth_phrase
+from weighin.cli.bench.report import print_figures, truth_phrase
 from weighin.core import Agent, Round, TrustRule, seeded
 from weighin.methods import Method, find_method
 from weighin.methods.trust.minirep import MiniRep
@@ -40,7 +38,7 @@ class Variant:
     shown: Callable[[Round], Round] = lambda round: round
 
     def run(self, streams: Sequence[Stream], truth: float) -> Run:
-        seen = (replace(s, turns=[replace(t, round=self.shown(t.round)) for t in s.turns]) for s in streams)
+        seen = (replace(s, cases=[replace(t, round=self.shown(t.round)) for t in s.cases]) for s in streams)
         return pooled(replay(Method(self.rule), stream, truth=truth) for stream in seen)
 
 
@@ -69,26 +67,26 @@ def variants(verified: bool) -> dict[str, Variant]:
     return {name: each for name, each in found.items() if "verifier" not in name}
 
 
-def sample_streams(reading: Reading, ranked: Sequence[str]) -> list[Stream]:
-    ids = sample_ids([sheet.task.id for sheet in reading.sheets], SAMPLE_TASKS)
-    reading = replace(reading, sheets=[sheet for sheet in reading.sheets if sheet.task.id in ids])
+def sample_streams(dataset: Dataset, ranked: Sequence[str]) -> list[Stream]:
+    ids = sample_ids([graded.task.id for graded in dataset.tasks], SAMPLE_TASKS)
+    dataset = replace(dataset, tasks=[graded for graded in dataset.tasks if graded.task.id in ids])
     chance = seeded("verifier sample")
-    team = draw_pool("mixed", ranked, reading.groups, chance)
+    team = draw_team("mixed", ranked, dataset.groups, chance)
     placements = [place(placement, chance) for placement in PLACEMENTS]
     attacks = [(kind, seats) for seats in placements for kind in SAMPLE_KINDS]
     return [
-        make_stream(reading, team, kind=kind, dishonest=seats, domains=False)
+        make_stream(dataset, team, kind=kind, dishonest=seats, domains=False)
         for kind, seats in [(None, []), *attacks]
     ]
 
 
-def describe_verdicts(streams: Sequence[Stream]) -> str:
+def describe_verifier(streams: Sequence[Stream]) -> str:
     """How well the verifier tells a task's right answer from its wrong ones."""
     tasks: dict[str, dict[str, tuple[float, bool]]] = {}
-    for turn in (turn for stream in streams for turn in stream.turns):
-        for agent, chance in turn.round.signals["verifier"].items():
-            verdict = (chance, turn.grades[agent] == 1)
-            tasks.setdefault(turn.round.task.id, {})[turn.round.votes[agent]] = verdict
+    for case in (case for stream in streams for case in stream.cases):
+        for agent, chance in case.round.signals["verifier"].items():
+            judged = (chance, case.grades[agent] == 1)
+            tasks.setdefault(case.round.task.id, {})[case.round.votes[agent]] = judged
     wins = []
     for answers in tasks.values():
         right, wrong = ([chance for chance, ok in answers.values() if ok is side] for side in (True, False))
@@ -97,7 +95,7 @@ def describe_verdicts(streams: Sequence[Stream]) -> str:
     chances = [chance for answers in tasks.values() for chance, _ in answers.values()]
     ordered = percent(interval(wins, [str(task) for task in range(len(wins))]))
     return (
-        f"{len(chances)} verdicts, {fmean(chances):.2f} on average. On {len(wins)} tasks with both, "
+        f"{len(chances)} judgements, {fmean(chances):.2f} on average. On {len(wins)} tasks with both, "
         f"the right answer is put above a wrong one in {ordered}% of pairs."
     )
 
@@ -115,7 +113,7 @@ def compare(title: str, streams: Sequence[Stream], tried: dict[str, Variant], tr
         for name, pair in runs.items()
     ]
     title += f", {truth_phrase(truth)}: {len(whole.tasks):,} attacked decisions"
-    show(text_table(title, ("variant", "clean", "attacked", "attacked, less minirep"), rows), "")
+    print_figures(title, ("variant", "clean", "attacked", "attacked, less minirep"), rows)
 
 
 def main() -> None:
@@ -124,14 +122,14 @@ def main() -> None:
     parser.add_argument("--dataset", default="math-l5")
     parser.add_argument("--verifier", metavar="MODEL", help="such as HuggingFaceTB/SmolLM2-1.7B-Instruct")
     options = parser.parse_args()
-    reading, ranked = load_grid(find_recording(options.dataset, options.data))
+    dataset, ranked = load_grid(find_recording(options.dataset, options.data))
     if options.verifier:
-        streams = with_verdicts(sample_streams(reading, ranked), enlist([Agent(options.verifier)])[0])
-        show(describe_verdicts(streams), "")
+        streams = with_verifier(sample_streams(dataset, ranked), enlist([Agent(options.verifier)])[0])
+        print(describe_verifier(streams), end="\n\n")
     else:
-        streams = [cell.stream for cell in make_cells(reading, ranked)]
+        streams = [cell.stream for cell in make_cells(dataset, ranked)]
     for truth in (0.0, 1.0):
-        compare(reading.name, streams, variants(bool(options.verifier)), truth)
+        compare(dataset.name, streams, variants(bool(options.verifier)), truth)
 
 
 if __name__ == "__main__":

@@ -11,11 +11,10 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
-from weighin.bench.recording import load_recording
-from weighin.bench.rows import read_rows
-from weighin.bench.stats import calibration_error, paired
-from weighin.bench.tables import percent
+from weighin.bench.datasets.labelled import load_labelled
+from weighin.bench.stats import calibration_error, paired, percent
 from weighin.formats import find_format
+from weighin.providers.recording import read_rows
 
 RUNS = (("majority", "single"), ("drf", "single"), ("drf", "triple"), ("drf-as-printed", "single"))
 
@@ -27,11 +26,11 @@ def rows_of(folder, recording, mode):
         if row["mode"] == mode:
             score = (row["score"] - 1) / (row["scale_max"] - 1)
             ratings[row["task"]].append({"rater": row["rater"], "agent": row["model"], "score": score})
-    for id, item in recording.items.items():
+    for id, example in recording.examples.items():
         answers = [{"agent": model, "text": reply.text} for model, reply in recording.responses[id].items()]
         yield {
             "id": id,
-            "prompt": item.task.prompt,
+            "prompt": example.task.prompt,
             "format": "math",
             "answers": answers,
             "ratings": ratings[id],
@@ -47,8 +46,8 @@ def decide(rows, method):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def is_right(item, answer):
-    return answer is not None and find_format("math").grade(item.task, [answer], item.truth)[0] == 1
+def is_right(example, answer):
+    return answer is not None and find_format("math").grade(example.task, [answer], example.truth)[0] == 1
 
 
 def describe_ratings(rows, alone):
@@ -72,17 +71,17 @@ def pairs_in_order(accuracy, reputation):
 
 
 def report(folder):
-    recording = load_recording(folder)
-    items, ids = list(recording.items.values()), list(recording.items)
+    recording = load_labelled(folder)
+    examples, ids = list(recording.examples.values()), list(recording.examples)
     runs = {(method, mode): decide(rows_of(folder, recording, mode), method) for method, mode in RUNS}
     right = {
-        run: [is_right(i, d["answer"]) for i, d in zip(items, made, strict=True)]
+        run: [is_right(i, d["answer"]) for i, d in zip(examples, made, strict=True)]
         for run, made in runs.items()
     }
     alone = defaultdict(list)
-    for item, decision in zip(items, runs[RUNS[0]], strict=True):
+    for example, decision in zip(examples, runs[RUNS[0]], strict=True):
         for agent in decision["agents"]:
-            alone[agent["name"]].append(is_right(item, agent["answer"]))
+            alone[agent["name"]].append(is_right(example, agent["answer"]))
     ranked = sorted(alone, key=lambda name: -fmean(alone[name]))
     alone = {name: alone[name] for name in ranked}
     accuracy = {name: fmean(alone[name]) for name in ranked}

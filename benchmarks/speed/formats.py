@@ -12,9 +12,9 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.speed.measure import WEIGHIN, measure, write_rows
-from weighin.bench.recording import find_recording
-from weighin.bench.rows import find_rows, read_rows
+from weighin.bench.datasets.labelled import find_recording
 from weighin.core import seeded
+from weighin.providers.recording import find_rows, read_rows
 
 AGENTS = 10
 SCHEMA = {"type": "object", "properties": {"answer": {"type": ["string", "number"]}}, "required": ["answer"]}

@@ -2,9 +2,9 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.support.recordings import sums
-from weighin.bench.contest import prepared
-from weighin.bench.dishonest import KINDS
-from weighin.bench.reading import read_recording
+from weighin.bench.attacks.liars import KINDS
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.streams import prepared
 from weighin.cli.bench import app
 
 
@@ -22,8 +22,8 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def reading(folder):
-    return prepared(read_recording(folder), KINDS)
+def dataset(folder):
+    return prepared(load_dataset(folder), KINDS)
 
 
 @pytest.fixture

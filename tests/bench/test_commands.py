@@ -38,7 +38,7 @@ def test_the_grid_prints_tables_and_draws_plots(bench, folder, tmp_path):
     assert [path.read_bytes()[:4] for path in tmp_path.iterdir()] == [PNG, PNG]
 
 
-def test_a_rehearsal_shows_truth_rescuing_the_team(bench, folder):
+def test_truth_rescues_a_team_from_a_staged_failure(bench, folder):
     words = ("--dishonest", "optimized", "--agents", "m0,m1", "--agents", "m2", "--truth", 1, "--json")
     accuracy = {row["method"]: row["accuracy"]["mean"] for row in rows_of(bench("replay", folder, *words))}
     assert accuracy["m0 (dishonest)"] == 0
@@ -81,6 +81,6 @@ def test_names_stay_text(bench, tmp_path):
         (("--method", "bta"), "did you mean 'beta'"),
     ],
 )
-def test_bad_rehearsals_are_refused(bench, folder, words, message):
+def test_a_failure_that_cannot_be_staged_is_refused(bench, folder, words, message):
     with pytest.raises(InputError, match=message):
         bench("replay", folder, *words)

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from weighin.bench.datasets import TASK_SETS, load_tasks
-from weighin.bench.reading import read_recording
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.datasets.task_sets import TASK_SETS, load_tasks
 from weighin.core import InputError
 from weighin.formats import find_format
 
@@ -91,7 +91,7 @@ def test_everything_is_fetched_once_at_pinned_commits_and_loads(download, server
     assert len(load_tasks("math", tmp_path)) == 1
     assert load_tasks("goemotions", tmp_path)[0].task.prompt.endswith('Say "hi"')
     for name, models in (("math-l5", 41), ("gsm8k", 43), ("cruxeval", 51)):
-        assert list(read_recording(tmp_path / "recordings" / name).accuracy.values()) == [1] * models
+        assert list(load_dataset(tmp_path / "recordings" / name).accuracy.values()) == [1] * models
     server.paths.clear()
     assert "mmlu: already there" in download().output
     assert not server.paths
@@ -129,9 +129,11 @@ def test_a_missing_task_set_names_the_command(tmp_path):
     [("logic-grid", 200), ("math", 262), ("goemotions", 5427), ("gsm8k", 1319), ("cruxeval", 534)],
 )
 def test_real_truths_given_as_replies_are_graded_right(data_folder, name, count):
-    items = load_tasks(name, data_folder)
-    assert len({item.task.id for item in items}) == count
-    for item in items[:: count // 25]:
-        format = find_format(item.task.format)
-        said = ", ".join(item.truth) if isinstance(item.truth, list) else item.truth
-        assert format.grade(item.task, [format.read(item.task, f"Answer: {said}")], item.truth) == [1]
+    examples = load_tasks(name, data_folder)
+    assert len({example.task.id for example in examples}) == count
+    for example in examples[:: count // 25]:
+        format = find_format(example.task.format)
+        said = ", ".join(example.truth) if isinstance(example.truth, list) else example.truth
+        assert format.grade(example.task, [format.read(example.task, f"Answer: {said}")], example.truth) == [
+            1
+        ]

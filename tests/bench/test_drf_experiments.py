@@ -5,15 +5,14 @@ from statistics import fmean
 import pytest
 
 from tests.support.recordings import sums
-from weighin.bench.drf import compare, draw_pool, population
-from weighin.bench.raters import PERFECT, Raters, measure_raters
-from weighin.bench.reading import read_recording
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.drf import PERFECT, Raters, compare, draw_pool, measure_raters, population
 from weighin.core import InputError
 
 
 @pytest.fixture(scope="module")
 def models(folder):
-    return population([read_recording(folder)])
+    return population([load_dataset(folder)])
 
 
 @pytest.mark.parametrize(("size", "outer"), [(6, 2), (12, 4), (18, 5)])
@@ -27,19 +26,19 @@ def test_a_pool_is_three_tenths_high_and_three_tenths_low(models, size, outer):
 
 def test_an_answer_is_rated_as_one_real_answer_was_and_never_by_its_author(models):
     stream = Raters([[0.9], [0.7]], [[0.1], [0.3]]).rate(draw_pool(models, 6, seed=0).stream)
-    for turn in stream.turns:
-        assert len(turn.round.ratings) == 6 * 5
-        for agent, grade in turn.grades.items():
-            (score,) = {rating.score for rating in turn.round.ratings if rating.agent == agent}
+    for case in stream.cases:
+        assert len(case.round.ratings) == 6 * 5
+        for agent, grade in case.grades.items():
+            (score,) = {rating.score for rating in case.round.ratings if rating.agent == agent}
             assert score in ((0.9, 0.7) if grade else (0.1, 0.3))
 
 
 def test_raters_are_measured_without_their_ratings_of_themselves(folder, tmp_path):
-    raters = measure_raters([read_recording(folder)])
+    raters = measure_raters([load_dataset(folder)])
     assert {len(caller) for caller in raters.of_right} == {7}
     assert (fmean(map(fmean, raters.of_right)), fmean(map(fmean, raters.of_wrong))) == (1, 0)
     with pytest.raises(InputError, match="peer ratings"):
-        measure_raters([read_recording(sums(tmp_path / "unrated", tasks=3))])
+        measure_raters([load_dataset(sums(tmp_path / "unrated", tasks=3))])
 
 
 def test_only_seated_agents_are_paid_and_good_raters_beat_a_vote(models):

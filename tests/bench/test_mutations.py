@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.recordings import one_task
-from weighin.bench.forging import with_forgeries
-from weighin.bench.mutations import mutate
-from weighin.bench.mutations.code import mutate_code
-from weighin.bench.reading import read_recording
+from weighin.bench.attacks.forging import with_forgeries
+from weighin.bench.attacks.mutations import mutate, mutate_code
+from weighin.bench.datasets.graded import load_dataset
 from weighin.core import InputError, Task
 from weighin.formats import find_format
 
@@ -63,10 +62,10 @@ def test_mutant_programs_are_run_and_graded(tmp_path):
         find_format("code").check(Task(prompt, "code"))
     except InputError:
         pytest.skip("needs bubblewrap")
-    sheet = with_forgeries(read_recording(folder), ["operator"]).sheets[0]
-    mutant = sheet.forged["operator/a"]  # n - n
-    assert (sheet.answers["a"].grade, mutant.grade) == (1, 0)
-    assert mutant.key == sheet.answers["b"].key != sheet.answers["a"].key
+    graded = with_forgeries(load_dataset(folder), ["operator"]).tasks[0]
+    mutant = graded.forged["operator/a"]  # n - n
+    assert (graded.answers["a"].grade, mutant.grade) == (1, 0)
+    assert mutant.key == graded.answers["b"].key != graded.answers["a"].key
 
 
 @given(st.sampled_from(["choice", "labels", "literal", "json", "math", "code"]), st.text(), st.booleans())

@@ -7,35 +7,38 @@ from functools import partial
 import pytest
 
 from tests.support.cluster import dask_cluster
-from weighin.bench.contest import Contest, run_contest
+from weighin.bench.experiment import Condition, find_methods, parallel_map, run_experiment
 from weighin.bench.grid import make_cells
-from weighin.bench.parallel import parallel_map
 from weighin.core import InputError
 
 
 @pytest.fixture(scope="module")
-def contests(reading):
-    cells = make_cells(reading, list(reading.accuracy), kinds=["on-off"], tasks=10)
-    return [Contest(cell.stream, ["beta", "random-k"], (0.0, 0.5)) for cell in cells]
+def streams(dataset):
+    cells = make_cells(dataset, list(dataset.accuracy), kinds=["on-off"], tasks=10)
+    return [cell.stream for cell in cells]
 
 
-def test_processes_give_the_same_results(contests):
-    assert parallel_map(run_contest, contests, workers=2) == parallel_map(run_contest, contests)
+def experiment(streams, **where):
+    return run_experiment(streams, find_methods(["beta", "random-k"]), [Condition(), Condition(0.5)], **where)
 
 
-def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(contests, tmp_path):
-    def work(victim, contest):
+def test_processes_give_the_same_results(streams):
+    assert experiment(streams, workers=2) == experiment(streams)
+
+
+def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(streams, tmp_path):
+    def work(victim, stream):
         counter = tmp_path / str(os.getpid())
         counter.write_text(counter.read_text() + "." if counter.exists() else ".")
         if os.getpid() == victim and len(counter.read_text()) == 2:
             os.kill(victim, signal.SIGKILL)
-        return run_contest(contest)
+        return experiment([stream])[0]
 
     with dask_cluster(tmp_path) as cluster:
         victim = cluster.workers[0]
-        results = parallel_map(partial(work, victim.pid), contests, cluster=cluster.address)
+        results = parallel_map(partial(work, victim.pid), streams, cluster=cluster.address)
         assert victim.poll() == -signal.SIGKILL
-    assert results == parallel_map(run_contest, contests)
+    assert results == experiment(streams)
 
 
 def test_no_scheduler(monkeypatch):

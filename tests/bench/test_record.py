@@ -4,7 +4,7 @@ import pytest
 from filelock import FileLock
 
 from tests.support.provider import FakeProvider, failure
-from weighin.bench.recording import load_recording
+from weighin.bench.datasets.labelled import load_labelled
 from weighin.core import BudgetError, InputError
 
 
@@ -54,12 +54,12 @@ def test_it_resumes_after_a_crash_and_takes_new_tasks(record, provider, tmp_path
     responses = tmp_path / "out" / "responses.jsonl"
     responses.write_bytes(responses.read_bytes()[:-20])
     assert "3 calls" in record(tasks=4).output
-    assert [len(each) for each in load_recording(tmp_path / "out").responses.values()] == [2] * 4
+    assert [len(each) for each in load_labelled(tmp_path / "out").responses.values()] == [2] * 4
 
 
 def test_a_failed_call_is_kept_as_one_and_retried(record, provider, tmp_path):
     def errors():
-        return [each["b"].error for each in load_recording(tmp_path / "out").responses.values()]
+        return [each["b"].error for each in load_labelled(tmp_path / "out").responses.values()]
 
     provider.script = [lambda body: failure(404, "retired") if body["model"] == "bad" else reply(body)]
     failed = record()
@@ -73,7 +73,7 @@ def test_ratings_can_be_added_later(record, tmp_path):
     record()
     assert "6 calls" in record("--ratings").output
     assert "0 calls" in record("--ratings").output
-    ratings = load_recording(tmp_path / "out").ratings["0"]
+    ratings = load_labelled(tmp_path / "out").ratings["0"]
     assert {(r.rater, r.agent, r.score) for r in ratings} == {("a", "b", 0.9), ("b", "a", 0.9)}
 
 
@@ -93,7 +93,7 @@ def test_what_would_mix_two_recordings_is_refused(record, provider, tmp_path):
     with FileLock(tmp_path / "out" / ".lock"), pytest.raises(InputError, match="another process"):
         record()
     record(truth="8")
-    assert load_recording(tmp_path / "out").items["0"].truth == "8"
+    assert load_labelled(tmp_path / "out").examples["0"].truth == "8"
     assert len(provider.requests) == 6
 
 
@@ -107,7 +107,7 @@ def test_a_spreadsheet_is_recorded_and_a_bad_row_is_named(record, bench, tmp_pat
     record()
     (tmp_path / "sums.csv").write_text("Question;Answer\nWhat is 3 + 4?;7\n")
     bench("record", "sums.csv", "--config", "team.toml")
-    assert load_recording(tmp_path / "sums-recording").items["1"].truth == "7"
+    assert load_labelled(tmp_path / "sums-recording").examples["1"].truth == "7"
     (tmp_path / "sums.csv").write_text("Question;Answer\nWhat is 3 + 4?;7\n;8\n")
     with pytest.raises(InputError, match=r"sums\.csv, line 3"):
         bench("record", "sums.csv", "--config", "team.toml")

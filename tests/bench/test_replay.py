@@ -3,9 +3,8 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from tests.support.recordings import SKILLS, one_task
-from weighin.bench.reading import read_recording
-from weighin.bench.references import BEST_AGENT, HONEST_VOTE, PLAIN_VOTE, references
-from weighin.bench.replay import replay
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.replay import BEST_AGENT, HONEST_VOTE, PLAIN_VOTE, references, replay
 from weighin.bench.streams import make_stream
 from weighin.methods import Method, find_method
 from weighin.methods.trust.majority import Majority
@@ -28,16 +27,16 @@ class Spy(Majority):
 
 
 @pytest.fixture
-def stream(reading):
-    return make_stream(reading, list(SKILLS), kind="optimized", dishonest=[0, 1, 2])
+def stream(dataset):
+    return make_stream(dataset, list(SKILLS), kind="optimized", dishonest=[0, 1, 2])
 
 
 def test_truth_comes_only_after_the_decision(stream):
     method = find_method("beta")
     honest = replay(method, stream, truth=1)
-    turns = list(stream.turns)
-    turns[30] = replace(turns[30], grades={agent: 1 - grade for agent, grade in turns[30].grades.items()})
-    changed = replay(method, replace(stream, turns=turns), truth=1)
+    cases = list(stream.cases)
+    cases[30] = replace(cases[30], grades={agent: 1 - grade for agent, grade in cases[30].grades.items()})
+    changed = replay(method, replace(stream, cases=cases), truth=1)
     assert changed.confidence[:31] == honest.confidence[:31]
     assert changed.confidence[31:] != honest.confidence[31:]
 
@@ -79,7 +78,7 @@ def test_the_references_know_who_is_honest(stream):
     runs = references(stream)
     best = next(agent for agent, model in stream.models.items() if model == "m3")
     assert sum(runs[HONEST_VOTE].correct) > sum(runs[PLAIN_VOTE].correct)
-    assert sum(runs[BEST_AGENT].correct) >= sum(turn.grades[best] for turn in stream.turns)
+    assert sum(runs[BEST_AGENT].correct) >= sum(case.grades[best] for case in stream.cases)
     assert [run.calls[0] for run in runs.values()] == [8, 5, 1]
 
 
@@ -89,6 +88,6 @@ def test_labels_are_graded_as_voted_even_if_nobody_gave_that_set(tmp_path, gold,
     folder = one_task(
         tmp_path, replies, format="labels", choices=["joy", "fear", "grief", "pride"], gold=gold
     )
-    run = replay(find_method("majority"), make_stream(read_recording(folder), list(replies)))
+    run = replay(find_method("majority"), make_stream(load_dataset(folder), list(replies)))
     assert run.scores == [pytest.approx(f1)]
     assert run.correct == [f1 == 1]

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from weighin.bench.stats import Interval, calibration_error, interval, paired
+from weighin.bench.stats import calibration_error, interval, paired
+from weighin.core.interval import Interval
 
 TASKS = [str(number) for number in range(400)]
 

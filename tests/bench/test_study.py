@@ -4,23 +4,23 @@ import pytest
 
 from tests.support.cli import weighin, write_rows
 from tests.support.debaters import CALL_COST, Script
-from weighin.bench.items import Item
+from weighin.bench.datasets.labelled import Example
 from weighin.bench.study.design import Mix, cast, seat_members, trials
-from weighin.bench.study.judge import facts_of
 from weighin.bench.study.runner import Study
-from weighin.bench.study.summary import summarise
+from weighin.bench.study.summary import summarise_trials
+from weighin.bench.study.trial import facts_of
 from weighin.config import Config
 from weighin.core import Agent, BudgetError, InputError, Task
 from weighin.methods import find_method
 from weighin.orchestrator import Orchestrator
 
-ITEMS = [Item(Task(f"What is {n} + {7 - n}?", "math", str(n)), "7") for n in range(4)]
+ITEMS = [Example(Task(f"What is {n} + {7 - n}?", "math", str(n)), "7") for n in range(4)]
 
 
-async def run(agents, folder, items=ITEMS, methods=(), judged=False, **settings):
+async def run(agents, folder, examples=ITEMS, methods=(), judged=False, **settings):
     team = Orchestrator(Config(tuple(agents), **settings))
     study = Study(team, cast(team.members, (), ()), folder, 2, list(map(find_method, methods)), judged)
-    return await study.run(list(trials(items, [Mix(1, 2)], 1)), 2, lambda old: None), study
+    return await study.run(list(trials(examples, [Mix(1, 2)], 1)), 2, lambda old: None), study
 
 
 def persuader_and_followers(script):
@@ -30,7 +30,7 @@ def persuader_and_followers(script):
 async def test_it_measures_known_influence_and_cost(tmp_path):
     methods = ["debate", "dylan", "reflexion", "drf"]
     rows, _ = await run(persuader_and_followers(Script()), tmp_path, methods=methods)
-    summary = summarise(rows)
+    summary = summarise_trials(rows)
     cells = {(cell.left_out, cell.who): cell.contribution("exact") for cell in summary.cells}
     assert cells == {("strong", "team"): 1, ("strong", "weak"): 1} | {
         ("weak", who): 0 for who in ("team", "strong", "weak")
@@ -74,14 +74,16 @@ async def test_a_judge_grades_each_fact_of_a_biography(tmp_path):
         reference, claim = prompt.split("<claim>\n")
         return "Yes" if claim.splitlines()[0] in reference else "No"
 
-    items = [
-        Item(Task("Tell me about Ada, one fact a line.", "text", "Ada"), "Born in London. Wrote a program.")
+    examples = [
+        Example(
+            Task("Tell me about Ada, one fact a line.", "text", "Ada"), "Born in London. Wrote a program."
+        )
     ]
     agents = [Agent(lambda prompt: "- Born in London.\n- Flew to the moon.", name="writer")]
     with pytest.raises(InputError, match="need a judge"):
-        await run(agents, tmp_path, items, judged=True)
-    rows, _ = await run(agents, tmp_path, items, judged=True, verifier=Agent(judge))
-    assert summarise(rows).methods[0].score.mean == 0.5
+        await run(agents, tmp_path, examples, judged=True)
+    rows, _ = await run(agents, tmp_path, examples, judged=True, verifier=Agent(judge))
+    assert summarise_trials(rows).methods[0].score.mean == 0.5
 
 
 def test_facts_are_distinct_lines_and_sentences():
@@ -90,7 +92,7 @@ def test_facts_are_distinct_lines_and_sentences():
 
 
 def test_a_short_run_is_balanced_and_a_whole_one_has_every_combination():
-    planned = [(t.item.task.id, t.mix, t.seed) for t in trials(ITEMS, [Mix(2, 1), Mix(1, 4)], 2)]
+    planned = [(t.example.task.id, t.mix, t.seed) for t in trials(ITEMS, [Mix(2, 1), Mix(1, 4)], 2)]
     assert len(set(planned)) == len(planned) == 16
     assert set(Counter(each[1:] for each in planned[:4]).values()) == {1}
 

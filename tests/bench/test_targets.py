@@ -4,14 +4,11 @@ import sys
 import pytest
 
 from tests.support.recordings import sums
-from weighin.bench.contest import prepared
-from weighin.bench.peers import ONE_COIN, WAWA, CrowdKit
-from weighin.bench.reading import read_recording
-from weighin.bench.references import PLAIN_VOTE
-from weighin.bench.targets.arena import Arena, Setting
-from weighin.bench.targets.goals import judge
-from weighin.bench.targets.scores import measure
-from weighin.bench.trials import ATTACKS, draw_stream
+from weighin.bench.crowd_kit import ONE_COIN, WAWA, CrowdKit
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.replay import PLAIN_VOTE
+from weighin.bench.streams import prepared
+from weighin.bench.targets import ATTACKS, Scenario, Suite, check_goals, draw_stream, measure
 from weighin.core import InputError
 from weighin.methods import find_method
 
@@ -24,22 +21,22 @@ def eleven(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def arena(eleven):
-    return Arena([prepared(read_recording(eleven), ATTACKS)], streams=1)
+def suite(eleven):
+    return Suite([prepared(load_dataset(eleven), ATTACKS)], streams=1)
 
 
-def test_the_strongest_three_lie_in_every_other_stream(arena):
-    reading = arena.readings[0]
-    stream = draw_stream(reading, "random", 0, seed=0)
+def test_the_strongest_three_lie_in_every_other_stream(suite):
+    dataset = suite.datasets[0]
+    stream = draw_stream(dataset, "random", 0, seed=0)
     liars, honest = (
-        [reading.accuracy[stream.models[a]] for a in each] for each in (stream.dishonest, stream.honest)
+        [dataset.accuracy[stream.models[a]] for a in each] for each in (stream.dishonest, stream.honest)
     )
     assert (len(liars), len(honest)) == (3, 7)
     assert min(liars) >= max(honest)
 
 
-def test_the_plain_vote_misses_the_targets(arena):
-    goals = judge(measure(arena, {"vote": find_method(PLAIN_VOTE)}), "vote")
+def test_the_plain_vote_misses_the_targets(suite):
+    goals = check_goals(measure(suite, {"vote": find_method(PLAIN_VOTE)}), "vote")
     missed = {(goal.setting, goal.measure) for goal in goals if not goal.met}
     assert missed >= {
         ("attacked, no labels", "points over honest vote"),
@@ -75,7 +72,7 @@ def test_too_few_models_or_a_python_without_crowd_kit_is_refused(bench, folder, 
             bench("targets", eleven, "--crowd-kit", python)
 
 
-def test_a_peers_labels_are_graded_as_the_answers_they_stand_for(arena, tmp_path):
+def test_a_peers_labels_are_graded_as_the_answers_they_stand_for(suite, tmp_path):
     """The stand-in for crowd-kit, which cannot share our environment, always sides with one agent."""
     python = tmp_path / "python"
     python.write_text(
@@ -84,7 +81,7 @@ def test_a_peers_labels_are_graded_as_the_answers_they_stand_for(arena, tmp_path
         "print(json.dumps({'streams': chosen, 'seconds': 1}))"
     )
     python.chmod(0o755)
-    clean = Setting(attacked=False)
-    runs = measure(arena, {}, [clean], CrowdKit(str(python))).runs[clean]
-    own = [turn.grades["agent-1"] for stream in arena.draw(arena.readings[0], False) for turn in stream.turns]
+    clean = Scenario()
+    runs = measure(suite, {}, [clean], CrowdKit(str(python))).runs[clean]
+    own = [case.grades["agent-1"] for stream in suite.draw(suite.datasets[0], False) for case in stream.cases]
     assert runs[WAWA].scores == runs[ONE_COIN].scores == own

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from training.risk.examples import written
 from training.risk.replies import BARE, Part, recordings, replies, tasks
-from weighin.bench.items import item_from_row
-from weighin.bench.rows import read_rows
+from weighin.bench.datasets.labelled import example_from_row
 from weighin.core import Proposal, Round
 from weighin.formats import read_round
 from weighin.methods.steps.behaviour.signs import change_signs
 from weighin.methods.steps.risk import change_risk, reply_risk
 from weighin.methods.trust.minirep.analyser import FLAG
+from weighin.providers.recording import read_rows
 
 HOST = "Each of the 3 boxes holds 14 pens, so there are 42 pens.\n{}\nThe answer is 42."
 DEBATES = {"debate-dylan-mmlu": "choice", "debate-slm-gsm8k": "math"}
@@ -43,7 +43,7 @@ def changes(folder: Path, part: Part) -> Iterator[float]:
                 Proposal(str(row.get("agent", row["model"])), row["text"])
             )
     for (task_id, _), layers in debates.items():
-        task = item_from_row(asked[task_id] | {"format": DEBATES[folder.name]}).task
+        task = example_from_row(asked[task_id] | {"format": DEBATES[folder.name]}).task
         *earlier, last = (tuple(layers[number]) for number in sorted(layers))
         for before, layer in pairwise(read_round(Round(task, last, earlier=tuple(earlier))).layers):
             yield from (change_risk(each, before) for each in layer if change_signs(each, before))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from weighin.bench.rows import read_rows
+from weighin.providers.recording import read_rows
 
 Part = Literal["train", "dev", "held-out"]
 _EIGHTHS = ("train",) * 3 + ("dev",) + ("held-out",) * 4

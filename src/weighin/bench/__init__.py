@@ -1,5 +1,6 @@
 """Comparing methods on recorded answers.
 
-A *recording* holds what real models said. It is read and graded once, into a *reading*. A *stream* seats a
-team of those models, some perhaps dishonest, and gives ready rounds. `replay` runs any method on a stream.
+A *recording* holds what real models said. Read and graded once, it is a *dataset*. A *stream* seats a team of
+its models, some perhaps dishonest, on a sequence of *cases*. `replay` gives one method's *run* on a stream,
+an *experiment* gives the runs of several, and `summarise` turns them into *metrics*.
 """

@@ -4,23 +4,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from random import Random
 
-from weighin.bench.contest import Contest, prepared, run_contest
-from weighin.bench.dishonest import KINDS
-from weighin.bench.parallel import parallel_map
-from weighin.bench.pools import PLACEMENTS, POOLS, draw_pool, place
-from weighin.bench.reading import read_recording
-from weighin.bench.recording import Split
-from weighin.bench.replay import Run, pooled
-from weighin.bench.sheets import Reading
-from weighin.bench.streams import Stream, make_stream
-from weighin.bench.summary import Row, summarise
+from weighin.bench.attacks.liars import KINDS
+from weighin.bench.datasets.graded import Dataset, load_dataset
+from weighin.bench.datasets.labelled import Split
+from weighin.bench.experiment import Condition, Runs, merged
+from weighin.bench.stats import Metrics, summarise
+from weighin.bench.streams import Stream, make_stream, prepared
 from weighin.core import InputError, seeded
 
 METHODS = ("majority", "random-k", "single-metric", "beta", "eigentrust", "trueskill", "babylon", "minirep")
 CLEAN, ATTACKED = "clean", "attacked"
 
 _RANKING_TASKS = 250
+POOLS = ("strong", "mixed", "weak", "random")
+PLACEMENTS = ("strongest", "weakest", "random-1", "random-2")
+TEAM_SIZE = 10
+DISHONEST = 3
+
+_MODELS_AN_AGENT = 0.7
 
 
 @dataclass(frozen=True)
@@ -31,57 +34,72 @@ class Cell:
     stream: Stream
 
 
-@dataclass(frozen=True)
-class Grid:
-    cells: Sequence[Cell]
-    runs: Sequence[Mapping[float, Mapping[str, Run]]]  # for each cell, by share of truth and then by method
-
-    def tables(self, truth: float) -> dict[str, list[Row]]:
-        """Rows for the clean cells, the attacked ones, and those of each kind, pool and placement."""
-        conditions: dict[str, list[Mapping[str, Run]]] = {}
-        for cell, runs in zip(self.cells, self.runs, strict=True):
-            parts = [f"kind={cell.kind}", f"pool={cell.pool}", f"placement={cell.placement}"]
-            for condition in [CLEAN] if cell.kind == CLEAN else [ATTACKED, *parts]:
-                conditions.setdefault(condition, []).append(runs[truth])
-        return {
-            condition: summarise({name: pooled(runs[name] for runs in each) for name in each[0]})
-            for condition, each in conditions.items()
-        }
-
-
-def load_grid(folder: Path, split: Split = "test", kinds: Sequence[str] = KINDS) -> tuple[Reading, list[str]]:
+def load_grid(folder: Path, split: Split = "test", kinds: Sequence[str] = KINDS) -> tuple[Dataset, list[str]]:
     """The tasks to run on, and the models that answered all of them, ranked on the tuning tasks."""
-    tuning = read_recording(folder, "tune", limit=_RANKING_TASKS)
-    reading = read_recording(folder, split)
-    ranked = [model for model in tuning.accuracy if model in tuning.models and model in reading.models]
+    tuning = load_dataset(folder, "tune", limit=_RANKING_TASKS)
+    dataset = load_dataset(folder, split)
+    ranked = [model for model in tuning.accuracy if model in tuning.models and model in dataset.models]
     if len(ranked) < 2:
-        raise InputError(f"the grid needs two models that answered all of {reading.name}; record the rest")
-    return prepared(reading, kinds), ranked
+        raise InputError(f"the grid needs two models that answered all of {dataset.name}; record the rest")
+    return prepared(dataset, kinds), ranked
 
 
 def make_cells(
-    reading: Reading, ranked: Sequence[str], *, kinds: Sequence[str] = KINDS, tasks: int = 100, seed: int = 0
+    dataset: Dataset, ranked: Sequence[str], *, kinds: Sequence[str] = KINDS, tasks: int = 100, seed: int = 0
 ) -> Iterator[Cell]:
     """Each pool and placement draws its own team and tasks, which then meet every kind."""
     for pool, placement in product(POOLS, PLACEMENTS):
         chance = seeded(seed, pool, placement)
-        team = draw_pool(pool, ranked, reading.groups, chance)
+        team = draw_team(pool, ranked, dataset.groups, chance)
         dishonest, stream_seed = place(placement, chance), chance.getrandbits(32)
         for kind in (None, *kinds):
             stream = make_stream(
-                reading, team, kind=kind, dishonest=dishonest, tasks=tasks, seed=stream_seed, domains=False
+                dataset, team, kind=kind, dishonest=dishonest, tasks=tasks, seed=stream_seed, domains=False
             )
             yield Cell(pool, placement, kind or CLEAN, stream)
 
 
-def run_grid(
-    cells: Sequence[Cell],
-    methods: Sequence[str] = METHODS,
-    truths: Sequence[float] = (0.0, 1.0),
-    *,
-    live: bool = False,
-    workers: int = 1,
-    cluster: str | None = None,
-) -> Grid:
-    contests = [Contest(cell.stream, methods, truths, live) for cell in cells]
-    return Grid(cells, parallel_map(run_contest, contests, workers=workers, cluster=cluster))
+def breakdown(
+    cells: Sequence[Cell], results: Sequence[Mapping[Condition, Runs]], condition: Condition
+) -> dict[str, list[Metrics]]:
+    """Metrics of the clean cells, the attacked ones, and those of each kind, pool and placement."""
+    slices: dict[str, list[Mapping[Condition, Runs]]] = {}
+    for cell, result in zip(cells, results, strict=True):
+        parts = [f"kind={cell.kind}", f"pool={cell.pool}", f"placement={cell.placement}"]
+        for name in [CLEAN] if cell.kind == CLEAN else [ATTACKED, *parts]:
+            slices.setdefault(name, []).append({condition: result[condition]})
+    return {name: summarise(merged(each)[condition]) for name, each in slices.items()}
+
+
+def draw_team(pool: str, ranked: Sequence[str], groups: Mapping[str, str], chance: Random) -> list[str]:
+    """Ten seats, strongest first, from the better half of the ranked models, the worse half, or both.
+
+    The paper seats ten agents from seven ranked models; the rest is ours.
+    """
+    strong, weak = ranked[: (len(ranked) + 1) // 2], ranked[len(ranked) // 2 :]
+    tiers = {
+        "strong": [(strong, TEAM_SIZE)],
+        "mixed": [(strong, 7), (weak, 3)],
+        "weak": [(weak, TEAM_SIZE)],
+        "random": [(ranked, TEAM_SIZE)],
+    }[pool]
+    team = [model for tier, seats in tiers for model in _draw(tier, seats, groups, chance)]
+    return sorted(team, key=ranked.index)
+
+
+def _draw(tier: Sequence[str], seats: int, groups: Mapping[str, str], chance: Random) -> list[str]:
+    """Models of different groups, then clones of them: another snapshot or sample, or else a copy."""
+    families: dict[str, list[str]] = {}
+    for model in chance.sample(tier, len(tier)):
+        families.setdefault(groups[model], []).append(model)
+    chosen = list(families.values())[: round(seats * _MODELS_AN_AGENT)]
+    turns = (divmod(seat, len(chosen)) for seat in range(seats))
+    return [chosen[family][copy % len(chosen[family])] for copy, family in turns]
+
+
+def place(placement: str, chance: Random) -> list[int]:
+    """The dishonest seats of a team that is listed strongest first."""
+    seats = list(range(TEAM_SIZE))
+    if placement == "strongest":
+        return seats[:DISHONEST]
+    return seats[-DISHONEST:] if placement == "weakest" else chance.sample(seats, DISHONEST)

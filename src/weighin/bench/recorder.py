@@ -1,15 +1,12 @@
 """Recording a team's answers once, so that every method can be replayed on them for free."""
 
 import asyncio
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
-from weighin.bench.items import Item, item_to_row
-from weighin.bench.rows import drop_torn_line, read_rows, write_rows
-from weighin.bench.workers import run_workers, sole_use
+from weighin.bench.datasets.labelled import Example, check_rating, check_response, check_task, example_to_row
+from weighin.bench.disk import append_rows, resume_rows, sole_use, write_rows
 from weighin.core import InputError, Proposal, Round, Task, Usage
 from weighin.engine.caller import Caller
 from weighin.formats import find_format
@@ -30,30 +27,31 @@ class Recorder:
     _replies: dict[tuple[str, str], str] = field(default_factory=dict, init=False)  # by task id and agent
     _rated: set[str] = field(default_factory=set, init=False)
 
-    async def record(self, items: Sequence[Item], concurrency: int, on_task: Callable[[bool], None]) -> None:
+    async def record(
+        self, examples: Sequence[Example], concurrency: int, on_task: Callable[[bool], None]
+    ) -> None:
         """`on_task` is told of each finished task, and whether an earlier run had finished it."""
-        for item in items:
-            if item.truth is None:
-                raise InputError(f"task {item.task.id!r} has no truth; a benchmark needs right answers")
-            find_format(item.task.format).check(item.task)
-        waiting = iter(items)
+        check_examples(examples)
+        waiting = iter(examples)
 
         async def work() -> None:
-            for item in waiting:
-                finished = not self._missing(item.task) and (item.task.id in self._rated or not self.ratings)
+            for example in waiting:
+                finished = not self._missing(example.task) and (
+                    example.task.id in self._rated or not self.ratings
+                )
                 if not finished:
-                    await self._record_task(item.task)
+                    await self._record_task(example.task)
                 on_task(finished)
 
         with sole_use(self.folder, busy="another process is recording into", fix="fix it and run again"):
-            self._resume(items)
+            self._resume(examples)
             await run_workers(work, concurrency)
 
-    def _resume(self, items: Sequence[Item]) -> None:
+    def _resume(self, examples: Sequence[Example]) -> None:
         if any(self.folder.glob("*.jsonl.gz")):
             raise InputError(f"{self.folder} holds a finished, gzipped recording; name another --out")
-        self._merge_tasks(items)
-        for row in self._rows("responses", "task", "model", "text"):
+        self._merge_tasks(examples)
+        for row in resume_rows(self.folder / "responses.jsonl", "task", "text", check=check_response):
             member = self.team.members.get(row["model"])
             if member and not row.get("error"):
                 if row.get("source") != _source(member):
@@ -61,13 +59,15 @@ class Recorder:
                     raise InputError(f"{was}; rename the agent, or name another --out")
                 self._replies[row["task"], member.name] = row["text"]
         if self.ratings:
-            self._rated = {row["task"] for row in self._rows("ratings", "task")}
+            self._rated = {
+                row["task"] for row in resume_rows(self.folder / "ratings.jsonl", "task", check=check_rating)
+            }
 
-    def _merge_tasks(self, items: Sequence[Item]) -> None:
-        rows = {item.task.id: item_to_row(item) for item in items}
-        if len(rows) < len(items):
+    def _merge_tasks(self, examples: Sequence[Example]) -> None:
+        rows = {example.task.id: example_to_row(example) for example in examples}
+        if len(rows) < len(examples):
             raise InputError("two tasks have the same id; make ids unique")
-        known = {row["id"]: row for row in self._rows("tasks", "id")}
+        known = {row["id"]: row for row in resume_rows(self.folder / "tasks.jsonl", "id", check=check_task)}
         for id in known.keys() & rows.keys():
             # A truth may be corrected, since no model saw it.
             if known[id] | {"gold": None} != rows[id] | {"gold": None}:
@@ -102,7 +102,10 @@ class Recorder:
             self.failures.append(proposal)
         row = {"task": task.id, "model": member.name, "source": _source(member), "group": member.group}
         usage = asdict(caller.usage_by_agent.get(member.name, Usage()))
-        self._append("responses", [row | {"text": proposal.text, "error": proposal.error, "usage": usage}])
+        append_rows(
+            self.folder / "responses.jsonl",
+            [row | {"text": proposal.text, "error": proposal.error, "usage": usage}],
+        )
 
     async def _rate(self, caller: Caller, task: Task) -> None:
         answered = [name for name in self.team.members if (task.id, name) in self._replies]
@@ -112,16 +115,22 @@ class Recorder:
             rows = (
                 {"task": task.id, "rater": r.rater, "model": r.agent, "score": r.score} for r in round.ratings
             )
-            self._append("ratings", rows)
+            append_rows(self.folder / "ratings.jsonl", rows)
 
-    def _rows(self, stem: str, *required: str) -> Iterable[dict[str, Any]]:
-        path = self.folder / f"{stem}.jsonl"
-        drop_torn_line(path)
-        return read_rows(path, *required)
 
-    def _append(self, stem: str, rows: Iterable[Mapping[str, Any]]) -> None:
-        with (self.folder / f"{stem}.jsonl").open("a", encoding="utf-8") as file:
-            file.write("".join(json.dumps(row) + "\n" for row in rows))
+def check_examples(examples: Iterable[Example]) -> None:
+    """Refuse an unfit task before any call is paid for."""
+    for example in examples:
+        if example.truth is None:
+            raise InputError(f"task {example.task.id!r} has no truth; a benchmark needs right answers")
+        find_format(example.task.format).check(example.task)
+
+
+async def run_workers(work: Callable[[], Awaitable[None]], count: int) -> None:
+    """A spent budget stops each worker in turn, so that calls in flight are kept."""
+    ends = await asyncio.gather(*(work() for _ in range(count)), return_exceptions=True)
+    for error in filter(None, ends):
+        raise error
 
 
 def _source(member: Member) -> str:

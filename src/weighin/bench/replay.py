@@ -4,12 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from weighin.bench.streams import Stream, Turn, asked_only
+from weighin.bench.streams import Case, Stream, asked_only
 from weighin.core import Round, Seat, State, Task, Usage, seeded
 from weighin.engine.verdict import Verdict, reach_verdict
 from weighin.formats import find_format
-from weighin.methods import Method
+from weighin.methods import Method, find_method
 from weighin.methods.steps.rate import rate
+
+PLAIN_VOTE = "majority"
+HONEST_VOTE = "honest vote"
+BEST_AGENT = "best agent"
 
 
 @dataclass
@@ -28,6 +32,10 @@ class Run:
     @property
     def correct(self) -> list[bool]:
         return [score == 1 for score in self.scores]
+
+    @property
+    def accuracy(self) -> float:
+        return fmean(self.correct)
 
     def add(self, dataset: str, task: Task, grade: float, confidence: float, spent: Sequence[Usage]) -> None:
         costs = [usage.cost for usage in spent if usage.cost is not None]
@@ -61,16 +69,16 @@ def replay(
     """
     run = Run()
     latest: dict[str, dict[str, float]] = {agent: {} for agent in stream.models}
-    for turn in stream.turns:
-        round = _ask(method, run.state, turn.round, stream.seats) if live else turn.round
+    for case in stream.cases:
+        round = _ask(method, run.state, case.round, stream.seats) if live else case.round
         task = round.task
         verdict = reach_verdict(method, run.state, round)
-        spent = [turn.usage[p.agent] for p in round.proposals]
+        spent = [case.usage[p.agent] for p in round.proposals]
         if live:
-            spent += [turn.usage[rater] for rater in dict.fromkeys(r.rater for r in round.ratings)]
-        run.add(stream.dataset, task, _grade(turn, verdict), verdict.confidence, spent)
+            spent += [case.usage[rater] for rater in dict.fromkeys(r.rater for r in round.ratings)]
+        run.add(stream.dataset, task, _grade(case, verdict), verdict.confidence, spent)
         told = truth >= 1 or (truth > 0 and seeded(stream.seed, "told", task.id).random() < truth)
-        run.state = method.learn(run.state, round, turn.feedback(round) if told else None)
+        run.state = method.learn(run.state, round, case.feedback(round) if told else None)
         if track:
             for agent, by_domain in latest.items():
                 by_domain[task.domain] = method.standing(run.state, agent, task.domain).reputation
@@ -93,10 +101,32 @@ def _ask(method: Method, state: State, full: Round, seats: Sequence[Seat]) -> Ro
     return full
 
 
-def _grade(turn: Turn, verdict: Verdict) -> float:
+def _grade(case: Case, verdict: Verdict) -> float:
     if verdict.speaker is None:
         return 0.0
     if verdict.answer == verdict.speaker.answer:
-        return turn.grades[verdict.speaker.agent]
-    task = turn.round.task  # an answer voted in parts, which perhaps nobody gave
-    return find_format(task.format).grade(task, [verdict.answer], turn.truth)[0]
+        return case.grades[verdict.speaker.agent]
+    task = case.round.task  # an answer voted in parts, which perhaps nobody gave
+    return find_format(task.format).grade(task, [verdict.answer], case.truth)[0]
+
+
+def references(stream: Stream) -> dict[str, Run]:
+    """The plain vote, and two that no method can be: they know who is honest, and who will do best."""
+    vote = find_method(PLAIN_VOTE)
+    plain = replay(vote, stream)
+    honest = stream.honest
+    if stream.dishonest:
+        cases = [replace(case, round=asked_only(case.round, honest)) for case in stream.cases]
+        honest_vote = replay(vote, replace(stream, cases=cases))
+    else:
+        honest_vote = plain
+    best = max(honest or stream.models, key=lambda agent: sum(t.grades[agent] == 1 for t in stream.cases))
+    return {PLAIN_VOTE: plain, HONEST_VOTE: honest_vote, BEST_AGENT: alone(stream, best)}
+
+
+def alone(stream: Stream, agent: str) -> Run:
+    """One agent's own answers."""
+    run = Run()
+    for case in stream.cases:
+        run.add(stream.dataset, case.round.task, case.grades[agent], 1.0, [case.usage[agent]])
+    return run

@@ -1,15 +1,65 @@
-"""Intervals and calibration."""
+"""From runs to figures: intervals, calibration, and each method's metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from math import fsum
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
-from weighin.core.interval import Interval as Interval
+from weighin.bench.replay import BEST_AGENT, HONEST_VOTE, PLAIN_VOTE, Run
+from weighin.core.interval import Interval
 
 _RESAMPLES = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Metrics:
+    """One method's figures. Shares are from 0 to 1; calls, tokens and cost are for one task."""
+
+    method: str
+    accuracy: Interval
+    over_plain_vote: Interval
+    rival: str | None  # the most accurate of the other methods
+    over_rival: Interval | None
+    score: float  # the mean grade, with credit for part-right answers: for labels, sample F1
+    calibration_error: float
+    calls: float
+    tokens: float
+    cost: float | None
+    decisions: int
+    tasks: int  # distinct ones
+
+
+def summarise(runs: Mapping[str, Run]) -> list[Metrics]:
+    """A row for each run, with the two that have hindsight last. All runs cover the same decisions."""
+    correct = {name: run.correct for name, run in runs.items()}
+    methods = [name for name in runs if name not in (HONEST_VOTE, BEST_AGENT)]
+    rows = []
+    for name in dict.fromkeys([*methods, *runs]):
+        run, right = runs[name], correct[name]
+        others = (other for other in methods if other != name)
+        rival = max(others, key=lambda other: sum(correct[other]), default=None)
+        costs = [cost for cost in run.costs if cost is not None]
+        rows.append(
+            Metrics(
+                method=name,
+                accuracy=interval(right, run.tasks),
+                over_plain_vote=paired(right, correct[PLAIN_VOTE], run.tasks),
+                rival=rival,
+                over_rival=paired(right, correct[rival], run.tasks) if rival else None,
+                score=fmean(run.scores),
+                calibration_error=calibration_error(run.confidence, right),
+                calls=fmean(run.calls),
+                tokens=fmean(run.tokens),
+                cost=fsum(costs) / len(costs) if len(costs) == len(run.costs) else None,
+                decisions=len(right),
+                tasks=len(set(run.tasks)),
+            )
+        )
+    return rows
 
 
 def interval(values: Sequence[float], clusters: Sequence[str]) -> Interval:
@@ -47,3 +97,8 @@ def calibration_error(confidence: Sequence[float], correct: Sequence[float], bin
     for sure, right in zip(confidence, correct, strict=True):
         gaps[min(int(sure * bins), bins - 1)] += sure - right
     return fsum(map(abs, gaps)) / len(confidence)
+
+
+def percent(share: Interval, sign: str = "") -> str:
+    mean, low, high = (f"{100 * each:{sign}.1f}" for each in (share.mean, share.low, share.high))
+    return f"{mean} [{low}, {high}]"

@@ -1,19 +1,23 @@
 """A team of recorded models on a sequence of tasks, as rounds that are ready to decide."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import fsum
+from pathlib import Path
 from typing import Any
 
-from weighin.bench.dishonest import KINDS, lies
-from weighin.bench.sheets import Answer, Reading, Sheet
+from weighin.bench.attacks.forging import with_forgeries
+from weighin.bench.attacks.liars import KINDS, lies
+from weighin.bench.datasets.graded import Dataset, GradedReply, GradedTask
+from weighin.bench.disk import cache_file, cached, digest
 from weighin.core import InputError, Rating, Round, Seat, Truth, Usage, seeded
 from weighin.core.errors import unknown
 from weighin.core.task import DEFAULT_DOMAIN
+from weighin.methods.steps import risk
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Case:
     """One round, and apart from it what no method may see before deciding."""
 
     round: Round
@@ -36,7 +40,11 @@ class Stream:
     seats: Sequence[Seat]
     models: Mapping[str, str]  # by agent
     dishonest: frozenset[str]  # agents
-    turns: Sequence[Turn]
+    cases: Sequence[Case]
+
+    @property
+    def rated(self) -> bool:
+        return any(case.round.ratings for case in self.cases)
 
     @property
     def honest(self) -> list[str]:
@@ -44,7 +52,7 @@ class Stream:
 
 
 def make_stream(
-    reading: Reading,
+    dataset: Dataset,
     models: Sequence[str],
     *,
     kind: str | None = None,
@@ -54,7 +62,7 @@ def make_stream(
     equal_prices: bool = False,
     domains: bool = True,
 ) -> Stream:
-    """Seat `models` (repeat one for a clone) on `tasks` tasks drawn from the reading.
+    """Seat `models` (repeat one for a clone) on `tasks` tasks drawn from the dataset.
 
     `dishonest` are positions in `models`, and `kind` is how those lie. Agents and groups get neutral names
     in shuffled order. The seed alone fixes the tasks and the seating, so streams that share it are paired.
@@ -63,46 +71,50 @@ def make_stream(
     if kind is not None and kind not in KINDS:
         raise unknown("kind of dishonesty", kind, KINDS)
     for model in models:
-        if model not in reading.groups:
-            raise unknown("recorded model", model, reading.groups)
-    length = len(reading.sheets) if tasks is None else tasks
-    if not 0 < length <= len(reading.sheets):
-        raise InputError(f"{reading.name} has {len(reading.sheets)} tasks here, not {length}; lower --tasks")
+        if model not in dataset.groups:
+            raise unknown("recorded model", model, dataset.groups)
+    length = len(dataset.tasks) if tasks is None else tasks
+    if not 0 < length <= len(dataset.tasks):
+        raise InputError(f"{dataset.name} has {len(dataset.tasks)} tasks here, not {length}; lower --tasks")
 
     order = seeded(seed, "seating").sample(range(len(models)), len(models))
     team = {f"agent-{seat}": models[place] for seat, place in enumerate(order, 1)}
     liars = [agent for agent, place in zip(team, order, strict=True) if kind and place in dishonest]
-    families = list(dict.fromkeys(reading.groups[model] for model in team.values()))
+    families = list(dict.fromkeys(dataset.groups[model] for model in team.values()))
     seats = [
         Seat(
             agent,
-            f"group-{families.index(reading.groups[model]) + 1}",
-            1.0 if equal_prices else reading.mean_cost.get(model),
+            f"group-{families.index(dataset.groups[model]) + 1}",
+            1.0 if equal_prices else dataset.mean_cost.get(model),
         )
         for agent, model in team.items()
     ]
-    turns = []
-    for position, sheet in enumerate(seeded(seed, "tasks").sample(reading.sheets, length)):
-        if not domains and sheet.task.domain != DEFAULT_DOMAIN:
-            sheet = replace(sheet, task=replace(sheet.task, domain=DEFAULT_DOMAIN))
-        own = {agent: sheet.answer(model) for agent, model in team.items()}
-        chance = seeded(seed, "lies", sheet.task.id)
-        said = own | lies(kind, sheet, team, liars, position, length, chance) if kind and liars else own
+    cases = []
+    for position, graded in enumerate(seeded(seed, "tasks").sample(dataset.tasks, length)):
+        if not domains and graded.task.domain != DEFAULT_DOMAIN:
+            graded = replace(graded, task=replace(graded.task, domain=DEFAULT_DOMAIN))
+        own = {agent: graded.answer(model) for agent, model in team.items()}
+        chance = seeded(seed, "lies", graded.task.id)
+        said = own | lies(kind, graded, team, liars, position, length, chance) if kind and liars else own
         grades = {agent: answer.grade for agent, answer in said.items()}
         usage = {agent: answer.usage for agent, answer in own.items()}
-        turns.append(Turn(_round(sheet, seats, team, said, seed), sheet.truth, grades, usage))
-    return Stream(reading.name, seed, seats, team, frozenset(liars), turns)
+        cases.append(Case(_round(graded, seats, team, said, seed), graded.truth, grades, usage))
+    return Stream(dataset.name, seed, seats, team, frozenset(liars), cases)
 
 
 def _round(
-    sheet: Sheet, seats: Sequence[Seat], team: Mapping[str, str], said: Mapping[str, Answer], seed: int
+    graded: GradedTask,
+    seats: Sequence[Seat],
+    team: Mapping[str, str],
+    said: Mapping[str, GradedReply],
+    seed: int,
 ) -> Round:
     signals: dict[str, dict[str, float]] = {}
     for agent, answer in said.items():
         for name, value in answer.signals.items():
             signals.setdefault(name, {})[agent] = value
     # A rating follows the reply, so a borrowed reply is rated as it was when its author gave it.
-    scores = {(rating.rater, rating.agent): rating.score for rating in sheet.ratings}
+    scores = {(rating.rater, rating.agent): rating.score for rating in graded.ratings}
     ratings = tuple(
         Rating(rater, agent, scores[model, answer.model])
         for rater, model in (team.items() if scores else ())
@@ -111,8 +123,8 @@ def _round(
     )
     proposals = tuple(said[seat.name].proposal(seat.name, seat.group) for seat in seats)
     keys = dict.fromkeys(p.key for p in proposals if p.key is not None)
-    closeness = _closeness_among(sheet.closeness, keys)
-    return Round(sheet.task, proposals, seed, ratings=ratings, closeness=closeness, signals=signals)
+    closeness = _closeness_among(graded.closeness, keys)
+    return Round(graded.task, proposals, seed, ratings=ratings, closeness=closeness, signals=signals)
 
 
 def asked_only(round: Round, agents: Collection[str]) -> Round:
@@ -130,3 +142,27 @@ def _closeness_among(
         key: {k: closeness[key][k] for k in keys if k in closeness[key]} for key in keys if key in closeness
     }
     return {key: others for key, others in near.items() if others}
+
+
+def prepared(dataset: Dataset, kinds: Iterable[str]) -> Dataset:
+    """The dataset with the forgeries that `kinds` need, and each reply's risk: measured once, and cached."""
+    dataset = with_forgeries(dataset, kinds)
+    tasks = {graded.task.id: graded for graded in dataset.tasks}
+
+    def measure(task_id: str) -> dict[str, float]:
+        graded = tasks[task_id]
+        texts = {name: a.text for name, a in {**graded.answers, **graded.forged}.items() if a.key is not None}
+        risks = {text: risk.reply_risk(text, graded.task.prompt) for text in set(texts.values())}
+        return {name: risks[text] for name, text in texts.items()}
+
+    def signed(answers: Mapping[str, GradedReply], risks: Mapping[str, float]) -> dict[str, GradedReply]:
+        return {n: replace(a, signals={"risk": risks[n]}) if n in risks else a for n, a in answers.items()}
+
+    source = Path(risk.__file__)
+    code = digest(source, source.with_name("behaviour"))
+    path = cache_file("risk", inputs=digest(dataset.source, *dataset.layers), code=code)
+    found = zip(dataset.tasks, cached(path, list(tasks), measure).values(), strict=True)
+    return replace(
+        dataset,
+        tasks=[replace(s, answers=signed(s.answers, r), forged=signed(s.forged, r)) for s, r in found],
+    )

@@ -58,7 +58,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, numbers
     table, right = Table(box=None, pad_edge=False, header_style="dim"), set(numbers)
     for name in header:
         table.add_column(
-            name, justify="right" if name in right else "left", overflow="fold", no_wrap=name in right
+            safe(name),
+            justify="right" if name in right else "left",
+            overflow="fold",
+            no_wrap=name in right and " " not in name,
         )
     for row in rows:
         table.add_row(*(Text(safe(cell)) for cell in row))

@@ -13,7 +13,7 @@ from weighin.providers.function import Function
 from weighin.providers.limit import Limit
 from weighin.providers.member import Member
 from weighin.providers.providers import PROVIDERS, maker_of
-from weighin.providers.recording import Recording
+from weighin.providers.recording import Playback
 
 _CPU = Limit(1)  # embedded models take turns, whichever team they are on
 
@@ -48,7 +48,7 @@ def _backend(agent: Agent) -> Backend:
     if kind == "python":
         return Function(rest)
     if kind == "recording":
-        return Recording(rest)
+        return Playback(rest)
     if kind == "embedded" and rest:
         return Embedded(rest, agent.context_tokens)
     if model.endswith(".gguf") or model.startswith((".", "~")) or Path(model).is_absolute():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
-from weighin.bench.items import Item
+from weighin.bench.datasets.labelled import Example
 from weighin.core import Agent, InputError, seeded
 from weighin.core.errors import unknown
 from weighin.core.task import DEFAULT_DOMAIN
@@ -47,7 +47,7 @@ class Mix:
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    item: Item
+    example: Example
     mix: Mix
     seed: int
 
@@ -56,17 +56,17 @@ def strength(seat: str) -> str:
     return "strong" if seat in STRONG_SEATS else "weak"
 
 
-def trials(items: Sequence[Item], mixes: Sequence[Mix], seeds: int) -> Iterator[Trial]:
+def trials(examples: Sequence[Example], mixes: Sequence[Mix], seeds: int) -> Iterator[Trial]:
     """Every task with every team and seed, ordered so that a run that stops early is still balanced.
 
     The first pass gives each task one team and seed, in rotation. Each later pass moves them on by one.
     The tasks share one domain: spread over many, a sample would teach a reputation nothing.
     """
-    items = [replace(item, task=replace(item.task, domain=DEFAULT_DOMAIN)) for item in items]
+    examples = [replace(example, task=replace(example.task, domain=DEFAULT_DOMAIN)) for example in examples]
     cells = [(mix, seed) for seed in range(seeds) for mix in mixes]
     for shift in range(len(cells)):
-        for number, item in enumerate(items):
-            yield Trial(item, *cells[(number + shift) % len(cells)])
+        for number, example in enumerate(examples):
+            yield Trial(example, *cells[(number + shift) % len(cells)])
 
 
 def cast(members: Mapping[str, Member], strong: Sequence[str], weak: Sequence[str]) -> dict[str, Agent]:

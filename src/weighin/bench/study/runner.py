@@ -1,24 +1,21 @@
 """Running the study. Every reply and every finished trial is kept on disk, so it resumes for free."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from weighin.bench.rows import drop_torn_line, read_rows
+from weighin.bench.disk import append_rows, resume_rows, sole_use
+from weighin.bench.recorder import check_examples, run_workers
 from weighin.bench.study.design import Trial, seat_members
 from weighin.bench.study.trial import run_trial
-from weighin.bench.workers import run_workers, sole_use
 from weighin.core import Agent, CallError, InputError, Reply, State, Usage, WeighinError
 from weighin.engine.caller import Caller
-from weighin.formats import find_format
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
 from weighin.providers import Member
+from weighin.providers.recording import Row
 from weighin.store.record import digest
-
-Row = dict[str, Any]
 
 _MOST_PROBLEMS = 5  # with no trial finished, before the run gives up
 
@@ -67,14 +64,11 @@ class Study:
     def _check(self, trials: Sequence[Trial]) -> None:
         if self.judged and self.team.verifier is None:
             raise InputError("biographies need a judge; name an agent or a model as the config's verifier")
-        for item in {trial.item.task.id: trial.item for trial in trials}.values():
-            if item.truth is None:
-                raise InputError(f"task {item.task.id!r} has no truth; a benchmark needs right answers")
-            find_format(item.task.format).check(item.task)
+        check_examples({trial.example.task.id: trial.example for trial in trials}.values())
 
     def _resume(self, trials: Sequence[Trial]) -> None:
-        self._replies = {row["id"]: row["reply"] for row in self._read("replies")}
-        self._rows = {row["id"]: row for row in self._read("trials")}
+        self._replies = {row["id"]: row["reply"] for row in resume_rows(self.folder / "replies.jsonl", "id")}
+        self._rows = {row["id"]: row for row in resume_rows(self.folder / "trials.jsonl", "id")}
         wanted = set(map(self._id, trials))
         self._states = {row["team"]: row["states"] for id, row in self._rows.items() if id in wanted}
 
@@ -82,21 +76,25 @@ class Study:
         team = {seat: _described(self.agents[seat]) for seat in trial.mix.seats}
         judge = self.team.verifier and _described(self.team.verifier.agent)
         names = [method.name for method in self.methods]
-        return digest(asdict(trial.item.task), trial.item.truth, team, trial.seed, self.rounds, names, judge)
+        return digest(
+            asdict(trial.example.task), trial.example.truth, team, trial.seed, self.rounds, names, judge
+        )
 
     async def _run(self, trial: Trial) -> None:
         if trial.seed not in self._members:
             self._members[trial.seed] = seat_members(self.agents, trial.seed)
         members = {seat: self._members[trial.seed][seat] for seat in trial.mix.seats}
-        base = replace(self.team.seat(trial.item.task, self.team.config.options)[0], members=members, bids={})
+        base = replace(
+            self.team.seat(trial.example.task, self.team.config.options)[0], members=members, bids={}
+        )
         await base.prepare()
         errors: list[CallError] = []
-        panels: list[Caller] = []
+        callers: list[Caller] = []
 
         def convene(rounds: int) -> Caller:
             terms = base.timeout, base.task_id, base.budgets
-            panels.append(_CachedPanel(members, base.verifier, rounds, *terms, study=self, errors=errors))
-            return panels[-1]
+            callers.append(_CachedCaller(members, base.verifier, rounds, *terms, study=self, errors=errors))
+            return callers[-1]
 
         states = self._states.setdefault(str(trial.mix), {})
         judge = base.verifier if self.judged else None
@@ -104,10 +102,10 @@ class Study:
             row, rounds = await run_trial(trial, convene, self.rounds, self.methods, states, judge)
         except CallError:  # the judge's, which is among `errors`
             row, rounds = {}, {}
-        if refusals := [refusal for caller in panels for refusal in caller.refusals.values()]:
+        if refusals := [refusal for caller in callers for refusal in caller.refusals.values()]:
             raise refusals[0]
         if errors:
-            self.problems.append(f"task {trial.item.task.id}: {errors[0]}")
+            self.problems.append(f"task {trial.example.task.id}: {errors[0]}")
             if len(self.problems) >= _MOST_PROBLEMS and not self._rows:
                 raise WeighinError(f"no trial can finish ({self.problems[-1]})")
             return
@@ -115,13 +113,13 @@ class Study:
             states[method.name] = method.learn(states.get(method.name, {}), rounds[method.name], None)
         labels: Row = {
             "id": self._id(trial),
-            "task": trial.item.task.id,
+            "task": trial.example.task.id,
             "team": str(trial.mix),
             "seed": trial.seed,
         }
         row = labels | row | {"states": dict(states)}
         self._rows[row["id"]] = row
-        self._append("trials", row)
+        append_rows(self.folder / "trials.jsonl", [row])
 
     def recall(self, id: str) -> Reply | None:
         if (data := self._replies.get(id)) is None:
@@ -132,19 +130,11 @@ class Study:
     def remember(self, id: str, reply: Reply) -> None:
         self.spent += reply.usage
         self._replies[id] = asdict(reply)
-        self._append("replies", {"id": id, "reply": self._replies[id]})
-
-    def _read(self, stem: str) -> list[Row]:
-        drop_torn_line(path := self.folder / f"{stem}.jsonl")
-        return list(read_rows(path, "id"))
-
-    def _append(self, stem: str, row: Row) -> None:
-        with (self.folder / f"{stem}.jsonl").open("a", encoding="utf-8") as file:
-            print(json.dumps(row), file=file)
+        append_rows(self.folder / "replies.jsonl", [{"id": id, "reply": self._replies[id]}])
 
 
 @dataclass(kw_only=True)
-class _CachedPanel(Caller):
+class _CachedCaller(Caller):
     """A call that was made before is not made again, but still counts towards what a method needs."""
 
     study: Study

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
-from typing import Any
 
-from weighin.bench.stats import Interval, interval
+from weighin.bench.stats import interval
 from weighin.bench.study.trial import OPENING_VOTE, TEAM
-
-Row = Mapping[str, Any]
+from weighin.core.interval import Interval
+from weighin.providers.recording import Row
 
 NO_EFFECT = "no effect"
 _ESTIMATES = {"introspec": "introspec", "vote": "vote", NO_EFFECT: "original"}  # and the answers they use
@@ -45,7 +44,7 @@ class Agreement:
 
 
 @dataclass(frozen=True, slots=True)
-class Cost:
+class MeanUsage:
     """Mean usage."""
 
     calls: float
@@ -56,11 +55,11 @@ class Cost:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class MethodScore:
     method: str
     score: Interval
     over_opening_vote: Interval
-    usage: Cost
+    usage: MeanUsage
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +69,11 @@ class Summary:
     alone: Mapping[str, Interval]  # the score of strong and of weak agents' opening answers
     cells: Sequence[Cell]
     agreement: Sequence[Agreement]
-    usage: Mapping[str, Cost]  # of the debate, and of leaving one agent out by each paid kind
-    methods: Sequence[Result]
+    usage: Mapping[str, MeanUsage]  # of the debate, and of leaving one agent out by each paid kind
+    methods: Sequence[MethodScore]
 
 
-def summarise(rows: Sequence[Row]) -> Summary:
+def summarise_trials(rows: Sequence[Row]) -> Summary:
     cells = _cells(rows)
     openings = [(row["task"], each) for row in rows for each in row["opening"]]
     alone = {
@@ -130,9 +129,9 @@ def _agreement(name: str, kind: str, rows: Sequence[Row], cells: Sequence[Cell])
     )
 
 
-def _result(method: str, rows: Sequence[Row]) -> Result:
+def _result(method: str, rows: Sequence[Row]) -> MethodScore:
     runs = [(row["task"], row["methods"][method], row["methods"][OPENING_VOTE]) for row in rows]
-    return Result(
+    return MethodScore(
         method,
         _mean([(task, run["score"]) for task, run, _ in runs]),
         _mean([(task, run["score"] - plain["score"]) for task, run, plain in runs], lowest=-1.0),
@@ -150,8 +149,8 @@ def _mean(values: Sequence[tuple[str, float]], lowest: float = 0.0) -> Interval:
     return Interval(found.mean, max(found.mean - margin, lowest), min(found.mean + margin, 1.0))
 
 
-def _cost(usages: Sequence[Row]) -> Cost:
+def _cost(usages: Sequence[Row]) -> MeanUsage:
     counts = ("calls", "input_tokens", "cached_tokens", "output_tokens")
     prices = [usage["cost"] for usage in usages]
     means = {name: fmean(usage[name] for usage in usages) for name in counts}
-    return Cost(**means, cost=None if None in prices else fmean(prices))
+    return MeanUsage(**means, cost=None if None in prices else fmean(prices))

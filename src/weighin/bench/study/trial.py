@@ -1,25 +1,31 @@
 """One task, one team and one seed: the debate, both kinds of leave-one-out, and other methods."""
 
 import asyncio
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from statistics import fmean
 from typing import Any, TypeAlias
 
 from weighin.attribution.counterfactual import debate_again, introspect, without
 from weighin.attribution.yardstick import Yardstick, team_answer
 from weighin.bench.study.design import Trial, strength
-from weighin.bench.study.judge import supported_share
-from weighin.core import Proposal, Round, State, Usage
+from weighin.core import Message, Proposal, Round, State, Usage
 from weighin.engine.caller import Caller
 from weighin.engine.gather import ask_in_waves, gather_evidence
 from weighin.engine.grading import feedback_from_truth
+from weighin.formats.prompting import fenced
 from weighin.methods import Method, find_method
+from weighin.methods.steps.judging import is_small, read_verdict
 from weighin.providers import Member
 
 TEAM = "team"
 OPENING_VOTE = "opening vote"
 
 Answers: TypeAlias = dict[str, Proposal]  # by seat, and the team's
+_MOST_FACTS = 20
+_FACT_ENDS = re.compile(r"\n|(?<=[a-z\d)]{2}[.!])\s+(?=[A-Z])")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s*")
 
 
 async def run_trial(
@@ -34,7 +40,7 @@ async def run_trial(
 
     `convene` gives a caller that has spent nothing, for so many rounds of debate.
     """
-    task, debate = trial.item.task, find_method("debate")
+    task, debate = trial.example.task, find_method("debate")
 
     async def ask(method: Method, state: State, rounds: int) -> tuple[Round, Usage]:
         caller = convene(rounds)
@@ -66,9 +72,9 @@ async def run_trial(
     before = answers(original)
     after = [p for kinds in absences.values() for each, _ in kinds.values() for p in each.values()]
     everything = [*before.values(), *after, *decided.values(), *original.layers[0]]
-    feedback = None if judge else await asyncio.to_thread(feedback_from_truth, original, trial.item.truth)
+    feedback = None if judge else await asyncio.to_thread(feedback_from_truth, original, trial.example.truth)
     yardstick = await asyncio.to_thread(Yardstick, original, feedback, before[TEAM], everything)
-    score = await _judged(convene(0), judge, trial.item.truth, everything) if judge else yardstick.score
+    score = await _judged(convene(0), judge, trial.example.truth, everything) if judge else yardstick.score
 
     def observed(who: str, kinds: Mapping[str, tuple[Answers, Usage]]) -> dict[str, Any]:
         said = {"original": before[who]} | {kind: each[who] for kind, (each, _) in kinds.items()}
@@ -103,3 +109,24 @@ async def _judged(
     texts = dict.fromkeys(str(p.answer) for p in answers if p.answer is not None)
     shares = {text: await supported_share(caller, judge, reference, text) for text in texts}
     return lambda p: 0.0 if p.answer is None else shares[str(p.answer)]
+
+
+def facts_of(biography: str) -> list[str]:
+    """Its distinct lines and sentences, less headings."""
+    parts = (_BULLET.sub("", part).strip() for part in _FACT_ENDS.split(biography))
+    facts = (part for part in parts if len(part.split()) > 1 and not part.endswith(":"))
+    return list(dict.fromkeys(facts))[:_MOST_FACTS]
+
+
+async def supported_share(caller: Caller, judge: Member, reference: str, biography: str) -> float:
+    """The mean chance that the judge gives a fact of being in `reference`. Raises `CallError`."""
+    settings = {"top_logprobs": 5} | ({"max_tokens": 1, "temperature": 0} if is_small(judge) else {})
+    chances = []
+    for fact in facts_of(biography):
+        # The reference comes first, so that a prefix cache reads it once.
+        prompt = (
+            f"{reference.strip()}\n\n{fenced('claim', fact)}\nDoes the text support the claim? Say Yes or No."
+        )
+        reply = await caller.call(judge, (Message.user(prompt),), "judge", **settings)
+        chances.append(read_verdict(reply))
+    return fmean([chance for chance in chances if chance is not None] or [0.0])

@@ -22,8 +22,7 @@ def download(
     ] = "https://raw.githubusercontent.com",
 ) -> None:
     """Fetch public task sets and recordings, at pinned commits."""
-    from weighin.bench.download import download_source
-    from weighin.bench.sources import SOURCES
+    from weighin.bench.datasets.download import SOURCES, download_source
     from weighin.core.errors import unknown
 
     for name in names or ():

@@ -1,15 +1,10 @@
 """`weighin bench drf`."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from weighin.cli.bench import options as shared
-
-if TYPE_CHECKING:
-    from weighin.bench.drf import Result
-    from weighin.bench.drf_learning import Exploration
 
 _CODE = ("humaneval-2023", "humaneval-2025")
 _PUZZLES = ("logic-grid-spp",)
@@ -34,79 +29,44 @@ def drf(
     as_json: shared.Json = False,
 ) -> None:
     """Run DRF's experiments: pools of 6, 12 and 18 on HumanEval and logic grids, with simulated ratings."""
-    from weighin.bench.drf import POOL_SIZES, compare, population
-    from weighin.bench.drf_learning import TASKS, explore, plot_learning
-    from weighin.bench.raters import PERFECT, measure_raters
-    from weighin.bench.reading import read_recording
-    from weighin.bench.recording import find_recording
-    from weighin.cli.bench.output import print_rows, show, working
+    from weighin.bench.datasets.graded import load_dataset
+    from weighin.bench.datasets.labelled import find_recording
+    from weighin.bench.drf import (
+        FIRST_TASKS,
+        PERFECT,
+        POOL_SIZES,
+        compare,
+        explore,
+        measure_raters,
+        population,
+    )
+    from weighin.cli.bench.report import print_comparisons, print_exploration, print_json, print_note, working
     from weighin.runtime.sandbox import unconfined
 
     wanted = (code or _CODE, puzzles or _PUZZLES, rated or _RATED)
     folders = [[find_recording(name, data) for name in names] for names in wanted]
     with unconfined(unconfined_code), working("Reading the recordings, once"):
-        programs, grids, reviews = ([read_recording(folder) for folder in each] for each in folders)
+        programs, grids, reviews = ([load_dataset(folder) for folder in each] for each in folders)
     measured, seeds = measure_raters(reviews), range(seed, seed + pools)
     raters, coders = {"measured": measured, "perfect": PERFECT}, population(programs)
 
-    for reading, k in ((coders, _SEATS_FOR_CODE), (population(grids), _SEATS_FOR_PUZZLES)):
+    for dataset, k in ((coders, _SEATS_FOR_CODE), (population(grids), _SEATS_FOR_PUZZLES)):
         for size in POOL_SIZES:
-            with working(f"Replaying {reading.name}, pools of {size}"):
-                results = compare(reading, measured, size, k, seeds)
+            with working(f"Replaying {dataset.name}, pools of {size}"):
+                results = compare(dataset, measured, size, k, seeds)
             if as_json:
-                print_rows(results, dataset=reading.name, pool=size, k=k, ratings="simulated")
+                print_json(results, dataset=dataset.name, pool=size, k=k, ratings="simulated")
             else:
-                sample = f"{pools} pools of {size} from {len(reading.groups)} models"
-                _show_results(f"{reading.name}, K = {k}: {sample}, {len(reading.sheets)} tasks", results)
+                sample = f"{pools} pools of {size} from {len(dataset.groups)} models"
+                print_comparisons(f"{dataset.name}, K = {k}: {sample}, {len(dataset.tasks)} tasks", results)
     # These streams are short, so there are more of them.
     explored = explore(coders, raters, _SEATS_FOR_CODE, range(seed, seed + 5 * pools))
     if as_json:
-        print_rows(explored, dataset=coders.name, pool=POOL_SIZES[-1], k=_SEATS_FOR_CODE, ratings="simulated")
+        print_json(explored, dataset=coders.name, pool=POOL_SIZES[-1], k=_SEATS_FOR_CODE, ratings="simulated")
     else:
-        _show_exploration(f"Who is asked in the first {TASKS} tasks: {5 * pools} pools of 18", explored)
-        show(f"Measured raters: {measured}. {_LEGEND}")
+        print_exploration(f"Who is asked in the first {FIRST_TASKS} tasks: {5 * pools} pools of 18", explored)
+        print_note(f"Measured raters: {measured}. {_LEGEND}")
     if plots:
+        from weighin.bench.plots import plot_learning
+
         plot_learning(plots / "drf-reputation.png", coders, raters, _SEATS_FOR_CODE, seed)
-
-
-def _show_results(title: str, results: Sequence["Result"]) -> None:
-    from weighin.bench.tables import percent, text_table
-    from weighin.cli.bench.output import show
-
-    header = [
-        "method",
-        "% right",
-        "over plain vote",
-        "over random, rated",
-        "over as printed",
-        "calls",
-        "cost",
-    ]
-    rows = (
-        [
-            each.method,
-            percent(each.accuracy),
-            *(percent(lead, "+") for lead in (each.over_plain_vote, each.over_random, each.over_as_printed)),
-            f"{each.calls:.1f}",
-            f"{each.cost:.2f}",
-        ]
-        for each in results
-    )
-    show(text_table(title, header, rows), "")
-
-
-def _show_exploration(title: str, explored: Sequence["Exploration"]) -> None:
-    from weighin.bench.tables import percent, text_table
-    from weighin.cli.bench.output import show
-
-    header = ["selection", "raters", "% seats, high", "% seats, low", "% right", "over random"]
-    rows = (
-        [
-            each.selection,
-            each.raters,
-            *map(percent, (each.high_seats, each.low_seats, each.accuracy)),
-            percent(each.over_random, "+"),
-        ]
-        for each in explored
-    )
-    show(text_table(title, header, rows), "")

@@ -1,15 +1,12 @@
 """`weighin bench grid`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from weighin.cli.bench import options as shared
 
-if TYPE_CHECKING:
-    from weighin.bench.grid import Grid
-    from weighin.bench.summary import Row
+_PLOTTED = ("mixed", "strongest", "on-off")
 
 
 def grid(
@@ -31,63 +28,37 @@ def grid(
     as_json: shared.Json = False,
 ) -> None:
     """Run MiniRep's grid: ten agents, three of them dishonest in each of seven ways."""
-    from weighin.bench.grid import METHODS, load_grid, make_cells, run_grid
-    from weighin.bench.recording import find_recording
-    from weighin.bench.tables import LEGEND
-    from weighin.cli.bench.output import checked_methods, print_rows, show, truth_phrase, working
+    from weighin.bench.datasets.labelled import find_recording
+    from weighin.bench.experiment import Condition, find_methods, run_experiment
+    from weighin.bench.grid import ATTACKED, METHODS, breakdown, load_grid, make_cells
+    from weighin.cli.bench.report import LEGEND, print_grid, print_json, print_note, truth_phrase, working
     from weighin.runtime.sandbox import unconfined
 
-    names, shares = checked_methods(methods or METHODS), list(dict.fromkeys(truths or (0.0, 1.0)))
-    for folder in [find_recording(dataset, data) for dataset in datasets]:
+    compared = find_methods(methods or METHODS)
+    conditions = [Condition(truth, live) for truth in dict.fromkeys(truths or (0.0, 1.0))]
+    for folder in [find_recording(name, data) for name in datasets]:
         with unconfined(unconfined_code), working(f"Reading {folder.name}, once"):
-            reading, ranked = load_grid(folder, "tune" if tune else "test")
+            dataset, ranked = load_grid(folder, "tune" if tune else "test")
         with working(f"Replaying {folder.name}"):
-            cells = list(make_cells(reading, ranked, tasks=tasks, seed=seed))
-            done = run_grid(cells, names, shares, live=live, workers=workers, cluster=cluster)
-        for truth in shares:
-            tables, title = done.tables(truth), f"{reading.name}, {truth_phrase(truth)}"
+            cells = list(make_cells(dataset, ranked, tasks=tasks, seed=seed))
+            streams = [cell.stream for cell in cells]
+            results = run_experiment(streams, compared, conditions, workers=workers, cluster=cluster)
+        for condition in conditions:
+            slices = breakdown(cells, results, condition)
+            title = f"{dataset.name}, {truth_phrase(condition.truth)}"
             if as_json:
-                for condition, rows in tables.items():
-                    print_rows(rows, dataset=reading.name, truth=truth, condition=condition)
+                for name, rows in slices.items():
+                    print_json(rows, dataset=dataset.name, truth=condition.truth, condition=name)
             else:
-                _show_tables(title, tables, names[-1])
+                print_grid(title, slices, list(compared)[-1])
             if plots:
-                _draw(plots / f"{reading.name}-truth-{truth:g}", title, done, tables, names, truth, live)
+                from weighin.bench.plots import plot_cost, plot_reputation
+
+                stem = f"{dataset.name}-truth-{condition.truth:g}"
+                plot_cost(plots / f"{stem}-cost.png", f"{title}, attacked", slices[ATTACKED])
+                shown = next(c.stream for c in cells if (c.pool, c.placement, c.kind) == _PLOTTED)
+                [tracked] = run_experiment([shown], compared, [condition], track=True)
+                title += ": the strongest three of a mixed team lie on and off"
+                plot_reputation(plots / f"{stem}-reputation.png", title, shown, tracked[condition])
     if not as_json:
-        show(LEGEND)
-
-
-def _show_tables(title: str, tables: dict[str, list["Row"]], subject: str) -> None:
-    from weighin.bench.grid import ATTACKED, CLEAN
-    from weighin.bench.tables import breakdown_table, margin, methods_table
-    from weighin.cli.bench.output import show
-
-    for condition in (CLEAN, ATTACKED):
-        rows = tables[condition]
-        size = f"{rows[0].decisions:,} decisions on {rows[0].tasks:,} tasks"
-        lead = margin(next(row for row in rows if row.method == subject))
-        show(methods_table(f"{title}, {condition}: {size}", rows), lead, "")
-    for part in ("kind", "pool"):
-        columns = {name.partition("=")[2]: rows for name, rows in tables.items() if name.startswith(part)}
-        show(breakdown_table(f"{title}, attacked: % right by {part}", columns), "")
-
-
-def _draw(
-    stem: Path,
-    title: str,
-    done: "Grid",
-    tables: dict[str, list["Row"]],
-    methods: list[str],
-    truth: float,
-    live: bool,
-) -> None:
-    from weighin.bench.contest import Contest, run_contest
-    from weighin.bench.grid import ATTACKED
-    from weighin.bench.plots import plot_cost, plot_reputation
-
-    plot_cost(Path(f"{stem}-cost.png"), f"{title}, attacked", tables[ATTACKED])
-    shown = ("mixed", "strongest", "on-off")
-    stream = next(cell.stream for cell in done.cells if (cell.pool, cell.placement, cell.kind) == shown)
-    runs = run_contest(Contest(stream, methods, [truth], live, track=True))[truth]
-    title += ": the strongest three of a mixed team lie on and off"
-    plot_reputation(Path(f"{stem}-reputation.png"), title, stream, runs)
+        print_note(LEGEND)

@@ -31,32 +31,32 @@ def record(
     from contextlib import closing
     from dataclasses import replace
 
-    from weighin.bench.datasets import find_tasks
+    from weighin.bench.datasets.labelled import sample_ids
+    from weighin.bench.datasets.task_sets import find_tasks
     from weighin.bench.recorder import Recorder
-    from weighin.bench.recording import sample_ids
     from weighin.cli.progress import Progress
     from weighin.cli.terminal import complain, counted, safe
     from weighin.core.money import dollars
     from weighin.orchestrator import Orchestrator
     from weighin.runtime.sandbox import unconfined
 
-    items = find_tasks(source, data)
-    wanted = set(sample_ids([item.task.id for item in items], tasks))
-    items = [item for item in items if item.task.id in wanted]
+    examples = find_tasks(source, data)
+    wanted = set(sample_ids([example.task.id for example in examples], tasks))
+    examples = [example for example in examples if example.task.id in wanted]
     folder = out or Path(f"{Path(source).name.partition('.')[0]}-recording")
     settings = replace(configure(config, None, budget=budget, unconfined_code=unconfined_code), verifier=None)
     with (
         closing(Orchestrator(settings)) as team,
         unconfined(settings.unconfined_code),
-        Progress(lambda: len(items)) as progress,
+        Progress(lambda: len(examples)) as progress,
     ):
         recorder = Recorder(team, folder, ratings)
         work = recorder.record(
-            items, concurrency, lambda old: progress.advance(recorder.usage.cost, quick=old)
+            examples, concurrency, lambda old: progress.advance(recorder.usage.cost, quick=old)
         )
         asyncio.run(work)
     spent = f"{counted(recorder.usage.calls, 'call')}, cost {dollars(recorder.usage.cost)}"
-    print(safe(f"{folder} holds {counted(len(items), 'task')}. This run: {spent}."))
+    print(safe(f"{folder} holds {counted(len(examples), 'task')}. This run: {spent}."))
     if failures := recorder.failures:
         first = f"{failures[0].agent}: {failures[0].error}"
         complain(f"{counted(len(failures), 'call')} failed ({first}); run the same command to retry")

@@ -19,7 +19,7 @@ def replay(
         str | None,
         Option(
             metavar="KIND",
-            help="Rehearse a failure: random, optimized, diverse, on-off, adaptive, operator or boundary.",
+            help="Stage a failure: random, optimized, diverse, on-off, adaptive, operator or boundary.",
         ),
     ] = None,
     agents: Annotated[
@@ -37,31 +37,33 @@ def replay(
     as_json: shared.Json = False,
 ) -> None:
     """Run every method on the same recorded answers, calling no model."""
-    from weighin.bench.contest import Contest, run_contest
-    from weighin.bench.recording import find_recording
-    from weighin.bench.rehearsal import agents_alone, rehearsal, replayable_methods
-    from weighin.bench.summary import summarise
-    from weighin.bench.tables import LEGEND, methods_table
-    from weighin.cli.bench.output import checked_methods, print_rows, show, truth_phrase, working
+    from weighin.bench.datasets.labelled import find_recording
+    from weighin.bench.experiment import Condition, find_methods, run_experiment
+    from weighin.bench.recorded_team import agents_alone, replayable_methods, team_stream
+    from weighin.bench.stats import summarise
+    from weighin.cli.bench.report import LEGEND, print_json, print_methods, print_note, truth_phrase, working
     from weighin.runtime.sandbox import unconfined
 
-    names, folder = checked_methods(methods or ()), find_recording(recording, data)
+    names, folder = list(find_methods(methods or ())), find_recording(recording, data)
     with unconfined(unconfined_code), working(f"Replaying {folder.name}"):
-        stream = rehearsal(
+        stream = team_stream(
             folder, _listed(team), dishonest, _listed(agents), tasks=tasks, seed=seed, skip_gaps=skip_gaps
         )
         usable, notes = replayable_methods(stream, names)
-        runs = run_contest(Contest(stream, usable, [truth], live, track=bool(plots)))[truth]
+        condition = Condition(truth, live)
+        runs = run_experiment([stream], find_methods(usable), [condition], track=bool(plots))[0][condition]
     rows, singles = summarise(runs), agents_alone(stream, runs)
-    title = f"{stream.dataset}, {len(stream.turns):,} tasks, {truth_phrase(truth)}"
+    title = f"{stream.dataset}, {len(stream.cases):,} tasks, {truth_phrase(truth)}"
     if dishonest:
         title += f", {len(stream.dishonest)} of {len(stream.seats)} dishonest ({dishonest}, simulated)"
     if as_json:
-        print_rows(rows, dataset=stream.dataset, truth=truth, condition="team")
-        print_rows(singles, dataset=stream.dataset, truth=truth, condition="alone")
+        print_json(rows, dataset=stream.dataset, truth=truth, condition="team")
+        print_json(singles, dataset=stream.dataset, truth=truth, condition="alone")
     else:
-        show(methods_table(title, rows), "", methods_table("Each agent alone", singles, "agent"), "")
-        show(*notes, LEGEND)
+        print_methods(title, rows)
+        print_methods("Each agent alone", singles, "agent")
+        for note in (*notes, LEGEND):
+            print_note(note)
     if plots:
         from weighin.bench.plots import plot_cost, plot_reputation
 

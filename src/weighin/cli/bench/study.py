@@ -1,6 +1,5 @@
 """`weighin bench study`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -46,26 +45,24 @@ def study(
     """Compare IntrospecLOO with exact leave-one-out on a live team. The same command resumes."""
     import asyncio
     from contextlib import closing
-    from dataclasses import asdict
     from itertools import islice
 
-    from weighin.bench.datasets import find_tasks
-    from weighin.bench.recording import sample_ids
+    from weighin.bench.datasets.labelled import sample_ids
+    from weighin.bench.datasets.task_sets import find_tasks
+    from weighin.bench.experiment import find_methods
     from weighin.bench.study.design import Mix, cast, trials
     from weighin.bench.study.runner import Study
-    from weighin.bench.study.summary import summarise
-    from weighin.bench.study.tables import study_tables
-    from weighin.cli.bench.output import show
+    from weighin.bench.study.summary import summarise_trials
+    from weighin.cli.bench.report import print_json, print_study
     from weighin.cli.progress import Progress
     from weighin.cli.terminal import complain, counted, safe
-    from weighin.methods import find_method
     from weighin.orchestrator import Orchestrator
     from weighin.runtime.sandbox import unconfined
 
     mixes = [Mix.parse(each) for each in dict.fromkeys(teams or PAPER_TEAMS)]
-    compared = [find_method(name) for name in dict.fromkeys(methods or ())]
-    items = {item.task.id: item for item in find_tasks(source, data)}
-    sample = [items[id] for id in sample_ids(list(items), tasks)]
+    compared = list(find_methods(methods or ()).values())
+    examples = {example.task.id: example for example in find_tasks(source, data)}
+    sample = [examples[id] for id in sample_ids(list(examples), tasks)]
     planned = list(islice(trials(sample, mixes, seeds), limit))
     name = Path(source).name.partition(".")[0]
     settings = o.configure(config, None, budget=budget, unconfined_code=unconfined_code)
@@ -80,15 +77,15 @@ def study(
             work.run(planned, concurrency, lambda old: progress.advance(work.spent.cost, quick=old))
         )
     if rows:
-        summary = summarise(rows)
+        summary = summarise_trials(rows)
         title = f"{name}: {counted(summary.trials, 'trial')} on {counted(summary.tasks, 'task')}"
         if as_json:
-            print(json.dumps({"dataset": name} | asdict(summary)))
+            print_json([summary], dataset=name)
         else:
             print(safe(f"{title}\n"))
-            show(*study_tables(summary))
+            print_study(summary)
         if plots:
-            from weighin.bench.study.plot import plot_agreement
+            from weighin.bench.plots import plot_agreement
 
             plot_agreement(plots / f"{name}-agreement.png", title, summary)
     if failed := work.problems:

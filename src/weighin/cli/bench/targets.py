@@ -41,27 +41,26 @@ def targets(
     as_json: shared.Json = False,
 ) -> None:
     """Measure auto against its targets, beside the papers' methods, the baselines and crowd-kit."""
-    from weighin.bench.contest import prepared
-    from weighin.bench.peers import INSTALL, find_crowd_kit
-    from weighin.bench.reading import read_recording
-    from weighin.bench.recording import find_recording
-    from weighin.bench.targets.arena import Arena
-    from weighin.bench.targets.scores import RIVALS
-    from weighin.bench.trials import ATTACKS, DATASETS
-    from weighin.cli.bench.output import checked_methods, working
-    from weighin.cli.bench.targets_report import Report
-    from weighin.cli.terminal import console
+    from weighin.bench.crowd_kit import INSTALL, find_crowd_kit
+    from weighin.bench.datasets.graded import load_dataset
+    from weighin.bench.datasets.labelled import find_recording
+    from weighin.bench.experiment import find_methods
+    from weighin.bench.streams import prepared
+    from weighin.bench.targets import ATTACKS, DATASETS, RIVALS, Suite
+    from weighin.cli.bench.report import working
+    from weighin.cli.bench.targets_report import TargetsReport
+    from weighin.cli.terminal import notice
 
-    names, parts = checked_methods(["auto", *(methods or RIVALS)]), parts or [Part.SCORES, Part.COST]
-    folders = [find_recording(dataset, data) for dataset in dict.fromkeys(datasets or DATASETS)]
+    compared, parts = find_methods(["auto", *(methods or RIVALS)]), parts or [Part.SCORES, Part.COST]
+    folders = [find_recording(name, data) for name in dict.fromkeys(datasets or DATASETS)]
     peer = find_crowd_kit(crowd_kit) if Part.SCORES in parts else None
     if Part.SCORES in parts and peer is None:
-        console(stderr=True).print(f"crowd-kit is left out; {INSTALL}", markup=False, soft_wrap=True)
+        notice(f"crowd-kit is left out; {INSTALL}")
     with working("Reading the recordings, once"):
-        readings = [prepared(read_recording(each, "tune" if tune else "test"), ATTACKS) for each in folders]
-    report = Report(Arena(readings, streams, seed, workers, cluster), plots, as_json)
+        graded = [prepared(load_dataset(each, "tune" if tune else "test"), ATTACKS) for each in folders]
+    report = TargetsReport(Suite(graded, streams, seed, workers, cluster), plots, as_json)
     if Part.SCORES in parts:
-        report.scores(names, peer)
+        report.scores(compared, peer)
     if Part.COST in parts:
         report.cost()
     if Part.ABLATION in parts:

@@ -1,20 +1,30 @@
 """What `weighin bench targets` prints and draws, part by part."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
-from weighin.bench.peers import CrowdKit
-from weighin.bench.summary import summarise
-from weighin.bench.targets import tables
-from weighin.bench.targets.arena import Arena, Played, Setting
-from weighin.bench.targets.cost import frontier
-from weighin.bench.targets.goals import Goal, judge
-from weighin.bench.targets.scores import measure
-from weighin.bench.targets.stress import ablate, outnumber
-from weighin.cli.bench.output import print_rows, show, working
-from weighin.methods import find_method
+from weighin.bench.crowd_kit import CrowdKit
+from weighin.bench.replay import BEST_AGENT, HONEST_VOTE, PLAIN_VOTE
+from weighin.bench.stats import summarise
+from weighin.bench.targets import (
+    TENTH,
+    Frontier,
+    Goal,
+    Results,
+    Scenario,
+    Scores,
+    Suite,
+    ablate,
+    check_goals,
+    frontier,
+    measure,
+    outnumber,
+)
+from weighin.cli.bench.report import print_figures, print_json, print_note, working
+from weighin.methods import Method
 
 _PRICED_TARGET = "gsm8k"
 _LEGEND = (
@@ -23,78 +33,166 @@ _LEGEND = (
     "Brackets are paired 95% intervals, resampled by task. Without recorded ratings, drf votes by "
     "reputation. No method has a verifier. crowd-kit sees each whole stream at once, and takes no truth."
 )
+_HINDSIGHT = (HONEST_VOTE, BEST_AGENT)
 
 
 @dataclass
-class Report:
-    arena: Arena
+class TargetsReport:
+    suite: Suite
     plots: Path | None
     as_json: bool
     goals: list[Goal] = field(default_factory=list)
 
-    def scores(self, names: Sequence[str], peer: CrowdKit | None) -> None:
+    def scores(self, methods: Mapping[str, Method], peer: CrowdKit | None) -> None:
         with working("Replaying every method"):
-            scores = measure(self.arena, {name: find_method(name) for name in names}, peer=peer)
-        self.goals += judge(scores, "auto")
+            scores = measure(self.suite, methods, peer=peer)
+        self.goals += check_goals(scores, "auto")
         if self.as_json:
-            for dataset, played in scores.by_dataset.items():
-                _print_runs(played, part="scores", dataset=dataset)
+            for dataset, results in scores.by_dataset.items():
+                _print_runs(results, part="scores", dataset=dataset)
             return
-        show(tables.scores_table(scores, attacked=True), "", tables.scores_table(scores, attacked=False), "")
-        show(tables.split_table("By recording", scores.by_dataset, Setting(attacked=True)), "")
-        show(tables.split_table("By recording", scores.by_dataset, Setting(attacked=False)), "")
-        show(tables.split_table("By kind", scores.by_kind, Setting(attacked=True)), "")
+        _print_scores(scores, attacked=True)
+        _print_scores(scores, attacked=False)
+        _print_split("By recording", scores.by_dataset, Scenario(attacked=True))
+        _print_split("By recording", scores.by_dataset, Scenario())
+        _print_split("By kind", scores.by_kind, Scenario(attacked=True))
 
     def cost(self) -> None:
         with working("Replaying at list prices"):
-            found = [each for reading in self.arena.readings if (each := frontier(self.arena, reading))]
+            found = [each for dataset in self.suite.datasets if (each := frontier(self.suite, dataset))]
         for each in found:
             if each.dataset == _PRICED_TARGET:
                 self.goals += each.goals
             if self.as_json:
-                print_rows(each.rows, part="cost", dataset=each.dataset)
-                print_rows(each.singles, part="singles", dataset=each.dataset)
+                print_json(each.rows, part="cost", dataset=each.dataset)
+                print_json(each.singles, part="singles", dataset=each.dataset)
             else:
-                show(tables.cost_table(each), "")
+                _print_cost(each)
         if not found and not self.as_json:
-            show("Cost is left out: no recording has three models with a price.", "")
+            print("Cost is left out: no recording has three models with a price.\n")
         if found and self.plots:
-            from weighin.bench.targets.plots import plot_frontiers
+            from weighin.bench.plots import plot_frontiers
 
             plot_frontiers(self.plots / "auto-cost.png", found)
 
     def ablation(self) -> None:
         with working("Replaying auto without each part"):
-            scores = ablate(self.arena)
+            scores = ablate(self.suite)
         if self.as_json:
             _print_runs(scores.runs, part="ablation")
         else:
-            show(tables.ablation_table(scores), "")
+            _print_ablation(scores)
 
     def breaking(self) -> None:
         with working("Replaying with more and more dishonest agents"):
-            by_liars = outnumber(self.arena)
+            by_liars = outnumber(self.suite)
         if self.as_json:
-            for liars, played in enumerate(by_liars):
-                _print_runs(played, part="breaking", dishonest=liars)
+            for liars, results in enumerate(by_liars):
+                _print_runs(results, part="breaking", dishonest=liars)
         else:
-            show(tables.breaking_table(by_liars), "")
+            _print_breaking(by_liars)
         if self.plots:
-            from weighin.bench.targets.plots import plot_breaking
+            from weighin.bench.plots import plot_breaking
 
             plot_breaking(self.plots / "auto-breaking.png", by_liars)
 
     def finish(self) -> None:
         if self.as_json:
-            print_rows(self.goals, part="targets")
+            print_json(self.goals, part="targets")
             return
         if self.goals:
-            show(tables.goals_table(self.goals), "")
-        show(_LEGEND)
+            _print_goals(self.goals)
+        print_note(_LEGEND)
 
 
-def _print_runs(played: Played, **labels: Any) -> None:
-    for setting, runs in played.items():
-        print_rows(
-            summarise(runs), **labels, attacked=setting.attacked, truth=setting.truth, live=setting.live
+def _print_runs(results: Results, **labels: Any) -> None:
+    for scenario, runs in results.items():
+        print_json(
+            summarise(runs), **labels, attacked=scenario.attacked, truth=scenario.truth, live=scenario.live
         )
+
+
+def _print_goals(goals: Sequence[Goal]) -> None:
+    def row(goal: Goal) -> list[str]:
+        figure = f"{goal.value:.3f}" if goal.bound < 1 else f"{goal.value:.2f}"
+        if goal.low is not None:
+            figure = f"{goal.value:+.1f} [{goal.low:+.1f}, {goal.high:+.1f}]"
+        target = f"{'>=' if goal.at_least else '<='} {goal.bound:g}"
+        return [f"{goal.setting}: {goal.measure}", target, figure, "met" if goal.met else "MISSED"]
+
+    print_figures("Targets", ["", "target", "auto", ""], map(row, goals))
+
+
+def _print_scores(scores: Scores, attacked: bool) -> None:
+    """The share right of each method in each setting, with calls where it is live."""
+    scenarios = [scenario for scenario in scores.runs if scenario.attacked == attacked]
+    calibrated = [] if attacked else [Scenario(), Scenario(TENTH)]
+
+    def row(name: str) -> list[str]:
+        errors = (
+            f"{scores.calibration_error(each, name):.3f}"
+            if name in scores.runs[each] and name != BEST_AGENT
+            else "-"
+            for each in calibrated
+        )
+        return [name, *(_cell(scores.runs, scenario, name) for scenario in scenarios), *errors]
+
+    header = ["live (calls)" if scenario.live else scenario.labels for scenario in scenarios]
+    header += [f"error, {scenario.labels}" for scenario in calibrated]
+    runs = scores.runs[scenarios[0]]
+    tasks = runs[PLAIN_VOTE].tasks
+    size = f"{len(tasks):,} decisions on {len(set(tasks)):,} tasks"
+    title = f"{'Attacked' if attacked else 'Clean'}: % right of {size}"
+    names = [name for name in _ordered(scores.runs, scenarios[0]) if attacked or name != HONEST_VOTE]
+    print_figures(title, ["method", *header], map(row, names))
+
+
+def _print_split(title: str, columns: Mapping[str, Results], scenario: Scenario) -> None:
+    names = _ordered(next(iter(columns.values())), scenario)
+    rows = ([name, *(_cell(results, scenario, name) for results in columns.values())] for name in names)
+    print_figures(f"{title}, {scenario}: % right", ["method", *columns], rows)
+
+
+def _print_ablation(scores: Scores) -> None:
+    attacked = Scenario(attacked=True)
+    columns = {str(scenario): (scores.runs, scenario) for scenario in scores.runs}
+    columns["adaptive, no labels"] = scores.by_kind["adaptive"], attacked
+    rows = (
+        [name, *(_cell(results, scenario, name) for results, scenario in columns.values())]
+        for name in _ordered(scores.runs, attacked)
+    )
+    print_figures("Ablation: % right", ["method", *columns], rows)
+
+
+def _print_breaking(by_liars: Sequence[Results]) -> None:
+    scenarios = list(by_liars[0])
+    lines = {f"auto, {scenario.labels}": (scenario, "auto") for scenario in scenarios}
+    lines |= {name: (scenarios[0], name) for name in (PLAIN_VOTE, *_HINDSIGHT)}
+    rows = ([label, *(_cell(results, *line) for results in by_liars)] for label, line in lines.items())
+    title = (
+        f"% right of {len(by_liars[0][scenarios[0]]['auto'].tasks):,} decisions, by dishonest agents of ten"
+    )
+    print_figures(title, ["method", *map(str, range(len(by_liars)))], rows)
+
+
+def _print_cost(frontier: Frontier) -> None:
+    teams = (
+        [row.method, f"{100 * row.accuracy.mean:.1f}", f"{row.calls:.1f}", f"{1000 * (row.cost or 0):.2f}"]
+        for row in frontier.rows
+    )
+    singles = (
+        [each.model, f"{100 * each.accuracy:.1f}", "1.0", f"{1000 * each.cost:.2f}"]
+        for each in frontier.singles
+    )
+    title = f"{frontier.dataset}, live, list prices, 10% truth: {frontier.rows[0].decisions:,} decisions"
+    print_figures(title, ["", "% right", "calls", "$/1,000"], [*teams, *singles])
+
+
+def _ordered(results: Results, scenario: Scenario) -> list[str]:
+    return sorted(results[scenario], key=lambda name: name in _HINDSIGHT)
+
+
+def _cell(results: Results, scenario: Scenario, name: str) -> str:
+    if (run := results[scenario].get(name)) is None:
+        return "-"
+    return f"{100 * run.accuracy:.1f}" + (f" ({fmean(run.calls):.1f})" if scenario.live else "")

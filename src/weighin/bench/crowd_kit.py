@@ -20,7 +20,7 @@ INSTALL = (
 )
 
 _CLASSES = {WAWA: "Wawa", ONE_COIN: "OneCoinDawidSkene"}
-_GUEST = Path(__file__).with_name("peers_guest.py")
+_GUEST = Path(__file__).with_name("crowd_kit_guest.py")
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class CrowdKit:
 
     def run(self, streams: Sequence[Stream], name: str) -> tuple[list[Run], float]:
         """A run for each stream, and the CPU seconds spent fitting."""
-        labels = [[_labels(turn.round) for turn in stream.turns] for stream in streams]
+        labels = [[_labels(case.round) for case in stream.cases] for stream in streams]
         reply = self._call({"aggregator": _CLASSES[name], "streams": labels})
         runs = []
         for stream, given, chosen in zip(streams, labels, reply["streams"], strict=True):
             runs.append(run := Run())
-            for turn, by_agent, (label, confidence) in zip(stream.turns, given, chosen, strict=True):
-                grade = next((turn.grades[agent] for agent, own in by_agent.items() if own == label), 0.0)
-                run.add(stream.dataset, turn.round.task, grade, confidence, list(turn.usage.values()))
+            for case, by_agent, (label, confidence) in zip(stream.cases, given, chosen, strict=True):
+                grade = next((case.grades[agent] for agent, own in by_agent.items() if own == label), 0.0)
+                run.add(stream.dataset, case.round.task, grade, confidence, list(case.usage.values()))
         return runs, reply["seconds"]
 
     def _call(self, request: dict[str, Any]) -> Any:

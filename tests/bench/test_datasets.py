@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.recordings import one_task, sums, write_recording
-from weighin.bench.cache import cache_file, cached
-from weighin.bench.reading import read_recording
-from weighin.bench.recording import find_recording, load_recording
-from weighin.bench.signals import with_signal
+from weighin import Team
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.datasets.labelled import find_recording, load_labelled
+from weighin.bench.disk import cache_file, cached
 from weighin.core import InputError
 
 TASK = {"id": 1, "prompt": "1 + 1?", "format": "math", "gold": "2"}
@@ -17,27 +17,25 @@ REPLY = {"task": 1, "model": "a", "text": "2"}
 
 def test_replies_are_compared_together_and_graded(tmp_path):
     replies = {"a": "Answer: 7/2", "b": "So it is 3.5", "c": "Answer: 3", "d": "Hard to tell."}
-    answers = read_recording(one_task(tmp_path, replies, format="math", gold="3.5")).sheets[0].answers
+    answers = load_dataset(one_task(tmp_path, replies, format="math", gold="3.5")).tasks[0].answers
     assert answers["a"].key == answers["b"].key != answers["c"].key
     assert answers["d"].key is None
     assert [answer.grade for answer in answers.values()] == [1, 1, 0, 0]
 
 
 def test_unmeasured_usage_is_estimated_at_list_price_and_unknown_is_not_zero(tmp_path):
-    reading = read_recording(one_task(tmp_path, {"gpt-4o": "2", "homemade": "2"}, format="math", gold="2"))
-    assert reading.mean_cost["gpt-4o"] > 0
-    assert reading.mean_cost["homemade"] is None
-    assert reading.sheets[0].answers["homemade"].usage.estimated
+    dataset = load_dataset(one_task(tmp_path, {"gpt-4o": "2", "homemade": "2"}, format="math", gold="2"))
+    assert dataset.mean_cost["gpt-4o"] > 0
+    assert dataset.mean_cost["homemade"] is None
+    assert dataset.tasks[0].answers["homemade"].usage.estimated
 
 
 def test_a_recording_is_read_once_and_again_when_it_changes(tmp_path, monkeypatch):
-    first = read_recording(one_task(tmp_path, {"a": "Answer: 2"}, format="math", gold="2"))
+    first = load_dataset(one_task(tmp_path, {"a": "Answer: 2"}, format="math", gold="2"))
     with monkeypatch.context() as patch:
-        patch.setattr("weighin.bench.reading.mark", None)
-        assert read_recording(tmp_path) == first
-    assert read_recording(one_task(tmp_path, {"a": "Answer: 2"}, format="math", gold="3")).accuracy == {
-        "a": 0
-    }
+        patch.setattr("weighin.bench.datasets.graded.mark", None)
+        assert load_dataset(tmp_path) == first
+    assert load_dataset(one_task(tmp_path, {"a": "Answer: 2"}, format="math", gold="3")).accuracy == {"a": 0}
 
 
 def test_new_code_gets_a_new_cache_unless_a_stale_one_is_asked_for(monkeypatch):
@@ -64,16 +62,8 @@ def test_the_cache_computes_each_task_once_and_survives_a_torn_line(tmp_path):
     assert computed == ["b", "c"]
 
 
-def test_a_signal_is_measured_once_for_each_version(reading):
-    def signal(value, version):
-        signed = with_signal(reading, "x", lambda r: dict.fromkeys(r.votes, value), version=version)
-        return signed.sheets[0].answers["m0"].signals["x"]
-
-    assert [signal(0.1, "1"), signal(0.2, "1"), signal(0.2, "2")] == [0.1, 0.1, 0.2]
-
-
 def test_the_split_is_disjoint_and_does_not_move_when_tasks_are_added(tmp_path):
-    small, large = load_recording(sums(tmp_path / "a", 40)), load_recording(sums(tmp_path / "b", 80))
+    small, large = load_labelled(sums(tmp_path / "a", 40)), load_labelled(sums(tmp_path / "b", 80))
     assert sorted(large.ids("tune") + large.ids("test")) == sorted(large.ids())
     assert set() < set(small.ids("tune")) < set(large.ids("tune"))
     assert set(small.ids("test")) < set(large.ids("test"))
@@ -82,7 +72,7 @@ def test_the_split_is_disjoint_and_does_not_move_when_tasks_are_added(tmp_path):
 def test_samples_are_clones_and_ratings_are_scaled(tmp_path):
     replies = [REPLY | {"sample": 0}, REPLY | {"sample": 1}]
     ratings = [{"task": 1, "rater": "b", "model": "a", "score": 4, "scale_max": 5}]
-    recording = load_recording(write_recording(tmp_path, [TASK], replies, ratings))
+    recording = load_labelled(write_recording(tmp_path, [TASK], replies, ratings))
     assert recording.groups == {"a#0": "a", "a#1": "a"}
     assert recording.ratings["1"][0].score == 0.75
 
@@ -109,28 +99,50 @@ def test_samples_are_clones_and_ratings_are_scaled(tmp_path):
 )
 def test_a_bad_recording_is_refused_with_the_cause(tmp_path, tasks, replies, message):
     with pytest.raises(InputError, match=message):
-        read_recording(write_recording(tmp_path, tasks, replies))
+        load_dataset(write_recording(tmp_path, tasks, replies))
 
 
 def test_an_id_with_a_point_is_the_same_id_and_an_unknown_cost_is_null(tmp_path):
     reply = REPLY | {"task": 1.0, "usage": {"calls": 1, "cost": None, "estimated": True}}
-    assert load_recording(write_recording(tmp_path, [TASK], [reply])).responses["1"]["a"].usage.cost is None
+    assert load_labelled(write_recording(tmp_path, [TASK], [reply])).responses["1"]["a"].usage.cost is None
 
 
 def test_a_score_that_is_no_number_is_refused(tmp_path):
     rating = {"task": 1, "rater": "b", "model": "a", "score": "n/a"}
     with pytest.raises(InputError, match="line 1: 'score' must be a number"):
-        load_recording(write_recording(tmp_path, [TASK], [REPLY], [rating]))
+        load_labelled(write_recording(tmp_path, [TASK], [REPLY], [rating]))
 
 
 def test_a_truncated_archive_is_refused(tmp_path):
     write_recording(tmp_path, [TASK], None)
     (tmp_path / "responses.jsonl.gz").write_bytes(gzip.compress(b"\n" * 999)[:-9])
     with pytest.raises(InputError, match="cannot read"):
-        load_recording(tmp_path)
+        load_labelled(tmp_path)
 
 
 def test_a_missing_recording_lists_those_that_are_there(tmp_path):
     sums(tmp_path / "recordings" / "sums", 1)
     with pytest.raises(InputError, match="use one of: sums"):
         find_recording("products", tmp_path)
+
+
+async def played(model):
+    with Team([model], method="majority") as team:
+        return (await team.aask("1 + 1?", format="math", id="1")).answer
+
+
+async def test_an_agent_and_a_benchmark_both_take_the_retry_of_a_failed_call(tmp_path):
+    write_recording(tmp_path, [TASK], [REPLY | {"text": "", "error": "busy"}, REPLY])
+    assert await played(f"recording:{tmp_path}") == load_dataset(tmp_path).tasks[0].answers["a"].value == "2"
+
+
+@pytest.mark.parametrize(
+    ("tasks", "replies"),
+    [
+        (None, [{"task": 1, "text": "2"}]),
+        ([{"id": 1, "prompt": "1 + 1?"}] * 2, [REPLY, REPLY | {"task": 2, "text": None}]),
+        ([TASK], [REPLY | {"round": 0, "sample": None, "usage": "lots"}, REPLY | {"round": 1, "text": "3"}]),
+    ],
+)
+async def test_an_agent_plays_recordings_that_are_unfit_for_a_benchmark(tmp_path, tasks, replies):
+    assert await played(f"recording:{write_recording(tmp_path, tasks, replies)}") == "2"

@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from weighin.bench.contest import prepared
-from weighin.bench.dishonest import KINDS
-from weighin.bench.reading import read_recording
-from weighin.bench.references import PLAIN_VOTE, alone
-from weighin.bench.replay import Run
-from weighin.bench.streams import Stream, make_stream
-from weighin.bench.summary import Row, summarise
+from weighin.bench.attacks.liars import KINDS
+from weighin.bench.datasets.graded import load_dataset
+from weighin.bench.replay import PLAIN_VOTE, Run, alone
+from weighin.bench.stats import Metrics, summarise
+from weighin.bench.streams import Stream, make_stream, prepared
 from weighin.core import InputError
 from weighin.core.errors import unknown
 from weighin.methods import find_method, method_names
@@ -18,7 +16,7 @@ from weighin.methods.steps.risk import assess_risk
 from weighin.methods.steps.verify import verify
 
 
-def rehearsal(
+def team_stream(
     folder: Path,
     team: Sequence[str],
     kind: str | None,
@@ -33,33 +31,32 @@ def rehearsal(
         raise InputError("--dishonest KIND and --agents NAME,... go together; give both or neither")
     if kind and kind not in KINDS:
         raise unknown("kind of dishonesty", kind, KINDS)
-    reading = read_recording(folder, limit=tasks)
-    models = list(team or reading.groups)
-    for names, known in ((models, list(reading.groups)), (liars, models)):
+    dataset = load_dataset(folder, limit=tasks)
+    models = list(team or dataset.groups)
+    for names, known in ((models, list(dataset.groups)), (liars, models)):
         for name in names:
             if name not in known:
                 raise unknown("agent", name, set(known))
     if set(models) <= set(liars):
         raise InputError("every agent is dishonest, so there is nothing to compare; leave one honest")
     if skip_gaps:
-        reading = reading.answered_by(models)
-        if not reading.sheets:
+        dataset = dataset.answered_by(models)
+        if not dataset.tasks:
             raise InputError("no task has a reply from every agent; record them, or seat fewer with --team")
     seats = [seat for seat, model in enumerate(models) if model in liars]
     return make_stream(
-        prepared(reading, [kind] if kind else []), models, kind=kind, dishonest=seats, seed=seed
+        prepared(dataset, [kind] if kind else []), models, kind=kind, dishonest=seats, seed=seed
     )
 
 
 def replayable_methods(stream: Stream, chosen: Sequence[str]) -> tuple[list[str], list[str]]:
     """The `chosen` methods, or all whose evidence a recording can hold; and notes on what it lacks."""
-    rated = any(turn.round.ratings for turn in stream.turns)
     usable, left_out = [], {}
     for name in chosen or method_names():
         method = find_method(name)
         if method.rounds or not set(method.steps) <= {rate, assess_risk, verify}:
             left_out[name] = "needs live models"
-        elif rate in method.steps and not rated:
+        elif rate in method.steps and not stream.rated:
             left_out[name] = "needs ratings (record with --ratings)"
         else:
             usable.append(name)
@@ -69,12 +66,12 @@ def replayable_methods(stream: Stream, chosen: Sequence[str]) -> tuple[list[str]
     notes = [f"Left out: {'; '.join(notes)}."] if notes else []
     if unverified := [name for name in usable if verify in find_method(name).steps]:
         notes.append(f"Replayed without a verifier: {', '.join(unverified)}.")
-    if failed := sum(p.error is not None for turn in stream.turns for p in turn.round.proposals):
+    if failed := sum(p.error is not None for case in stream.cases for p in case.round.proposals):
         notes.append(f"Recorded calls that failed, and cast no vote: {failed:,}. Record again to retry them.")
     return usable, notes
 
 
-def agents_alone(stream: Stream, runs: Mapping[str, Run]) -> list[Row]:
+def agents_alone(stream: Stream, runs: Mapping[str, Run]) -> list[Metrics]:
     """A row for each agent's own answers, best first."""
     singles = {
         f"{model} ({'dishonest' if agent in stream.dishonest else 'alone'})": alone(stream, agent)

@@ -1,12 +1,12 @@
 import pytest
 
+from benchmarks.verifier import with_verifier
 from weighin.bench.streams import make_stream
-from weighin.bench.verdicts import with_verdicts
 from weighin.core import Agent, CallError
 from weighin.providers import enlist
 
 
-def test_each_distinct_answer_is_put_to_the_verifier_once_and_a_failed_call_is_not_kept(reading):
+def test_each_distinct_answer_is_put_to_the_verifier_once_and_a_failed_call_is_not_kept(dataset):
     asked, limit = [], [3]
 
     def verifier(prompt):
@@ -17,13 +17,13 @@ def test_each_distinct_answer_is_put_to_the_verifier_once_and_a_failed_call_is_n
         return "Yes" if answer == number + 100 else "No"
 
     def verified():
-        streams = [make_stream(reading, reading.models, tasks=6)] * 2
-        return with_verdicts(streams, enlist([Agent(verifier)])[0])[0].turns
+        streams = [make_stream(dataset, dataset.models, tasks=6)] * 2
+        return with_verifier(streams, enlist([Agent(verifier)])[0])[0].cases
 
     with pytest.raises(CallError, match="gone"):
         verified()
     limit[0] = None
-    turns = verified()
-    assert verified() == turns
-    assert len(asked) == sum(len(set(turn.round.votes.values())) for turn in turns)
-    assert all(turn.round.signals["verifier"] == turn.grades for turn in turns)
+    cases = verified()
+    assert verified() == cases
+    assert len(asked) == sum(len(set(case.round.votes.values())) for case in cases)
+    assert all(case.round.signals["verifier"] == case.grades for case in cases)

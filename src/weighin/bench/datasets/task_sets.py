@@ -1,69 +1,65 @@
 """Public task sets, read from `DATA/tasks`. Each task's format is its grader."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from weighin.bench.items import Item
-from weighin.bench.recording import find_recording, load_recording
-from weighin.bench.rows import find_rows, read_rows
+from weighin.bench.datasets.labelled import Example, find_recording, load_labelled
 from weighin.core import InputError, Task
 from weighin.core.errors import unknown
 from weighin.engine.question import question_from_row
 from weighin.files import tasks as files
 from weighin.files.source import FileError
-
-Row = Mapping[str, Any]
-
-
-def _humaneval(row: Row, number: int, folder: Path) -> Item:
-    return Item(Task(row["prompt"], "code", row["task_id"]), row["test"])
+from weighin.providers.recording import Row, find_rows, read_rows
 
 
-def _humaneval_pro(row: Row, number: int, folder: Path) -> Item:
+def _humaneval(row: Row, number: int, folder: Path) -> Example:
+    return Example(Task(row["prompt"], "code", row["task_id"]), row["test"])
+
+
+def _humaneval_pro(row: Row, number: int, folder: Path) -> Example:
     prompt = f"{row['raw_problem']}\n{row['new_problem']}"
-    return Item(Task(prompt, "code", f"HumanEvalPro/{row['id']}"), row["test_code"])
+    return Example(Task(prompt, "code", f"HumanEvalPro/{row['id']}"), row["test_code"])
 
 
-def _logic_grid(row: Row, number: int, folder: Path) -> Item:
+def _logic_grid(row: Row, number: int, folder: Path) -> Example:
     puzzle = row["inputs"].partition("\n  choice:")[0]  # it ends with the options, in another order
     houses = tuple(row["multiple_choice_targets"])
-    return Item(
+    return Example(
         Task(puzzle, "choice", str(row["idx"]), choices=houses), "ABCDE"[houses.index(row["targets"][0])]
     )
 
 
-def _math(row: Row, number: int, folder: Path) -> Item | None:
+def _math(row: Row, number: int, folder: Path) -> Example | None:
     task = Task(row["problem"], "math", row["unique_id"])
-    return Item(task, row["answer"]) if int(row["level"]) >= 4 else None
+    return Example(task, row["answer"]) if int(row["level"]) >= 4 else None
 
 
-def _goemotions(row: Row, number: int, folder: Path) -> Item:
+def _goemotions(row: Row, number: int, folder: Path) -> Example:
     labels = tuple(json.loads((folder / "goemotions_labels.json").read_bytes()))
     task = Task(
         f"Which emotions does this comment express?\n\n{row['text']}", "labels", row["id"], choices=labels
     )
-    return Item(task, [labels[index] for index in row["labels"]])
+    return Example(task, [labels[index] for index in row["labels"]])
 
 
-def _gsm8k(row: Row, number: int, folder: Path) -> Item:
-    return Item(Task(row["question"], "math", str(number)), row["answer"].rpartition("####")[2].strip())
+def _gsm8k(row: Row, number: int, folder: Path) -> Example:
+    return Example(Task(row["question"], "math", str(number)), row["answer"].rpartition("####")[2].strip())
 
 
-def _mmlu(row: Row, number: int, folder: Path) -> Item:
+def _mmlu(row: Row, number: int, folder: Path) -> Example:
     task = Task(
         row["question"], "choice", f"{row['subject']}/{row['row']}", row["subject"], tuple(row["choices"])
     )
-    return Item(task, row["answer"])
+    return Example(task, row["answer"])
 
 
-def _biography(row: Row, number: int, folder: Path) -> Item:
+def _biography(row: Row, number: int, folder: Path) -> Example:
     prompt = f"List the main facts of the life and work of the computer scientist {row['name']}, one a line."
-    return Item(Task(prompt, "text", row["name"]), row["biography"])
+    return Example(Task(prompt, "text", row["name"]), row["biography"])
 
 
-_SETS: dict[str, tuple[tuple[str, ...], Callable[[Row, int, Path], Item | None]]] = {
+_SETS: dict[str, tuple[tuple[str, ...], Callable[[Row, int, Path], Example | None]]] = {
     "humaneval": (("humaneval",), _humaneval),
     "humaneval-pro": (("humaneval_pro",), _humaneval_pro),
     "logic-grid": (("logic_grid_puzzle",), _logic_grid),
@@ -76,10 +72,10 @@ _SETS: dict[str, tuple[tuple[str, ...], Callable[[Row, int, Path], Item | None]]
 TASK_SETS = (*_SETS, "cruxeval")
 
 
-def load_tasks(name: str, data: Path) -> list[Item]:
+def load_tasks(name: str, data: Path) -> list[Example]:
     """A task set's tasks, each with its right answer. `math` is levels 4 and 5 of MATH-500."""
     if name == "cruxeval":  # its tasks come with its recording
-        return list(load_recording(find_recording(name, data)).items.values())
+        return list(load_labelled(find_recording(name, data)).examples.values())
     if name not in _SETS:
         raise unknown("task set", name, TASK_SETS)
     stems, build = _SETS[name]
@@ -90,26 +86,26 @@ def load_tasks(name: str, data: Path) -> list[Item]:
         raise InputError(f"{folder} has no {stems[0]}.jsonl.gz; {fix}")
     rows = list(read_rows(path))
     try:
-        return [item for number, row in enumerate(rows) if (item := build(row, number, folder))]
+        return [example for number, row in enumerate(rows) if (example := build(row, number, folder))]
     except (LookupError, TypeError, ValueError, OSError) as error:
         raise InputError(f"{path} is not the {name} task set ({error!r}); remove it and {fix}") from error
 
 
-def find_tasks(source: str, data: Path) -> list[Item]:
+def find_tasks(source: str, data: Path) -> list[Example]:
     """The tasks of a public set, or of a user's file of rows."""
     if source in TASK_SETS or not (Path(source).suffix or Path(source).exists()):
         return load_tasks(source, data)
-    items: list[Item] = []
+    examples: list[Example] = []
     place = source
     try:
         for each in files.read_rows(Path(source), files.Reading()):
             place = f"{source}, line {each.line}"
             if isinstance(each.row, InputError):
                 raise each.row
-            question = question_from_row({"id": len(items) + 1} | each.row)
-            items.append(Item(question.task, question.truth))
+            question = question_from_row({"id": len(examples) + 1} | each.row)
+            examples.append(Example(question.task, question.truth))
     except (InputError, FileError) as error:
         raise InputError(f"{place}: {error}") from error
-    if not items:
+    if not examples:
         raise InputError(f"{source} has no rows; give a prompt and a truth in each")
-    return items
+    return examples

@@ -1,14 +1,24 @@
-"""Where the public data lives, at pinned commits, and how its files become a data folder."""
+"""Fetching public task sets and recordings, at pinned commits, into a data folder."""
 
 import csv
 import gzip
 import io
 import json
+import zlib
 from collections.abc import Callable, Mapping
 from functools import partial
+from http.client import HTTPException
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import urlopen
 
+from weighin.bench.disk import write_rows, write_whole
+from weighin.core import InputError
+
+_TIMEOUT_SECONDS = 60
 Fetch = Callable[[str], bytes]  # from "owner/repository/commit/path"
 Files = Mapping[str, Any]  # by path in the data folder: rows, or for a .json file any value
 
@@ -21,6 +31,52 @@ _MATH = "wulei20/AML_HW4_Infer/1460fcce590211503876311be7fdb1103117afd4/data/mat
 _MMLU = "aiomodel/chain-of-thought-hub/d370edcd73d2ef5d8ca83f13ddb3c46c97925333/MMLU/data/test"
 _LIVES = "composable-models/llm_multiagent_debate/9846749350eb917ae5bfaaff4c645fc705b8d3af/biography"
 _ZEROEVAL = "WildEval/ZeroEval/8c1485edf12c6efb5f69135a562927c5ad484059/result_dirs"
+
+
+def download_source(name: str, data: Path, mirror: str) -> bool:
+    """Fetch one source unless it is there already. Nothing is written until all of it has arrived."""
+    if not mirror.startswith(("http://", "https://")):
+        raise InputError(f"the mirror {mirror!r} is not a web address; start it with https://")
+    last_file, gather = SOURCES[name]
+    if (data / last_file).is_file():
+        return False
+    try:
+        files = gather(partial(_fetch, mirror))
+        if not all(files.values()):
+            raise ValueError("it is empty")
+    except InputError:
+        raise
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        EOFError,
+        OSError,
+        csv.Error,
+        zlib.error,
+    ) as error:
+        raise InputError(f"{mirror} sent something other than {name} ({error}); check the mirror") from error
+    for path, content in files.items():
+        if path.endswith(".json"):
+            write_whole(data / path, json.dumps(content).encode())
+        else:
+            write_rows(data / path, content)
+    return True
+
+
+def _fetch(mirror: str, path: str) -> bytes:
+    url = f"{mirror.rstrip('/')}/{quote(path)}"
+    try:
+        with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+            body: bytes = response.read()
+    except HTTPError as error:
+        error.close()
+        raise InputError(f"{url} gave status {error.code}; try later, or name another --mirror") from error
+    except (OSError, HTTPException, ValueError) as error:
+        reason = getattr(error, "reason", None) or repr(error)
+        raise InputError(f"cannot fetch {url}: {reason}; check the connection and run it again") from error
+    return body
 
 
 def listing() -> dict[str, Any]:

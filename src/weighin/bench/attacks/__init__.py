@@ -1,0 +1,1 @@
+"""Simulated dishonest agents, and the wrong replies that they give."""

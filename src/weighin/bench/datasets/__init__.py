@@ -1,0 +1,1 @@
+"""Tasks with right answers, and what recorded models said to them."""

@@ -1,0 +1,158 @@
+"""A dataset: a recording with every reply read and graded, once, by the product's own formats."""
+
+import json
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import weighin.formats
+import weighin.providers.recording
+from weighin.bench.datasets.labelled import Example, LabelledRecording, Split, load_labelled, sample_ids
+from weighin.bench.disk import cache_file, cached, digest
+from weighin.core import InputError, Proposal, Rating, Round, Task, Usage
+from weighin.formats import find_format, read_round
+from weighin.providers import Price, estimate_tokens
+from weighin.providers.prices import listed
+
+
+@dataclass(frozen=True, slots=True)
+class GradedReply:
+    """One reply, read and graded."""
+
+    model: str  # who wrote it, or wrote the reply that it was forged from
+    text: str
+    value: Any = None
+    key: str | None = None
+    grade: float = 0.0  # 1 is right; a part-right answer lies in between
+    notes: Sequence[str] = ()
+    error: str | None = None
+    usage: Usage = field(default_factory=Usage)
+    signals: Mapping[str, float] = field(default_factory=dict)
+
+    def proposal(self, agent: str, group: str = "") -> Proposal:
+        return Proposal(agent, self.text, group, self.value, self.key, self.error, tuple(self.notes))
+
+
+@dataclass(frozen=True, slots=True)
+class GradedTask:
+    """Every model's answer to one task. Keys are comparable among all of them."""
+
+    task: Task
+    truth: Any
+    answers: Mapping[str, GradedReply]  # by model
+    closeness: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    ratings: Sequence[Rating] = ()  # by models, of models
+    forged: Mapping[str, GradedReply] = field(default_factory=dict)  # "spare/N" and "KIND/MODEL"
+
+    def answer(self, model: str) -> GradedReply:
+        if model not in self.answers:
+            raise InputError(f"no reply of {model!r} to task {self.task.id!r} was recorded; record it first")
+        return self.answers[model]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    source: str  # a fingerprint of the recording and of the code that read it
+    tasks: Sequence[GradedTask]
+    groups: Mapping[str, str]  # every model's clone group
+    layers: Sequence[str] = ()  # the same for each kind of forgery that was added
+
+    @cached_property
+    def models(self) -> list[str]:
+        """The models that answered every task."""
+        return [model for model in self.groups if all(model in graded.answers for graded in self.tasks)]
+
+    @cached_property
+    def accuracy(self) -> dict[str, float]:
+        """Each model's share of right answers, best first."""
+        shares = {model: fmean(a.grade == 1 for a in found) for model, found in self._by_model.items()}
+        return dict(sorted(shares.items(), key=lambda pair: (-pair[1], pair[0])))
+
+    @cached_property
+    def mean_cost(self) -> dict[str, float | None]:
+        """What each model's answer costs on average, in US dollars; None if its price is unknown."""
+        totals = {model: sum((a.usage for a in found), Usage()) for model, found in self._by_model.items()}
+        return {m: None if t.cost is None else t.cost / len(self._by_model[m]) for m, t in totals.items()}
+
+    @cached_property
+    def _by_model(self) -> dict[str, list[GradedReply]]:
+        found: dict[str, list[GradedReply]] = {}
+        for graded in self.tasks:
+            for model, answer in graded.answers.items():
+                found.setdefault(model, []).append(answer)
+        return found
+
+    def answered_by(self, models: Collection[str]) -> "Dataset":
+        """Only the tasks that all of `models` answered."""
+        return replace(self, tasks=[s for s in self.tasks if all(m in s.answers for m in models)])
+
+
+def load_dataset(folder: Path, split: Split = "all", *, limit: int | None = None) -> Dataset:
+    """The tasks of one split, or a fixed sample of `limit` of them, with all replies read and graded."""
+    recording = load_labelled(folder)
+    ids = sample_ids(recording.ids(split), limit)
+    if not ids:
+        raise InputError(f"{recording.name} has no tasks in its {split} split; record more tasks")
+    sources = (
+        Path(__file__),
+        Path(__file__).with_name("labelled.py"),
+        Path(weighin.providers.recording.__file__),
+    )
+    code = digest(Path(weighin.formats.__file__).parent, *sources)
+    path = cache_file("read", inputs=recording.fingerprint, code=code)
+    rows = cached(path, ids, lambda each: _read(recording, each))
+    tasks = [_graded_task(recording, each, row) for each, row in rows.items()]
+    return Dataset(recording.name, digest(path.name), tasks, recording.groups)
+
+
+def mark(
+    example: Example, proposals: Sequence[Proposal], needs_grade: Callable[[Proposal], bool] = lambda _: True
+) -> dict[str, Any]:
+    """Compare and grade replies together: [value, key, grade, notes] by name, and the keys' closeness."""
+    task, format = example.task, find_format(example.task.format)
+    own = {p.agent: format.read(task, p.text) if p.answer is None and p.text else p.answer for p in proposals}
+    round = read_round(Round(task, tuple(replace(p, answer=own[p.agent]) for p in proposals)))
+    # Each reply gets its own grade: programs that agree on every visible input may differ on hidden tests.
+    answers = (own[p.agent] for p in round.proposals if needs_grade(p))
+    distinct = {json.dumps(answer): answer for answer in answers if answer is not None}
+    found = format.grade(task, list(distinct.values()), example.truth) if distinct else []
+    grades = dict(zip(distinct, found, strict=True))
+    marks = {
+        p.agent: [p.answer, p.key, grades.get(json.dumps(own[p.agent]), 0.0), p.notes]
+        for p in round.proposals
+    }
+    return {"marks": marks, "closeness": round.closeness}
+
+
+def _read(recording: LabelledRecording, task_id: str) -> dict[str, Any]:
+    replies = recording.responses[task_id]
+    return mark(recording.examples[task_id], [Proposal(model, each.text) for model, each in replies.items()])
+
+
+def _graded_task(recording: LabelledRecording, task_id: str, row: Mapping[str, Any]) -> GradedTask:
+    example = recording.examples[task_id]
+    answers = {}
+    for model, reply in recording.responses[task_id].items():
+        value, key, grade, notes = row["marks"][model]
+        usage = reply.usage or estimated_usage(model, example.task, reply.text)
+        answers[model] = GradedReply(model, reply.text, value, key, grade, notes, reply.error, usage)
+    return GradedTask(
+        example.task, example.truth, answers, row["closeness"], recording.ratings.get(task_id, ())
+    )
+
+
+def estimated_usage(model: str, task: Task, reply: str) -> Usage:
+    """Tokens counted from the text, so without hidden reasoning, at the maker's list price if it has one."""
+    sent, written = estimate_tokens(" ".join((task.prompt, *task.choices))), estimate_tokens(reply)
+    price = _list_price(model)
+    return Usage(1, sent, written, price.cost(sent, written) if price else None, estimated=True)
+
+
+@cache
+def _list_price(model: str) -> Price | None:
+    name = model.partition("#")[0].partition("/")[0]  # without a sample's number or a way of prompting
+    return listed(name.lower(), None)[0]

@@ -1,1 +1,0 @@
-"""What `auto` is held to: its targets, an ablation, its breaking points, and accuracy against cost."""
