@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.answers import grades, read, round_of, same
 from weighin.core import InputError
-from weighin.formats.math import algebra, equality
+from weighin.formats.math import equality
 
 WORKING = "First we add the eggs, so 3 + 4 = 7. Then we take them away, so 16 - 7 = 9. " * 3
 
@@ -136,11 +136,11 @@ def test_a_tower_of_powers_does_not_stall_a_worker_thread():
 
 
 def test_a_worker_that_does_not_answer_is_killed_and_replaced(monkeypatch):
-    assert algebra.fingerprint("\\sqrt{81}") == "9"
+    assert equality.fingerprint("\\sqrt{81}") == "9"
     with monkeypatch.context() as patch:
-        patch.setattr(algebra, "_ANSWER_SECONDS", 0)
-        assert algebra.fingerprint("8^{8^{8^8}}") is None
-    assert algebra.fingerprint("\\sqrt{64}") == "8"
+        patch.setattr(equality, "_ALGEBRA_SECONDS", 0)
+        assert equality.fingerprint("8^{8^{8^8}}") is None
+    assert equality.fingerprint("\\sqrt{64}") == "8"
 
 
 def test_plain_numbers_need_no_worker(monkeypatch):

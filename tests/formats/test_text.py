@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.answers import grades, read, round_of, same
 from weighin.core import InputError, vote
-from weighin.formats import meaning
+from weighin.runtime import embeddings
 
 CAPITAL = "What is the capital of France?"
 ESSAYS = [
@@ -103,10 +103,10 @@ def assert_like_essays_are_closest():
 @pytest.mark.real_model
 def test_long_answers_are_close_in_meaning():
     try:
-        meaning._files()
+        embeddings._files()
     except OSError:
         pytest.skip("the embedding model cannot be downloaded")
-    assert meaning._model() is not None
+    assert embeddings._model() is not None
     assert_like_essays_are_closest()
 
 
@@ -114,12 +114,12 @@ def test_without_the_model_long_answers_go_by_their_words(monkeypatch, caplog):
     def offline():
         raise ConnectionError
 
-    monkeypatch.setattr(meaning, "_files", offline)
-    monkeypatch.setattr(meaning, "_model", meaning._model.__wrapped__)
+    monkeypatch.setattr(embeddings, "_files", offline)
+    monkeypatch.setattr(embeddings, "_model", embeddings._model.__wrapped__)
     assert_like_essays_are_closest()
     assert "by their words" in caplog.text
 
 
 def test_short_answers_load_no_model(monkeypatch):
-    monkeypatch.setattr(meaning, "_model", pytest.fail)
+    monkeypatch.setattr(embeddings, "_model", pytest.fail)
     assert len(round_of("text", ["Paris", "Lyon", ESSAYS[0]], CAPITAL).votes) == 3

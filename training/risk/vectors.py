@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from weighin.bench.disk import cache_file, digest
-from weighin.formats.meaning import _model
+from weighin.runtime.embeddings import _model
 
 WORDS, DIMENSIONS = 22_000, 128
 

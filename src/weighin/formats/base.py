@@ -9,7 +9,7 @@ from weighin.core import InputError, Task
 
 
 class TooSlow(InputError):
-    """Checking or comparing answers took longer than one piece of work may. See `deadline`."""
+    """Checking or comparing answers took longer than one piece of work may. See `schema.deadline`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from math import fsum, isclose
 from typing import Any
 
 from weighin.core import InputError, Task, seeded
-from weighin.formats.base import Comparison, Format
+from weighin.formats.base import Comparison, Format, TooSlow
 from weighin.formats.closeness import closeness_of
 from weighin.formats.reply import fenced_blocks, spoken
-from weighin.formats.schema import check_schema, is_valid
+from weighin.formats.schema import check_deadline, check_schema, deadline, is_valid
 from weighin.formats.statements import first_line, statements
 from weighin.formats.values import as_json, canonical_json, load_json, load_literal
 
@@ -37,17 +38,25 @@ class JsonFormat(Format):
         wanted = f"a JSON object that fills in {', '.join(fields)}" if fields else "JSON"
         return f"Schema: {schema}\nDo not repeat the schema. Reply with only {wanted}, valid under it."
 
+    @deadline()
     def read(self, task: Task, text: str) -> Any:
+        tried = set()
         for source in _sources(spoken(text).strip()):
+            check_deadline()
+            if source in tried:
+                continue
+            tried.add(source)
             value = _loaded(source)
             if value is not None and value != task.schema and is_valid(task.schema, value):
                 return value
         return None
 
+    @deadline()
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
-        keys = [canonical_json(answer) for answer in answers]
-        return Comparison(keys, closeness_of(dict(zip(keys, answers, strict=True)), _agreement))
+        keys, outlines = _outlines(answers)
+        return Comparison(keys, closeness_of(outlines, _agreement))
 
+    @deadline()
     def grade(self, task: Task, answers: Sequence[Any], truth: Any) -> list[float]:
         if isinstance(truth, str) and not (task.schema and is_valid(task.schema, truth)):
             truth = _loaded(truth)
@@ -57,21 +66,16 @@ class JsonFormat(Format):
             right = None
         if right is None:
             raise InputError('the truth is not JSON; give a value such as {"name": "Ada"}')
-        return [_agreement(answer, right) for answer in answers]
+        (right_key, *keys), outlines = _outlines([right, *answers])
+        return [_agreement(outlines[key], outlines[right_key]) for key in keys]
 
     def combine(self, task: Task, ballots: _Ballots) -> Any:
         if not ballots or not all(isinstance(answer, dict) for answer, _ in ballots):
             return None
-        # A tied field goes to the answer that agrees most with the rest, and then by lot.
-        ranked = sorted(
-            ballots,
-            key=lambda ballot: (
-                -round(fsum(weight * _agreement(ballot[0], other) for other, weight in ballots), 9),
-                seeded(task.prompt, canonical_json(ballot[0])).random(),
-            ),
-        )
-        voted = _voted(ranked)
-        return voted if is_valid(task.schema, voted) else None
+        with suppress(TooSlow), deadline():
+            voted = _voted(_ranked(task, ballots))
+            return voted if is_valid(task.schema, voted) else None
+        return None
 
 
 def _sources(text: str) -> Iterator[str]:
@@ -109,16 +113,52 @@ def _loaded(source: str) -> Any:
     return value
 
 
+def _outlines(values: Sequence[Any]) -> tuple[list[str], dict[str, Any]]:
+    """Each value's key, and for each key the value with its fields as text, which is quick to compare."""
+
+    def outline(value: Any) -> Any:
+        if isinstance(value, dict) and value:
+            return {name: outline(field) for name, field in value.items()}
+        return canonical_json(value)
+
+    keys, outlines = [], {}
+    for value in values:
+        check_deadline()
+        keys.append(key := canonical_json(value))
+        if key not in outlines:
+            outlines[key] = outline(value) if isinstance(value, dict) else key
+    return keys, outlines
+
+
 def _agreement(one: Any, other: Any) -> float:
-    """The share of fields on which two values agree."""
-    if isinstance(one, dict) and isinstance(other, dict) and (one or other):
-        shared = fsum(_agreement(one[name], other[name]) for name in one.keys() & other.keys())
-        return shared / len(one.keys() | other.keys())
-    return float(canonical_json(one) == canonical_json(other))
+    """The share of fields on which two outlines agree."""
+    if not (isinstance(one, dict) and isinstance(other, dict)):
+        return float(one == other)
+    check_deadline()
+    shared = [
+        _agreement(field, other[name]) if isinstance(field, dict) else field == other[name]
+        for name, field in one.items()
+        if name in other
+    ]
+    return fsum(shared) / (len(one) + len(other) - len(shared))
+
+
+def _ranked(task: Task, ballots: _Ballots) -> _Ballots:
+    """In the order that breaks a tied field: by agreement with the rest, and then by lot."""
+    keys, outlines = _outlines([answer for answer, _ in ballots])
+
+    @cache
+    def rank(key: str) -> tuple[float, float]:
+        near = {other: _agreement(outlines[key], outline) for other, outline in outlines.items()}
+        support = fsum(weight * near[other] for other, (_, weight) in zip(keys, ballots, strict=True))
+        return -round(support, 9), seeded(task.prompt, key).random()
+
+    return [ballots[place] for place in sorted(range(len(ballots)), key=lambda place: rank(keys[place]))]
 
 
 def _voted(ballots: _Ballots) -> Any:
     """The best-backed value; among equals, the earliest. Objects stand together, then vote on each field."""
+    check_deadline()
     camps: dict[str, list[tuple[Any, float]]] = {}
     for value, weight in ballots:
         camp = (

@@ -11,6 +11,7 @@ from weighin.formats.base import Comparison, Format
 from weighin.formats.closeness import closeness_of, overlap
 from weighin.formats.options import fold
 from weighin.formats.reply import clean, fenced_blocks
+from weighin.formats.schema import check_deadline
 from weighin.formats.statements import answer_field, is_refusal, statements
 from weighin.formats.values import canonical_json, load_json
 
@@ -103,21 +104,36 @@ def _list_opening(text: str) -> str:
 
 def _labels_in(passage: str, labels: tuple[str, ...]) -> list[str]:
     found = set()
-    for clause in _CLAUSE.split(passage):
+    by_first_word = _by_first_word(labels)
+    for clause in dict.fromkeys(_CLAUSE.split(passage)):
+        check_deadline()
         words = f" {fold(clause)} "
-        for folded, label in _longest_first(labels):
+        for _, folded, label in sorted(
+            each for word in {*words.split(" ")} for each in by_first_word.get(word, ())
+        ):
             before, match, _ = words.partition(f" {folded} ")
             if match:
                 words = words.replace(match, " | ")  # "not spam" is not also "spam"
                 if not _DENIAL.search(f"{before} "):
                     found.add(label)
-    found.update(label for label in labels if _CLAUSE.search(label) and fold(label) in fold(passage))
+    whole = fold(passage)
+    found.update(
+        label for folded, label in _longest_first(labels) if _CLAUSE.search(label) and folded in whole
+    )
     return sorted(found)
 
 
 @lru_cache(maxsize=64)
 def _longest_first(labels: tuple[str, ...]) -> list[tuple[str, str]]:
     return sorted(((fold(label), label) for label in labels), key=lambda pair: -len(pair[0]))
+
+
+@lru_cache(maxsize=64)
+def _by_first_word(labels: tuple[str, ...]) -> dict[str, list[tuple[int, str, str]]]:
+    index: dict[str, list[tuple[int, str, str]]] = {}
+    for rank, (folded, label) in enumerate(_longest_first(labels)):
+        index.setdefault(folded.partition(" ")[0], []).append((rank, folded, label))
+    return index
 
 
 def _true_labels(task: Task, truth: Any) -> set[str]:

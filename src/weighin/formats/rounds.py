@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
 from weighin.formats.base import Format
+from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
 from weighin.formats.values import canonical_json
@@ -38,8 +39,12 @@ async def read_round_soon(round: Round) -> Round:
     return await asyncio.to_thread(read_round, round)
 
 
+@deadline()
 def read_round(round: Round) -> Round:
-    """Fill in each proposal's answer and key, in every layer. May be called again as proposals are added."""
+    """Fill in each proposal's answer and key, in every layer. May be called again as proposals are added.
+
+    Raises `TooSlow` if checking and comparing the answers passes the deadline.
+    """
     task = round.task
     format = find_format(task.format)
     readings = [_read(format, task, proposal) for layer in round.layers for proposal in layer]
@@ -68,6 +73,7 @@ def read_round(round: Round) -> Round:
     return replace(round, proposals=last, earlier=tuple(earlier), closeness=closeness)
 
 
+@deadline()
 def grade_round(round: Round, truth_value: Any) -> Truth:
     """How right each answer key of a read round is, in every layer."""
     voters = [(p.key, p) for layer in round.layers for p in layer if p.key is not None]

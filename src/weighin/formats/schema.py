@@ -1,83 +1,88 @@
-"""JSON Schema validation that never goes to the network."""
+"""Checking JSON under a schema, with one deadline for all the checks and comparisons of a piece of work."""
 
 import json
+import sys
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
+from time import thread_time
 from typing import Any
 
-import regex
-from jsonschema import Draft202012Validator, SchemaError, ValidationError
-from jsonschema.protocols import Validator
-from jsonschema.validators import extend, validator_for
-from referencing import Registry, Resource
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
-
 from weighin.core import InputError
-from weighin.runtime.blocking import about_to_block
+from weighin.formats.base import TooSlow
+from weighin.runtime.processes import NoAnswer, NoWorker, Workers
 
-_PATTERN_SECONDS = 0.25
+# Processor time, this thread's and the worker's together, so that a busy machine refuses nothing.
+_SECONDS = 2.0
+# On the clock, for a worker that hangs idle, or on Windows, where it cannot count its own time.
+_WAIT_SECONDS = 5.0 if sys.platform == "win32" else 120.0
+_TOO_SLOW = (
+    f"checking the answers takes over {_SECONDS:g} seconds; send fewer or smaller answers, "
+    "or simplify the schema's patterns and its chains of anyOf and $ref"
+)
+
+_end: ContextVar[float | None] = ContextVar("weighin_deadline", default=None)
+_workers = Workers(
+    "weighin.runtime.schema_worker", otherwise="schemas are checked with no time limit", patience=1.0
+)
+
+
+@contextmanager
+def deadline() -> Iterator[None]:
+    """One piece of work. Within another, it shares that one's deadline."""
+    token = _end.set(thread_time() + _SECONDS) if _end.get() is None else None
+    try:
+        yield
+    finally:
+        if token:
+            _end.reset(token)
+
+
+def check_deadline() -> float:
+    """The seconds that are left. Raises `TooSlow` if there are none."""
+    end = _end.get()
+    left = _SECONDS if end is None else end - thread_time()
+    if left < 0.001:
+        raise TooSlow(_TOO_SLOW)
+    return left
 
 
 def check_schema(schema: Mapping[str, Any]) -> None:
     """Raise `InputError` unless answers can be validated under `schema`."""
-    _validator_of(schema)
+    _check_source(_source(schema))
 
 
 def is_valid(schema: Mapping[str, Any] | None, value: Any) -> bool:
     try:
-        return not schema or _validator_of(schema).is_valid(value)
-    except (RecursionError, OverflowError, TimeoutError, Unresolvable):
+        return not schema or _validate(_source(schema), [value])
+    except RecursionError:
         return False
 
 
-def _validator_of(schema: Mapping[str, Any]) -> Validator:
-    about_to_block()
+def _source(schema: Mapping[str, Any]) -> str:
     try:
-        source = json.dumps(dict(schema), allow_nan=False)
+        return json.dumps(dict(schema), allow_nan=False)
     except (TypeError, ValueError, RecursionError):
         raise InputError('`schema` must be a JSON object, such as {"type": "object"}') from None
-    return _validator(source)
 
 
-@lru_cache(maxsize=128)
-def _validator(source: str) -> Validator:
-    schema = json.loads(source)
-    named = isinstance(schema.get("$schema"), str)
-    kind = validator_for(schema, default=Draft202012Validator) if named else Draft202012Validator
-    # An empty registry has no way to fetch; jsonschema's default one would.
-    registry: Registry[Any] = Registry()
+@lru_cache(maxsize=32)
+def _check_source(source: str) -> None:
+    _validate(source, [])
+
+
+def _validate(source: str, values: list[Any]) -> bool:
     try:
-        kind.check_schema(schema)
-        root = Resource.from_contents(schema, default_specification=DRAFT202012)
-        for reference in _dangling(root, registry.resolver_with_root(root)):
-            raise InputError(
-                f"`schema` refers to {reference!r:.80}, which is not in it and is never fetched; "
-                "put that part under $defs"
-            )
-    except SchemaError as error:
-        raise InputError(
-            f"`schema` is not valid JSON Schema; fix {error.json_path}: {error.message:.120}"
-        ) from None
-    except RecursionError:
-        raise InputError("`schema` is nested too deeply; flatten it") from None
-    schema.pop("$schema", None)  # or a reference to the root would bring back the unbounded validator
-    bounded = extend(kind, {"pattern": _pattern})  # type: ignore[no-untyped-call]
-    validator: Validator = bounded(schema, registry=registry)
-    return validator
+        result, spent = _workers.ask([check_deadline(), source, values], _WAIT_SECONDS)
+    except NoWorker:
+        from weighin.runtime.schema_worker import validate
 
-
-def _pattern(_: Validator, pattern: str, value: Any, __: Any) -> Iterator[ValidationError]:
-    """As jsonschema's own, but a pattern that backtracks without end cannot stall the process."""
-    if isinstance(value, str) and not regex.search(pattern, value, timeout=_PATTERN_SECONDS):
-        yield ValidationError(f"does not match {pattern!r}")
-
-
-def _dangling(resource: Resource[Any], resolver: Any) -> Iterator[str]:
-    if isinstance(resource.contents, dict) and isinstance(reference := resource.contents.get("$ref"), str):
-        try:
-            resolver.lookup(reference)
-        except (Unresolvable, ValueError, TypeError):
-            yield reference
-    for part in resource.subresources():
-        yield from _dangling(part, resolver.in_subresource(part))
+        result, spent = validate(source, values), 0.0
+    except NoAnswer:
+        raise TooSlow(_TOO_SLOW) from None
+    if (end := _end.get()) is not None:
+        _end.set(end - spent)
+    if isinstance(result, str):
+        raise InputError(f"`schema` {result}")
+    return bool(result)

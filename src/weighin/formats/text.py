@@ -1,7 +1,8 @@
 """Free text. Short answers match by their words; long ones are close in meaning."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -9,14 +10,18 @@ from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format
 from weighin.formats.claims import asks_a_fact, claim_of, gist_of, sentences_of, shared_claim, states
 from weighin.formats.closeness import closeness_of
-from weighin.formats.meaning import closeness_in_meaning
+from weighin.formats.options import fold
 from weighin.formats.reply import clean, spoken, without_loop
 from weighin.formats.statements import answer_field, first_line, is_refusal
+from weighin.runtime.embeddings import embedding
 
 _SHORT_WORDS = 25
 _SHORT_CHARACTERS = 200
 _PHRASE_WORDS = 7
 _PARAGRAPH = 600  # characters: up to here, a reply may be a short answer with remarks
+# Any two replies to one question are about this similar, so only what lies above counts as agreement.
+_EMBEDDING_FLOOR = 0.5
+_WORD_FLOOR = 0.2
 _LABELLED = re.compile(r"^[#* ]{0,6}(?:final )?answer[* ]{0,3}:|\bthe (?:final )?answer is\b:?", re.I | re.M)
 _PREAMBLE = re.compile(
     r"\W*+(?:sure|certainly|of course|ok(?:ay)?|hmm+|well|(?:great|good) question|let\b|\d\. )", re.I
@@ -50,7 +55,7 @@ class TextFormat(Format):
         # Two replies that name different facts are still close in meaning, so facts go by their words.
         longest = _PARAGRAPH if asks_a_fact(task.prompt) else 0
         essays = {key: text for key, text in passages.items() if not _is_short(text) and len(text) > longest}
-        in_meaning = closeness_in_meaning(essays) if len(essays) > 1 else {}
+        in_meaning = _closeness_in_meaning(essays) if len(essays) > 1 else {}
 
         def closeness(key: str, other: str) -> float:
             if key in essays and other in essays:
@@ -107,4 +112,21 @@ def _grade(task: Task, answer: str, right: str) -> float:
         return float(states(task.prompt, answer, right))
     if _digest(answer) == _digest(right):
         return 1.0
-    return closeness_in_meaning({"answer": answer, "truth": right}).get("answer", {}).get("truth", 0.0)
+    return _closeness_in_meaning({"answer": answer, "truth": right}).get("answer", {}).get("truth", 0.0)
+
+
+def _closeness_in_meaning(passages: Mapping[str, str]) -> dict[str, dict[str, float]]:
+    """The closeness of each pair of passages, by key: by embeddings, or else by the words they share."""
+    vectors = {key: embedding(text) for key, text in passages.items()}
+    if any(vector is None for vector in vectors.values()):
+        return closeness_of({key: set(fold(text).split()) for key, text in passages.items()}, _by_words)
+    return closeness_of(vectors, lambda one, other: _above(_EMBEDDING_FLOOR, float(one @ other)))
+
+
+def _by_words(one: set[str], other: set[str]) -> float:
+    shared = len(one & other)
+    return _above(_WORD_FLOOR, shared / math.sqrt(len(one) * len(other))) if shared else 0.0
+
+
+def _above(floor: float, cosine: float) -> float:
+    return min(1.0, (cosine - floor) / (1 - floor))

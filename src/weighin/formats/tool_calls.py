@@ -1,11 +1,12 @@
 """Tool calls as answers, in any format."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from itertools import permutations
 from typing import Any
 
 from weighin.core import InputError, Proposal, Task
+from weighin.formats.base import TooSlow
+from weighin.formats.schema import is_valid
 from weighin.formats.values import canonical_json, load_json
 
 # Enough that three replies in different words outvote two equal calls, and four outvote three.
@@ -77,10 +78,9 @@ def _call(call: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _fits(schema: Mapping[str, Any] | None, arguments: Any) -> bool:
-    from weighin.formats.schema import is_valid
-
-    if not isinstance(arguments, dict):
-        return False
-    with suppress(InputError):  # providers take looser schemas than the standard does
-        return is_valid(schema, arguments)
-    return True
+    try:
+        return isinstance(arguments, dict) and is_valid(schema, arguments)
+    except TooSlow:
+        raise
+    except InputError:  # providers take looser schemas than the standard does
+        return True

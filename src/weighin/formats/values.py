@@ -14,6 +14,7 @@ _JSON_NAMES = {"true": True, "false": False, "null": None}
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _NUMBER_BESIDE_WORD = re.compile(r"\d\.?(?:and|else|for|if|in|is|not|or)")
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?""", re.DOTALL)
+_encode = json.JSONEncoder(default=str).encode
 
 
 def printable(text: str) -> str:
@@ -51,10 +52,12 @@ def as_json(value: Any, depth: int = 0) -> Any:
 def canonical_json(value: Any) -> str:
     """Text that is equal for equal JSON values, whatever their key order. 1.0 is 1; `true` is not."""
     if isinstance(value, dict):
-        return "{" + ",".join(sorted(f"{json.dumps(k)}:{canonical_json(v)}" for k, v in value.items())) + "}"
+        return "{" + ",".join(sorted(f"{_encode(k)}:{canonical_json(v)}" for k, v in value.items())) + "}"
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(canonical_json, value)) + "]"
-    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, default=str)
+    if type(value) is int or (isinstance(value, float) and value.is_integer()):
+        return str(int(value))
+    return _encode(value)
 
 
 def load_literal(source: str) -> Any:

@@ -1,1 +1,1 @@
-"""What answers are run and measured with: the sandbox, the algebra worker and embeddings."""
+"""What answers are run and measured with: the sandbox, the algebra and schema workers, and embeddings."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from weighin.formats.math.algebra import fingerprint
 from weighin.formats.math.notation import LONGEST, tidy
+from weighin.runtime.processes import NoAnswer, Workers
 
 _DECIMAL = r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?"
 _RATIONAL = re.compile(rf"(-?)(?:(\d+) (?=\d+/))?({_DECIMAL})(?: ?/ ?(-?{_DECIMAL}))?(%?)")
@@ -16,6 +16,11 @@ _WORDS = re.compile(r"[A-Za-z ()]+|\d+:\d+.*|\d+_\{?\d+\}?")
 _LIST_PARTS = re.compile(r"[(\[{]|[)\]}]|, ?(?:and |or )?| and | or ")
 _UNION_PARTS = re.compile(r"[(\[{]|[)\]}]|\\cup|(?<=[)\] ])U(?=[(\[ ])")
 _MAX_DEPTH = 6
+_ALGEBRA_SECONDS = 10.0  # the worker gives up sooner by itself, where the system lets it count CPU time
+
+_algebra = Workers(
+    "weighin.runtime.algebra_worker", otherwise="expressions are compared by spelling; reinstall math-verify"
+)
 
 
 def keys_of(results: Sequence[str]) -> list[str]:
@@ -61,6 +66,16 @@ def _key(result: str, depth: int = 0) -> str:
     if _WORDS.fullmatch(result) or result.lstrip("-") == r"\infty":
         return _spelling(result.lower().strip("()") if len(result) > 1 else result)
     return fingerprint(result) or _spelling(result)
+
+
+@lru_cache(maxsize=50_000)
+def fingerprint(expression: str) -> str | None:
+    """Text that is equal for expressions of equal value; None if it cannot be worked out in time."""
+    try:
+        found: str | None = _algebra.ask(expression, _ALGEBRA_SECONDS)
+    except NoAnswer:
+        return None
+    return found
 
 
 def _rational(result: str) -> Fraction | None:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from weighin.core import InputError, WeighinError
+from weighin.runtime.processes import start
 from weighin.runtime.sandbox.consent import may_run_unconfined
 from weighin.runtime.sandbox.guest.limits import Limits
 from weighin.runtime.sandbox.guest.wire import frame
@@ -92,19 +93,20 @@ def _run(confinement: Sequence[str], jobs: Sequence[Mapping[str, Any]]) -> list[
     """Reports on at least the first of `jobs`."""
     home, mode = ("/weighin", "confined") if confinement else (str(_GUEST.parent), "unconfined")
     guest = [str(_python()), "-SPB", "-Xutf8", "-Wignore", "-c", _START, home, mode, json.dumps(LIMITS)]
+    work = b"".join(b"+" + frame(job) for job in jobs)
+    environment = {"PYTHONHASHSEED": "0"}  # sets of strings iterate in the same order in every run
     try:
-        with TemporaryDirectory(prefix="weighin-", ignore_cleanup_errors=True) as scratch:
-            done = subprocess.run(
-                [*confinement, *guest],
-                input=b"".join(b"+" + frame(job) for job in jobs),
-                capture_output=True,
-                cwd=scratch,
-                env={"PYTHONHASHSEED": "0"},  # sets of strings iterate in the same order in every run
-                timeout=LIMITS.wall_seconds * (len(jobs) + 1),
-            )
+        with (
+            TemporaryDirectory(prefix="weighin-", ignore_cleanup_errors=True) as scratch,
+            start([*confinement, *guest], stderr=subprocess.PIPE, cwd=scratch, env=environment) as process,
+        ):
+            try:
+                reports, errors = process.communicate(work, LIMITS.wall_seconds * (len(jobs) + 1))
+            finally:
+                process.kill()
     except (OSError, subprocess.TimeoutExpired) as error:
         raise WeighinError(f"the sandbox did not run ({type(error).__name__})") from error
-    if not done.stdout:
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise WeighinError(f"the sandbox did not start ({last_words or f'exit status {done.returncode}'})")
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    if not reports:
+        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise WeighinError(f"the sandbox did not start ({last_words or f'exit status {process.returncode}'})")
+    return [json.loads(line) for line in reports.splitlines()]

@@ -1,9 +1,8 @@
-"""The child process that parses with math-verify and evaluates with SymPy. Run by `algebra`, never imported.
+"""The child process that parses with math-verify and evaluates with SymPy. It is run, never imported.
 
 An expression's fingerprint is its value, with each variable set to a number drawn from its name.
 """
 
-import json
 import signal
 import sys
 from dataclasses import replace
@@ -14,9 +13,9 @@ from sympy import Eq, Expr, Float, I, Rational
 from sympy.core.relational import Relational
 
 from weighin.core import seeded
+from weighin.runtime.processes import serve
 
 _CPU_SECONDS = 1.0
-_MEMORY_BYTES = 2 << 30
 _DIGITS = 25
 _MAX_BITS = 4000
 
@@ -87,26 +86,19 @@ def _allow(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
 
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        signal.signal(signal.SIGVTALRM, _give_up)
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
-    fingerprint(r"\frac{\sqrt{2}}{2} + x")  # the parser's first use is slow
-    print("null", flush=True)
-    for line in sys.stdin:
-        try:
-            _allow(_CPU_SECONDS)
-            answer = fingerprint(json.loads(line))
-            _allow(0)
-        except (Exception, _OutOfTime):  # SymPy raises every kind
-            _allow(0)
-            answer = None
-        print(json.dumps(answer), flush=True)
+def _timed(latex: str) -> str | None:
+    try:
+        _allow(_CPU_SECONDS)
+        answer = fingerprint(latex)
+        _allow(0)
+    except (Exception, _OutOfTime):  # SymPy raises every kind
+        _allow(0)
+        return None
+    return answer
 
 
 if __name__ == "__main__":
-    main()
+    if sys.platform != "win32":
+        signal.signal(signal.SIGVTALRM, _give_up)
+    fingerprint(r"\frac{\sqrt{2}}{2} + x")  # the parser's first use is slow
+    serve(_timed)

@@ -1,17 +1,13 @@
-"""How close two passages are in meaning: by a small embedding model, or else by the words they share."""
+"""A passage's meaning as a vector, by a small model. Passages and vectors are kept in memory only."""
 
 import json
 import logging
-import math
 import os
 import threading
-from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from weighin.formats.closeness import closeness_of
-from weighin.formats.options import fold
 from weighin.runtime.blocking import about_to_block
 
 _MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -20,32 +16,19 @@ _FILES = ("tokenizer.json", "onnx/model.onnx")
 _DOWNLOAD = "91 MB"
 _MAX_TOKENS = 256  # what the model was made for
 _MAX_CHARACTERS = 4000
-# Any two replies to one question are about this similar, so only what lies above counts as agreement.
-_EMBEDDING_FLOOR = 0.5
-_WORD_FLOOR = 0.2
 
 _log = logging.getLogger("weighin")
-_loading = threading.Lock()
+_fetching = threading.Lock()
+_loading = threading.Lock()  # a fork waits for it, or ONNX Runtime would be copied half started
+_loaded: list[Any] = []  # a fork must neither use its parent's model, whose locks may be held, nor free it
 
 
-def closeness_in_meaning(passages: Mapping[str, str]) -> dict[str, dict[str, float]]:
-    """The closeness of each pair of passages, by key."""
+def embedding(text: str) -> Any:
+    """A vector of length 1; None if the model cannot be had."""
     about_to_block()
-    with _loading:
+    with _fetching:
         model = _model()
-    if model is None:
-        return closeness_of({key: set(fold(text).split()) for key, text in passages.items()}, _by_words)
-    vectors = {key: _embedding(text[:_MAX_CHARACTERS]) for key, text in passages.items()}
-    return closeness_of(vectors, lambda one, other: _above(_EMBEDDING_FLOOR, float(one @ other)))
-
-
-def _above(floor: float, cosine: float) -> float:
-    return min(1.0, (cosine - floor) / (1 - floor))
-
-
-def _by_words(one: set[str], other: set[str]) -> float:
-    shared = len(one & other)
-    return _above(_WORD_FLOOR, shared / math.sqrt(len(one) * len(other))) if shared else 0.0
+    return model and _embedding(text[:_MAX_CHARACTERS])
 
 
 @lru_cache(maxsize=4096)
@@ -65,13 +48,15 @@ def _model() -> Any:
     # Left alone, ONNX Runtime reports to its maker as soon as it is imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
-        import onnxruntime
-
         vocabulary, network = _files()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # questions already run side by side
-        session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
-        return _tokenizer(vocabulary), session
+        with _loading:
+            import onnxruntime
+
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1  # no thread pool: questions already run side by side
+            session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+            _loaded.append((_tokenizer(vocabulary), session))
+        return _loaded[-1]
     except Exception as error:  # offline, disk full, a broken file: each library has its own errors
         cause = type(error).__name__
         _log.warning("%s cannot be loaded (%s); comparing long answers by their words", _MODEL, cause)
@@ -96,3 +81,16 @@ def _files() -> list[str]:
     except FileNotFoundError:
         _log.warning("Downloading %s (%s), once, to compare long answers by meaning", _MODEL, _DOWNLOAD)
         return [hf_hub_download(_MODEL, name, revision=_REVISION) for name in _FILES]
+
+
+def _start_afresh() -> None:
+    global _fetching
+    _fetching = threading.Lock()
+    _loading.release()
+    _model.cache_clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_start_afresh
+    )
