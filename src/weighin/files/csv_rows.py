@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Literal
 
 from weighin.core import InputError
 from weighin.core.limits import MAX_ROW_CHARACTERS
@@ -44,53 +45,71 @@ def _header(top: list[Line], separator: str, recognise: Recognise) -> tuple[tupl
 
 
 def _rows(lines: Iterable[Line], separator: str) -> Iterator[Cells]:
-    """Each record's cells. A stray quote spoils only its own line: those it swallowed are read again."""
-    feed = _Feed(iter(lines))
-    cell = rf' *+(?:"(?:[^"]++|"")*+" *+|(?!")[^{re.escape(separator)}\n]*+)'
-    well_formed = re.compile(rf"{cell}(?:{re.escape(separator)}{cell})*+\n?")
-    while feed.start_record():
-        try:
-            cells = next(csv.reader(feed, delimiter=separator, skipinitialspace=True), [])
-        except csv.Error:
-            cells = []
-        (number, first), *swallowed = feed.record
-        if first is None:
+    """Each record's cells. A stray quote spoils only its own line, and does not swallow those after it."""
+    ahead = _Ahead(iter(lines), separator)
+    while line := ahead.next_line():
+        number, text = line
+        if text is None:
             yield number, InputError(TOO_LONG)
-        elif feed.ran_out or (
-            swallowed and not well_formed.fullmatch("".join(t or "" for _, t in feed.record))
-        ):
-            feed.again.extendleft(reversed(swallowed))
-            yield number, InputError(_UNCLOSED)
-        else:
+            continue
+        reader = csv.reader((text, ""), delimiter=separator, skipinitialspace=True)
+        cells = next(reader)
+        if reader.line_num == 1:
             yield number, cells
+        elif not (rest := ahead.rest_of_record(text)):
+            yield number, InputError(_UNCLOSED)
+        elif None in rest:
+            yield number, InputError(TOO_LONG)
+        else:
+            try:
+                yield number, next(csv.reader((text, *filter(None, rest)), reader.dialect))
+            except csv.Error:
+                yield number, InputError(TOO_LONG)
 
 
-class _Feed:
-    """Lines for `csv.reader`, which remembers those of the current record."""
+class _Ahead:
+    """Lines, and the search among them for the end of a quoted cell.
 
-    def __init__(self, lines: Iterator[Line]) -> None:
+    What a line does to an open quote does not depend on where the quote opened. So the lines of a search
+    that failed wait here, and the next search goes on from the last of them: each is examined once.
+    """
+
+    def __init__(self, lines: Iterator[Line], separator: str) -> None:
+        between = re.escape(separator)
+        cell = rf' *+(?:"(?:[^"]++|"")*+" *+|(?!")[^{between}\n]*+)'
+        self._is_whole = re.compile(rf"{cell}(?:{between}{cell})*+\n?").fullmatch
+        self._ends_open = re.compile(rf'(?:{cell}{between})*+ *+"(?:[^"]++|"")*+').fullmatch
         self._lines = lines
+        self._waiting: deque[Line] = deque()
+        self._size = 0  # of those
+        self._last: Literal["inside", "closes", "breaks"] = "inside"  # the others are all inside the quote
+
+    def next_line(self) -> Line | None:
+        if not self._waiting:
+            return next(self._lines, None)
+        line = self._waiting.popleft()
+        self._size -= len(line[1] or "")
+        return line
+
+    def rest_of_record(self, first: str) -> list[str | None]:
+        """The lines that make a well-formed record of `first`, which ends inside a quote; or none."""
+        if not self._ends_open(first):
+            return []
+        if not self._waiting:
+            self._last = "inside"
+        while self._last == "inside" and len(first) + self._size <= MAX_ROW_CHARACTERS:
+            if (line := next(self._lines, None)) is None:
+                return []
+            self._waiting.append(line)
+            self._size += len(text := line[1] or "")
+            if '"' in text and not self._ends_open(f'"{text}'):
+                self._last = "closes" if self._is_whole(f'"{text}') else "breaks"
+        if (
+            self._last != "closes"
+            or len(first) + self._size - len(self._waiting[-1][1] or "") > MAX_ROW_CHARACTERS
+        ):
+            return []
+        rest = [text for _, text in self._waiting]
+        self._waiting.clear()
         self._size = 0
-        self.again: deque[Line] = deque()
-        self.record: list[Line] = []
-        self.ran_out = False
-
-    def start_record(self) -> bool:
-        self.record, self._size, self.ran_out = [], 0, False
-        if not self.again:
-            self.again.extend(islice(self._lines, 1))
-        return bool(self.again)
-
-    def __iter__(self) -> "_Feed":
-        return self
-
-    def __next__(self) -> str:
-        line = None
-        if self._size <= MAX_ROW_CHARACTERS:
-            line = self.again.popleft() if self.again else next(self._lines, None)
-        if line is None:
-            self.ran_out = True
-            raise StopIteration
-        self.record.append(line)
-        self._size += len(line[1] or "")
-        return line[1] or "\n"
+        return rest

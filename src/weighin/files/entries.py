@@ -7,7 +7,6 @@ from weighin.files.csv_rows import csv_entries
 from weighin.files.json_rows import is_document, json_document, json_lines
 from weighin.files.source import Entry, FileError, Text, lines, opened
 from weighin.files.table_rows import Recognise
-from weighin.files.xlsx_rows import xlsx_entries
 
 _OTHER_KINDS = {b"\xd0\xcf\x11\xe0": "an old Excel file", b"PAR1": "a Parquet file", b"%PDF": "a PDF"}
 _SNIFF = 1 << 16
@@ -20,11 +19,14 @@ def read_entries(path: Path, recognise: Recognise, sheet: str | None = None) -> 
         if magic in _OTHER_KINDS:
             raise FileError(f"this is {_OTHER_KINDS[magic]}; save it as .xlsx, CSV or JSON Lines")
         if magic == b"PK\x03\x04":
+            from weighin.files.xlsx_rows import xlsx_entries
+
             yield from xlsx_entries(stream, recognise, sheet)
             return
-        text, start = Text(stream), ""
-        while not start.strip() and (piece := text.piece(_SNIFF)):
-            start += piece
+        text, blank = Text(stream), []
+        while (piece := text.piece(_SNIFF)).isspace():
+            blank.append(piece)
+        start = "".join(blank) + piece
         if "\0" in start:
             raise FileError("this is not a text file; save it as .xlsx, CSV or JSON Lines")
         suffix = Path(path.name.lower().removesuffix(".gz")).suffix

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from weighin.core import InputError
@@ -44,12 +45,12 @@ def json_document(text: Text, start: str) -> Iterator[Entry]:
     window = _Window(text, start)
     window.extend()
     wrapper = _WRAPPER.match(window.text)
-    window.drop(wrapper.end() if wrapper else len(window.text) - len(window.text.lstrip()))
-    listed = window.text.startswith("[")
-    window.drop(int(listed))
+    window.move_to(wrapper.end() if wrapper else len(window.text) - len(window.text.lstrip()))
+    listed = window.text.startswith("[", window.at)
+    window.move_to(window.at + listed)
     while next_character := window.skip_separators():
         if listed and next_character == "]":
-            window.drop(1)
+            window.move_to(window.at + 1)
             if not wrapper and window.skip_separators():
                 raise FileError("there is more after the list ends; put all rows in one list", window.line)
             return
@@ -59,14 +60,16 @@ def json_document(text: Text, start: str) -> Iterator[Entry]:
 
 
 class _Window:
-    """The unread start of a long document."""
+    """A stretch of a long document, read as far as `at`."""
 
     def __init__(self, source: Text, start: str) -> None:
         self._source = source
         self.text = start
+        self.at = 0
         self.line = 1
 
     def extend(self) -> bool:
+        self.text, self.at = self.text[self.at :], 0
         pieces, wanted = [], max(_CHUNK, len(self.text))
         while wanted > 0 and (piece := self._source.piece(wanted)):
             pieces.append(piece)
@@ -74,18 +77,23 @@ class _Window:
         self.text += "".join(pieces)
         return bool(pieces)
 
-    def drop(self, count: int) -> None:
-        self.line += self.text.count("\n", 0, count)
-        self.text = self.text[count:]
+    def move_to(self, place: int) -> None:
+        self.line += self.text.count("\n", self.at, place)
+        self.at = place
 
     def skip_separators(self) -> str:
         while True:
-            between = _BETWEEN_ROWS.match(self.text)
-            self.drop(between.end() if between else 0)
-            if self.text or not self.extend():
-                return self.text[:1]
+            between = _BETWEEN_ROWS.match(self.text, self.at)
+            self.move_to(between.end() if between else self.at)
+            if self.at < len(self.text) or not self.extend():
+                return self.text[self.at : self.at + 1]
 
     def take_value(self) -> Any:
+        with suppress(ValueError, RecursionError):
+            value, end = _DECODER.raw_decode(self.text, self.at)
+            self.move_to(end)
+            return value
+        self.text, self.at = self.text[self.at :], 0  # a place in an error counts from the row's start
         while True:
             try:
                 value, end = _DECODER.raw_decode(self.text)
@@ -100,7 +108,7 @@ class _Window:
                     line = self.line + self.text.count("\n", 0, at)
                     raise FileError(f"{_not_json(error)}; fix it there", line) from None
             else:
-                self.drop(end)
+                self.move_to(end)
                 return value
 
 

@@ -1,27 +1,58 @@
-"""Excel workbooks."""
+"""Excel workbooks. A small zip can unpack to any size, so its parts are measured as they are read."""
 
 import io
+import shutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime, time
 from itertools import chain, islice
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
+from xml.parsers import expat
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from weighin.core.errors import unknown
-from weighin.files.source import Entry, FileError
+from weighin.core.limits import MAX_ROW_CHARACTERS
+from weighin.files.source import TOO_LONG, Entry, FileError
 from weighin.files.table_rows import HEADER_WITHIN, Recognise, entries_under, header_among
+
+_ROW = (f"{SHEET_MAIN_NS} row", 3)  # an element's name and depth
+_SHARED_STRING = (f"{SHEET_MAIN_NS} si", 2)
+_ELEMENT = 64  # as many characters take about the memory that an element does
+_MAX_REST = 64_000_000  # characters of one part that lie in no row and no shared string
+_MAX_UNIT = MAX_ROW_CHARACTERS + 4_000_000  # with room for the cells' markup
+_MAX_TAG_BYTES = 2_000_000
+_EXCEL_ROWS = 1 << 20
+# Shared strings are all held in memory. Real text does not pack to a hundredth of its size.
+_MANY_STRING_BYTES, _MAX_PACKING = 200_000_000, 100
+_CHUNK = 1 << 16
 
 
 def xlsx_entries(stream: io.BufferedReader, recognise: Recognise, sheet: str | None) -> Iterator[Entry]:
-    import openpyxl
+    if isinstance(stream.raw, io.FileIO) and stream.seekable():
+        yield from _entries(_workbook(stream), recognise, sheet)
+        return
+    with TemporaryFile() as file:  # a zip is read from its end, which a pipe or a gzip stream cannot do
+        shutil.copyfileobj(stream, file)
+        yield from _entries(_workbook(file), recognise, sheet)
 
-    # A zip is read from its end, which a pipe or a gzip stream cannot do well.
-    file = stream if isinstance(stream.raw, io.FileIO) and stream.seekable() else io.BytesIO(stream.read())
+
+def _workbook(file: IO[bytes]) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that we do not read
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            reader = _Reader(file)
+            reader.read()
+            return reader.wb
+    except _TooLarge as error:
+        raise FileError(str(error)) from None
     except Exception:
         raise FileError("not a readable .xlsx workbook; save it as .xlsx or CSV") from None
+
+
+def _entries(book: Any, recognise: Recognise, sheet: str | None) -> Iterator[Entry]:
     if sheet is not None and sheet not in book.sheetnames:
         raise FileError(str(unknown("sheet", sheet, book.sheetnames)))
     tables = {}
@@ -43,8 +74,17 @@ def _rows(page: Any) -> Iterator[tuple[int, list[str]]]:
     page.reset_dimensions()  # some writers state a wrong size
     try:
         for number, values in enumerate(page.iter_rows(values_only=True), 1):
-            if any(value is not None for value in values):
+            if number > 10 * _EXCEL_ROWS:
+                raise ValueError("a row's number is out of range")
+            # Many cells may show the same shared string.
+            if values and sum(len(value) for value in values if isinstance(value, str)) > MAX_ROW_CHARACTERS:
+                raise FileError(TOO_LONG, number)
+            if values and any(value is not None for value in values):
                 yield number, [_text(value) for value in values]
+    except _TooLarge as error:
+        raise FileError(str(error)) from None
+    except FileError:
+        raise
     except Exception:
         raise FileError(f"sheet {page.title!r} is damaged; save the workbook again") from None
 
@@ -55,3 +95,108 @@ def _text(value: Any) -> str:
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return "" if value is None else str(value).replace("_x000D_", "").replace("\r\n", "\n")
+
+
+class _TooLarge(Exception):
+    """Not a `FileError`, which openpyxl would reword, as it does every ValueError."""
+
+
+class _Reader(ExcelReader):
+    archive: "_Archive"
+
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file, read_only=True, data_only=True, keep_links=False)
+        self.archive = _Archive(file)
+
+    def read_strings(self) -> None:
+        self.archive.unit = _SHARED_STRING
+        super().read_strings()
+        self.archive.unit = _ROW
+
+
+class _Archive(ZipFile):
+    unit = _ROW
+
+    def open(self, name: Any, *args: Any, **options: Any) -> Any:
+        info = self.getinfo(name)
+        if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others are not unpacked bit by bit
+            raise ValueError("not packed as a workbook is")
+        return _Part(super().open(info), info, self.unit)
+
+
+class _Part(io.RawIOBase):
+    """One file of the zip. It is parsed just ahead of openpyxl, and refused before it fills the memory.
+
+    openpyxl lets go of each `unit`, a row or a shared string, once it is read. The rest it holds.
+    """
+
+    def __init__(self, source: IO[bytes], info: ZipInfo, unit: tuple[str, int]) -> None:
+        self._source, self._info = source, info
+        self._unit: tuple[str, int] | None = unit
+        self._depth = self._units = self._held = self._unparsed = 0
+        self._held_before_unit: int | None = None
+        self._row = ""
+        self._is_xml = True
+        self._parser = expat.ParserCreate(namespace_separator=" ")
+        self._parser.buffer_text = True
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = self._end
+        self._parser.CharacterDataHandler = self._count
+        self._parser.EntityDeclHandler = self._refuse  # an entity stands for text of any size
+        if unit == _SHARED_STRING and info.file_size > max(
+            _MANY_STRING_BYTES, _MAX_PACKING * info.compress_size
+        ):
+            self._refuse()
+
+    def read(self, size: int = -1) -> bytes:
+        if size < 0:
+            self._unit = None
+            return b"".join(iter(lambda: self.read(_CHUNK), b""))
+        data = self._source.read(size)
+        if self._is_xml:
+            self._unparsed += len(data)
+            try:
+                self._parser.Parse(data)
+            except expat.ExpatError:  # a picture, or damage, which openpyxl will find
+                self._is_xml = False
+        else:
+            self._count(data)
+        rest = self._held if self._held_before_unit is None else self._held_before_unit
+        if self._held - rest > _MAX_UNIT:
+            where = f"row {self._row:.12}" if self._row else "a row"
+            raise _TooLarge(f"{where} of the workbook is over {MAX_ROW_CHARACTERS:,} characters; shorten it")
+        if (
+            rest > _MAX_REST
+            or self._unparsed > _MAX_TAG_BYTES
+            or self._units > _EXCEL_ROWS + self._info.compress_size
+        ):
+            self._refuse()
+        return data
+
+    def close(self) -> None:
+        self._source.close()
+        super().close()
+
+    def _start(self, name: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        if (name, self._depth) == self._unit:
+            self._held_before_unit, self._row = self._held, attributes.get("r", "")
+        self._held += _ELEMENT
+        self._unparsed = 0
+        for value in attributes.values():
+            self._held += _ELEMENT // 4 + len(value)
+
+    def _end(self, name: str) -> None:
+        if (name, self._depth) == self._unit and self._held_before_unit is not None:
+            self._held, self._held_before_unit = self._held_before_unit, None
+            self._units += 1
+        self._depth -= 1
+
+    def _count(self, text: str | bytes) -> None:
+        self._held += len(text)
+        self._unparsed = 0
+
+    def _refuse(self, *_: object) -> None:
+        raise _TooLarge(
+            f"the workbook's {self._info.filename:.80} unpacks to more than a table needs; save it as CSV"
+        )
