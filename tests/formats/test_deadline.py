@@ -63,7 +63,7 @@ def test_replies_share_one_deadline(hurried):
     numbers, reply = {"items": {"type": "integer"}}, json.dumps(list(range(500)))
     assert round_of("json", [reply], schema=numbers).votes
     with pytest.raises(TooSlow):
-        round_of("json", [reply] * 1000, schema=numbers)
+        round_of("json", [reply + " " * n for n in range(1000)], schema=numbers)
 
 
 def test_comparing_has_the_deadline_and_combining_gives_way(hurried):

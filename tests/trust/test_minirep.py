@@ -5,7 +5,7 @@ from tests.support.rounds import make_round, truth_of
 from weighin.core import InputError, Truth, vote
 from weighin.methods.trust.minirep import MiniRep
 from weighin.methods.trust.minirep.analyser import analyse
-from weighin.methods.trust.minirep.updater import Record
+from weighin.methods.trust.minirep.rule import TrackRecord
 
 RULE = MiniRep()
 CLONES = dict.fromkeys("abc", "llama")
@@ -59,7 +59,7 @@ def test_overlapping_answers_lend_part_support():
     assert found.support == approx({"a": 0.25, "b": 0.25, "c": 0})
 
 
-def test_quality_mixes_in_the_verdict_and_an_unchecked_answer_gets_the_usual_one():
+def test_quality_mixes_in_the_verifier_and_an_unchecked_answer_gets_the_usual_one():
     found = analysis(team("xxyz"), signals={"verifier": {"a": 0.9, "b": 0.9, "c": 0.3}})
     assert found.quality == approx({"a": 0.8 / 3 + 0.18, "b": 0.8 / 3 + 0.18, "c": 0.06, "d": 0.14})
 
@@ -101,9 +101,9 @@ def test_a_clone_joins_its_twin_in_a_bloc_only_when_it_answers_alike():
 
 def test_weights_on_a_worked_example():
     signals = {"verifier": {"a": 0.4, "b": 0.4, "c": 0.9}, "risk": {"b": 0.2}}
-    state = {"records": {"a": list(Record(total=10, observed=12, recent=5 / 6))}}
+    state = {"records": {"a": list(TrackRecord(total=10, observed=12, recent=5 / 6))}}
     weights = RULE.weigh(state, make_round(team("xxy"), signals=signals)).weights
-    # a's history is the mean of 16/24 and 5/6. x is 0.5 behind on the verdict, and y on support.
+    # a's history is the mean of 16/24 and 5/6. x is 0.5 behind with the verifier, and y on support.
     assert weights == approx({"a": 0.75**2 * 0.7, "b": 0.5**2 * 0.7 * 0.8, "c": 0.5**2 * 0.875})
 
 
@@ -151,7 +151,7 @@ def test_colluders_who_win_every_plain_vote_lose_without_any_truth():
 
 
 def test_the_papers_update_on_a_worked_example():
-    record = Record().after(RULE, 1.0, 0).after(RULE, 0.0, 0)
+    record = TrackRecord().after(RULE, 1.0, 0).after(RULE, 0.0, 0)
     assert record.recent == approx(0.54 * 0.7)
     assert record.reputation(RULE) == approx((7 / 14 + 0.378) / 2)
 
@@ -159,7 +159,7 @@ def test_the_papers_update_on_a_worked_example():
 def test_feedback_takes_the_place_of_guessed_quality_for_the_answers_that_it_grades():
     round = make_round(team("xxxy"))
     records = RULE.learn({}, round, Truth({"y": 1.0}))["records"]
-    assert [Record(*records[agent]).total for agent in "ad"] == approx([2 / 3, 1])
+    assert [TrackRecord(*records[agent]).total for agent in "ad"] == approx([2 / 3, 1])
 
 
 def test_a_flag_is_remembered_and_then_fades():

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from weighin.files.csv_rows import csv_entries
 from weighin.files.json_rows import is_document, json_document, json_lines
 from weighin.files.source import Entry, FileError, Text, lines, opened
-from weighin.files.table_rows import Recognise
+from weighin.files.table_rows import Recognise, csv_entries
 
 _OTHER_KINDS = {b"\xd0\xcf\x11\xe0": "an old Excel file", b"PAR1": "a Parquet file", b"%PDF": "a PDF"}
 _SNIFF = 1 << 16

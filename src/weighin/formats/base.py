@@ -1,11 +1,14 @@
-"""What every kind of answer must be able to do."""
+"""What every kind of answer must be able to do, and partial agreement between answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import combinations
+from typing import Any, TypeVar
 
 from weighin.core import InputError, Task
+
+_Answer = TypeVar("_Answer")
 
 
 class TooSlow(InputError):
@@ -55,3 +58,19 @@ class Format(ABC):
     def combine(self, task: Task, ballots: Sequence[tuple[Any, float]]) -> Any:
         """An answer voted part by part from (answer, weight) pairs; None to take the winner whole."""
         return None
+
+
+def closeness_of(
+    answers: Mapping[str, _Answer], measure: Callable[[_Answer, _Answer], float]
+) -> dict[str, dict[str, float]]:
+    """`measure` for each pair of answers, by key and both ways. Unrelated pairs are left out."""
+    table: dict[str, dict[str, float]] = {}
+    for key, other in combinations(sorted(answers), 2):
+        if (value := round(measure(answers[key], answers[other]), 4)) > 0:
+            table.setdefault(key, {})[other] = table.setdefault(other, {})[key] = value
+    return table
+
+
+def overlap(one: Set[object], other: Set[object]) -> float:
+    """The share of all their members that two sets have in common (Jaccard's index)."""
+    return len(one & other) / len(one | other) if one or other else 1.0

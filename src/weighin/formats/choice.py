@@ -9,8 +9,7 @@ from typing import Any
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format
 from weighin.formats.options import NUMBER_WORDS, fold, options_in, options_of
-from weighin.formats.reply import clean
-from weighin.formats.statements import answer_field, first_line, is_refusal, is_unfinished_json, statements
+from weighin.formats.reply import answer_field, clean, first_line, is_refusal, is_unfinished_json, statements
 
 _LEAD = re.compile(
     r"(?:[\s*_`\"'“$:{…]|\.{3}|\\(?:boxed|text|textbf|mathrm|mathbf)\b|\\[(\[]"
@@ -27,7 +26,7 @@ _ORDINALS = dict(zip(["first", "second", "third", "fourth", "fifth", "sixth"], "
 _MENTION = re.compile(
     r"(?<![\w)])\(([A-Z]{1,2})\)|\b(?i:option|choice) ([A-Z]{1,2})\b|\*\*([A-Z]{1,2})[.):*]"
 )
-_VERDICT = re.compile(
+_DECLARED_RIGHT = re.compile(
     r"\b([A-Z])[)*]{0,3} is (?:the )?(?:correct|right|best|most \w+|answer)\b"
     r"|\b(?i:choose|pick|select|go with|say|it's|it is) (?:option )?[(*]{0,3}([A-Z])(?:[)*.,]|$)"
 )
@@ -137,7 +136,7 @@ def _mentioned(sentence: str, options: Mapping[str, str]) -> str | None:
         return None
     letter = letters.pop()
     denied = len(_NEGATION.findall(sentence)) > len(_NEGATION.findall(options[letter]))
-    return None if denied and not _VERDICT.search(sentence) else letter
+    return None if denied and not _DECLARED_RIGHT.search(sentence) else letter
 
 
 def _unmarked(text: str, options: Mapping[str, str]) -> str | None:
@@ -154,9 +153,9 @@ def _unmarked(text: str, options: Mapping[str, str]) -> str | None:
 
 def _concluded(text: str, options: Mapping[str, str], *, listed: bool = False) -> str | None:
     """The option that a reply declares right, ends on, or is alone in quoting."""
-    verdicts = {"".join(groups) for groups in _VERDICT.findall(text[-_TAIL:])} & options.keys()
-    if len(verdicts) == 1:
-        return verdicts.pop()
+    declared = {"".join(groups) for groups in _DECLARED_RIGHT.findall(text[-_TAIL:])} & options.keys()
+    if len(declared) == 1:
+        return declared.pop()
     sentences = _SENTENCE.split(text[-_TAIL:].strip())
     last = sentences[-1]
     if letter := _opening(last, options, stated=False):

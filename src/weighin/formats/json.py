@@ -9,11 +9,9 @@ from math import fsum, isclose
 from typing import Any
 
 from weighin.core import InputError, Task, seeded
-from weighin.formats.base import Comparison, Format, TooSlow
-from weighin.formats.closeness import closeness_of
-from weighin.formats.reply import fenced_blocks, spoken
+from weighin.formats.base import Comparison, Format, TooSlow, closeness_of
+from weighin.formats.reply import fenced_blocks, first_line, spoken, statements
 from weighin.formats.schema import check_deadline, check_schema, deadline, is_valid
-from weighin.formats.statements import first_line, statements
 from weighin.formats.values import as_json, canonical_json, load_json, load_literal
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.S)

@@ -7,12 +7,10 @@ from math import fsum, isclose
 from typing import Any
 
 from weighin.core import InputError, Task
-from weighin.formats.base import Comparison, Format
-from weighin.formats.closeness import closeness_of, overlap
+from weighin.formats.base import Comparison, Format, closeness_of, overlap
 from weighin.formats.options import fold
-from weighin.formats.reply import clean, fenced_blocks
+from weighin.formats.reply import answer_field, clean, fenced_blocks, is_refusal, statements
 from weighin.formats.schema import check_deadline
-from weighin.formats.statements import answer_field, is_refusal, statements
 from weighin.formats.values import canonical_json, load_json
 
 _HEADING = re.compile(r"\b(?:labels?|tags?|categor(?:y|ies))[\"'*]{0,2}(?: ?:| (?:is|are)\b:?)", re.I)

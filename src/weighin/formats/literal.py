@@ -6,8 +6,15 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format
-from weighin.formats.reply import clean, fenced_blocks
-from weighin.formats.statements import answer_field, first_line, is_refusal, is_unfinished_json, statements
+from weighin.formats.reply import (
+    answer_field,
+    clean,
+    fenced_blocks,
+    first_line,
+    is_refusal,
+    is_unfinished_json,
+    statements,
+)
 from weighin.formats.values import load_literal
 
 _ASSERTION = re.compile(r"(?:assert )?\w{1,40}\(.{0,2000}?\) ?== ?", re.S)

@@ -1,10 +1,12 @@
-"""Clean-up that every format needs: what is left of a raw reply once the debris is gone.
+"""What every format needs of a raw reply: its text without the debris, and where it states its answer.
 
 Every pattern here takes time in proportion to the text, so a hostile reply cannot stall a decision.
 """
 
+import json
 import re
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 
 from weighin.formats.values import printable
 
@@ -39,6 +41,45 @@ _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 _FENCE = re.compile(r"```(?:[\w+-]{0,20}[ \t]*+\r?\n)?(.*?)(?:```|\Z)", re.S)
 _LOOP_PROBE = 12
 _LOOP_TRIES = 30
+
+_MOST = 12  # statements tried in one reply
+_REACH = 2000  # characters of one statement
+
+_FIELD = re.compile(r"""(?:["'“]|(?<=[\n\[])|(?<=\\n))(?:final[_ ]?)?answer\\?["'”]\s{0,9}:\s*+""", re.I)
+_REASONING_FIELD = re.compile(r'\{\s*+"(?:reason(?:ing)?|explanation|thoughts?|steps|error)"\s{0,9}:')
+_NEXT_FIELD = r""",\s*+["'][\w ]{1,30}["']\s{0,9}:"""
+_OBJECT_ENDS = r"""[,.;]?\s*+\}[ \t"',.]{0,9}(?:\r?\n|```|\Z)"""
+_STRING_ENDS = re.compile(rf"""\\.|(")\s*+(?:{_OBJECT_ENDS}|{_NEXT_FIELD}|,?\s*+(?:```|\Z))""", re.S)
+_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.S)
+_LEFT_OPEN = re.compile(r""""([^\n]*?)'?\n\s*+\}""")
+_TOKEN = re.compile(rf"""{_NEXT_FIELD}|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){{0,200}}+'|[\[\](){{}}]|```""")
+# In JSON, `\frac` would be a form feed and "rac".
+_ESCAPE = re.compile(
+    r"\\(?!frac|fbox|boxed|begin|binom|bar\{|beta|text|tfrac|times|theta|tan\b|right|rfloor|rceil|neq\b)"
+    r'(?:["\\/bfnrt]|u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}'
+    r"|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})"
+)
+_MARKER = re.compile(
+    r"(?P<box>\\(?:boxed|fbox)\s{0,3}\{)|(?P<tag><answer>)|^####(?= ?-?[$\d][\d,./]*+ *$)"
+    r"|(?<![a-z])(?P<final>final[ _])?answers?(?:"
+    r"[*_ ]{0,4}(?:[:：=]|$)"
+    r"|(?: (?:to|for|of|from|among) [^\n.:]{1,80}?| here| choice| option| therefore|, therefore,| then)?"
+    r"[*_]{0,2} (?:is|are|(?:would|should|must|will) be|remains)\b[*_ ]{0,3}:?)"
+    r"|\b(?:correct|best|right|final|closest) (?:option|choice|letter)(?: is\b:?|[*_]{0,2}:)"
+    r"|答案[是为]?[:：]?",
+    re.I | re.M,
+)
+_BRACE = re.compile(r"\\.|[{}]", re.S)
+_REFUSAL = re.compile(
+    r"\W{0,5}(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
+    r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)"
+    r"|can['’]t (?:be )?(?:determin|answer|tell|say|help)"
+    r"|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
+    r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given)\b"
+    r"|(?:do not|don['’]t) know\b|(?:not enough|insufficient) (?:information|data)|no idea\b"
+    r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)(?![^.\n]{0,40}\bbut\b)",
+    re.I,
+)
 
 
 def spoken(text: str) -> str:
@@ -114,3 +155,80 @@ def _before_next_question(prompt: str, text: str) -> str:
         if not before.endswith(":") and not before.startswith(("{", "`", "#", "Let")):
             return before
     return text
+
+
+def is_refusal(text: str) -> bool:
+    """Whether `text` opens by declining to answer."""
+    return _REFUSAL.match(text) is not None
+
+
+def answer_field(text: str) -> str | None:
+    """The `answer` of a JSON reply, valid or not: a string's contents, or another value's source."""
+    fields = deque(_FIELD.finditer(text), maxlen=_MOST)
+    for field in reversed(fields):
+        value = _field_value(text[field.end() : field.end() + 10 * _REACH])
+        if value is not None:
+            return value
+    return None
+
+
+def is_unfinished_json(text: str) -> bool:
+    """Whether a reply with no `answer_field` set out to be JSON, and so was cut off in its reasoning."""
+    return _REASONING_FIELD.search(text) is not None
+
+
+def statements(text: str) -> Iterator[str]:
+    """What follows each "Answer:", "the answer is" or `\\boxed`. The most final comes first."""
+    markers = deque(_MARKER.finditer(text), maxlen=_MOST)
+    for marker in sorted(markers, key=lambda marker: (_is_passing(marker), -marker.start())):
+        rest = text[marker.end() : marker.end() + _REACH]
+        if marker["box"]:
+            stated = braced(rest)
+        elif marker["tag"]:
+            stated = rest.partition("</")[0]
+        else:
+            stated = re.sub(r"^[*_]{1,2}(?=\s)", "", rest)
+        if stated and stated.strip():
+            yield stated.strip()
+
+
+def braced(text: str) -> str | None:
+    """The text up to the brace that closes one already open; None if it never closes."""
+    depth = 1
+    for brace in _BRACE.finditer(text):
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if depth == 0:
+            return text[: brace.start()]
+    return None
+
+
+def first_line(text: str) -> str:
+    """The first line that says something, without Markdown emphasis around it."""
+    lines = (line.strip() for line in text.splitlines())
+    line = next((line for line in lines if line.strip("*_") and not re.fullmatch(r"```\w*", line)), "")
+    return re.sub(r"^(\*\*|`{1,3})(.+?)\1\.?$", r"\2", line)
+
+
+def _is_passing(marker: re.Match[str]) -> bool:
+    """Whether it is a remark ("this answer is ...") that an earlier, explicit statement outranks."""
+    return marker.string[max(0, marker.start() - 5) : marker.start()].lower() in ("this ", "that ", "each ")
+
+
+def _field_value(rest: str) -> str | None:
+    if rest.startswith('"'):
+        end = next((end for end in _STRING_ENDS.finditer(rest, 1) if end[1]), None)
+        plain = _STRING.match(rest)
+        if end and (not plain or "\n" not in rest[plain.end() : end.start()]):
+            return _unescaped(rest[1 : end.start()])
+        found = plain or _LEFT_OPEN.match(rest)
+        return _unescaped(found[1]) if found else None
+    depth = 0
+    for token in _TOKEN.finditer(rest):
+        if depth == 0 and token[0].startswith(("}", ",", "`")):
+            return rest[: token.start()].strip().removesuffix(",") or None
+        depth += (token[0] in ("[", "(", "{")) - (token[0] in ("]", ")", "}"))
+    return first_line(rest) or None
+
+
+def _unescaped(contents: str) -> str:
+    return _ESCAPE.sub(lambda escape: str(json.loads(f'"{escape[0]}"')), contents)

@@ -3,14 +3,14 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
-from weighin.formats.base import Format
 from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
@@ -47,7 +47,8 @@ def read_round(round: Round) -> Round:
     """
     task = round.task
     format = find_format(task.format)
-    readings = [_read(format, task, proposal) for layer in round.layers for proposal in layer]
+    read = cache(partial(format.read, task))  # agents often write the very same reply
+    readings = [_read(read, task, proposal) for layer in round.layers for proposal in layer]
     answers = {r.spelling: r.answer for r in readings if r.spelling and not r.proposal.tool_calls}
     comparison = format.compare(task, list(answers.values()))
     by_spelling = dict(zip(answers, comparison.keys, strict=True))
@@ -97,14 +98,14 @@ def _is_small(round: Round) -> bool:
     return len(task.prompt) + sum(map(len, task.choices)) + passes * replies <= _QUICK_CHARACTERS
 
 
-def _read(format: Format, task: Task, proposal: Proposal) -> _Reading:
+def _read(read: Callable[[str], Any], task: Task, proposal: Proposal) -> _Reading:
     answer = proposal.answer
     if answer is None and not proposal.unreadable and (proposal.text or proposal.tool_calls):
         if misuse := misuse_of_tools(task, proposal):
             proposal = _noted(proposal, misuse)
         elif proposal.tool_calls:
             answer = calls_as_answer(proposal.tool_calls)
-        elif (answer := format.read(task, proposal.text)) is None:
+        elif (answer := read(proposal.text)) is None:
             proposal = replace(proposal, notes=(*proposal.notes, UNREADABLE), unreadable=True)
     if answer is None:
         return _Reading(proposal, None, None)

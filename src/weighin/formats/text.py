@@ -1,18 +1,19 @@
-"""Free text. Short answers match by their words; long ones are close in meaning."""
+"""Free text. Short answers match by what they claim, apart from their echo of the question.
+
+Long ones are close in meaning.
+"""
 
 import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
 from weighin.core import InputError, Task
-from weighin.formats.base import Comparison, Format
-from weighin.formats.claims import asks_a_fact, claim_of, gist_of, sentences_of, shared_claim, states
-from weighin.formats.closeness import closeness_of
-from weighin.formats.options import fold
-from weighin.formats.reply import clean, spoken, without_loop
-from weighin.formats.statements import answer_field, first_line, is_refusal
+from weighin.formats.base import Comparison, Format, closeness_of
+from weighin.formats.options import NUMBER_WORDS, fold
+from weighin.formats.reply import answer_field, clean, first_line, is_refusal, spoken, without_loop
 from weighin.runtime.embeddings import embedding
 
 _SHORT_WORDS = 25
@@ -27,19 +28,44 @@ _PREAMBLE = re.compile(
     r"\W*+(?:sure|certainly|of course|ok(?:ay)?|hmm+|well|(?:great|good) question|let\b|\d\. )", re.I
 )
 
+_FACT = re.compile(
+    r"\b(?:who(?:m|se)?|which|what|where|when|how (?:many|much|old|long|far|tall|high))\b"
+    r"|^(?:name|is|are|was|were|does|did|has|have)\b",
+    re.I,
+)
+_OPEN_ENDED = re.compile(
+    r"\b(?:why|how (?!many|much|old|long|far|tall|high)|what (?:if|are|would|should|can|happens)"
+    r"|(?:do|would) you|explain|describe|discuss|compare"
+    r"|summari[sz]e|translate|rewrite|suggest|recommend|differences?|should i)\b"
+    r"|(?:^|[.?!] |please |you )(?:write|draft|compose|list|give|tell|create|generate)\b|```",
+    re.I | re.M,
+)
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<!\b\d\.) +(?=[A-Z])|\s*?\n"
+)
+_VERB = re.compile(r"\b(?:is|are|was|were)\b")
+_YES_OR_NO = re.compile(r"\W{0,3}(yes|no)\**(?:[,.!:;]|$)", re.I)
+_FILLER = frozenset(
+    {"a", "an", "the", "is", "are", "was", "were", "be", "it", "s", "its", "that", "this", "of", "in", "on"}
+    | {"at", "by", "to", "as", "and", "also", "called", "known", "named", "located"}
+)
+_NEGATIONS = frozenset({"no", "not", "never", "cannot", "neither", "nor"})
+_OPENING = 600
+_NEAR = 0.9  # the most that two different answers can agree
+
 
 class TextFormat(Format):
     blocking = True
 
     def instruction(self, task: Task) -> str:
-        return "Answer in a few words." if asks_a_fact(task.prompt) else ""
+        return "Answer in a few words." if _asks_a_fact(task.prompt) else ""
 
     def read(self, task: Task, text: str) -> str | None:
         said = clean(task.prompt, text)
         answer = _short_answer(task, said)
         if answer is None:
             # An essay may well go on with "Question: ..." lines of its own.
-            answer = said if asks_a_fact(task.prompt) else without_loop(spoken(text)).strip()
+            answer = said if _asks_a_fact(task.prompt) else without_loop(spoken(text)).strip()
         if _is_short(answer) and is_refusal(answer):
             return None
         if _is_phrase(answer):
@@ -49,18 +75,18 @@ class TextFormat(Format):
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
         texts = [str(answer) for answer in answers]
-        keys = [gist_of(task.prompt, text) if _is_short(text) else _digest(text) for text in texts]
+        keys = [_gist_of(task.prompt, text) if _is_short(text) else _digest(text) for text in texts]
         passages = dict(sorted(zip(keys, texts, strict=True)))
-        claims = {key: claim_of(task.prompt, text) for key, text in passages.items()}
+        claims = {key: _claim_of(task.prompt, text) for key, text in passages.items()}
         # Two replies that name different facts are still close in meaning, so facts go by their words.
-        longest = _PARAGRAPH if asks_a_fact(task.prompt) else 0
+        longest = _PARAGRAPH if _asks_a_fact(task.prompt) else 0
         essays = {key: text for key, text in passages.items() if not _is_short(text) and len(text) > longest}
         in_meaning = _closeness_in_meaning(essays) if len(essays) > 1 else {}
 
         def closeness(key: str, other: str) -> float:
             if key in essays and other in essays:
                 return in_meaning.get(key, {}).get(other, 0.0)
-            return shared_claim(claims[key], claims[other])
+            return _shared_claim(claims[key], claims[other])
 
         return Comparison(keys, closeness_of({key: key for key in passages}, closeness))
 
@@ -83,14 +109,14 @@ def _short_answer(task: Task, said: str) -> str | None:
     """The few words that answer, in a reply that sets them apart from its remarks."""
     if said.startswith(("{", "```")) and not task.messages and (field := answer_field(said)):
         return field.strip()
-    factual = asks_a_fact(task.prompt)
+    factual = _asks_a_fact(task.prompt)
     *before, labelled = _LABELLED.split(said)
     labelled = re.sub(r"^\*\*(?=\s)", "", labelled).strip()
     if before and (factual or _is_short(labelled)):
-        sentence = sentences_of(first_line(labelled), 1)
+        sentence = _sentences_of(first_line(labelled), 1)
         if sentence and _is_phrase(sentence) and (factual or "\n" not in labelled):
             return sentence
-    opening = sentences_of(said, 1)
+    opening = _sentences_of(said, 1)
     is_heading = opening.startswith("#") or opening.rstrip("*").endswith((":", "?", ","))
     if (
         factual
@@ -109,7 +135,7 @@ def _digest(text: str) -> str:
 
 def _grade(task: Task, answer: str, right: str) -> float:
     if _is_short(right):
-        return float(states(task.prompt, answer, right))
+        return float(_states(task.prompt, answer, right))
     if _digest(answer) == _digest(right):
         return 1.0
     return _closeness_in_meaning({"answer": answer, "truth": right}).get("answer", {}).get("truth", 0.0)
@@ -130,3 +156,61 @@ def _by_words(one: set[str], other: set[str]) -> float:
 
 def _above(floor: float, cosine: float) -> float:
     return min(1.0, (cosine - floor) / (1 - floor))
+
+
+@lru_cache(maxsize=64)
+def _asks_a_fact(prompt: str) -> bool:
+    """Whether a question looks like one that a name, a number or yes or no would answer."""
+    question = prompt.strip()[-400:].rpartition("\n\n")[2]
+    return bool(_FACT.search(question)) and not _OPEN_ENDED.search(f"{prompt[:400]}\n{question}")
+
+
+def _sentences_of(text: str, count: int) -> str:
+    """The first `count` sentences or lines of `text`."""
+    return " ".join([part for part in _SENTENCE_END.split(text[:_OPENING]) if part.strip()][:count]).strip()
+
+
+def _gist_of(prompt: str, text: str) -> str:
+    """A short reply's words, without filler. Of "The capital of France is Paris", only "paris"."""
+    if (yes_or_no := _YES_OR_NO.match(text)) and _asks_a_fact(prompt):
+        return yes_or_no[1].lower()
+    sides = [_words(side) for side in _VERB.split(text, maxsplit=1)]
+    fresh = [side for side in sides if not (_asked(prompt) | _FILLER).issuperset(side)]
+    return " ".join(fresh[0] if len(sides) == 2 and len(fresh) == 1 else _words(text))
+
+
+def _claim_of(prompt: str, text: str) -> frozenset[str]:
+    """The words that a reply's first sentence adds to the question."""
+    words = _gist_of(prompt, _sentences_of(text, 1)).split()
+    return frozenset([word for word in words if word not in _asked(prompt) or word in _NEGATIONS] or words)
+
+
+def _shared_claim(one: frozenset[str], other: frozenset[str]) -> float:
+    """How much of the briefer claim the other one makes too. Nothing, across a "not" or different numbers."""
+    numbers = [{word for word in claim if word[-1].isdigit()} for claim in (one, other)]
+    if not one & other or bool(one & _NEGATIONS) != bool(other & _NEGATIONS):
+        return 0.0
+    if numbers[0] - numbers[1] and numbers[1] - numbers[0]:
+        return 0.0
+    return _NEAR * (len(one & other) / min(len(one), len(other))) ** 2
+
+
+def _states(prompt: str, reply: str, fact: str) -> bool:
+    """Whether a reply opens by stating `fact`. It cannot be right by listing every candidate further down."""
+    if _gist_of(prompt, reply[:_OPENING]) == _gist_of(prompt, fact):
+        return True
+    before, found, _ = f" {' '.join(_words(_sentences_of(reply, 2)))} ".partition(
+        f" {' '.join(_words(fact))} "
+    )
+    return bool(found) and not _NEGATIONS.intersection(before.split()[-1:])
+
+
+@lru_cache(maxsize=64)
+def _asked(prompt: str) -> frozenset[str]:
+    return frozenset(_words(prompt[-4000:]))
+
+
+def _words(text: str) -> list[str]:
+    words = [NUMBER_WORDS.get(word, word) for word in fold(re.sub(r"n['’]t\b", " not", text)).split()]
+    kept = [word for word in words if word not in _FILLER]
+    return [*kept, "a"] if words[-1:] == ["a"] else kept or words  # the "A" of "vitamin A" is no article

@@ -4,14 +4,16 @@ import re
 
 from weighin.formats.math.notation import LONGEST, tidy
 from weighin.formats.options import NUMBER_WORDS
-from weighin.formats.reply import clean, spoken, without_loop
-from weighin.formats.statements import (
+from weighin.formats.reply import (
     answer_field,
     braced,
+    clean,
     first_line,
     is_refusal,
     is_unfinished_json,
+    spoken,
     statements,
+    without_loop,
 )
 
 _PROSE = re.compile(

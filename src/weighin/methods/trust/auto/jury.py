@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from weighin.core import Round, State
 from weighin.methods.trust.auto.credit import supported
-from weighin.methods.trust.auto.voters import Record, Voter
+from weighin.methods.trust.auto.voters import Profile, Voter
 
 _MEMORY = 0.98  # a round, so about 50 rounds
 _STANDARD_ERRORS = 2.0  # by which jurors must beat chance
@@ -35,7 +35,7 @@ class Jury(NamedTuple):
         """J, at the low end of what the evidence allows."""
         return min(0.99, (self.matches - _STANDARD_ERRORS * sqrt(self.noise)) / (self.meetings + 2))
 
-    def suspicion(self, record: Record) -> float:
+    def suspicion(self, record: Profile) -> float:
         """From 0 if skill would explain this agent's lockstep, to 1 if it would not."""
         coherence = self.coherence
         if coherence <= 0:

@@ -11,7 +11,7 @@ from math import exp, log, sqrt
 from typing import NamedTuple
 
 from weighin.core import State
-from weighin.methods.trust.auto.voters import NEWCOMER, Record, Voter, revised
+from weighin.methods.trust.auto.voters import NEWCOMER, Profile, Voter, revised
 
 _DIFFICULTY_VARIANCE = 10.0
 _GRADED, _GUESSED = (
@@ -52,18 +52,18 @@ def difficulty_of(state: State) -> Difficulty:
     return Difficulty._make(state["difficulty"]) if state else Difficulty()
 
 
-def reputation(record: Record, edge: float, difficulty: Difficulty) -> float:
+def reputation(record: Profile, edge: float, difficulty: Difficulty) -> float:
     """The share of right answers to expect, less for any suspicion beyond a newcomer's."""
     sound = min(1.0, (1 - _THROWN * record.turned) / (1 - _THROWN * NEWCOMER.turned))
     return difficulty.accuracy(record.skill + edge) * sound
 
 
-def has_dropped(record: Record) -> bool:
+def has_dropped(record: Profile) -> bool:
     """Suspicion alone is no drop: an agent that was always weak has runs of misses too."""
     return record.peak is not None and record.peak - record.skill > (0 if record.turned > 0.9 else 0.6)
 
 
-def learn_peak(record: Record) -> float | None:
+def learn_peak(record: Profile) -> float | None:
     """Skill counts as proved at the low end of its estimate, and only while the agent is above suspicion."""
     peak = None if record.peak is None else record.peak - 0.002
     if record.rounds < _PROVED or record.turned > NEWCOMER.turned:

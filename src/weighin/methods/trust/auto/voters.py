@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weighin.core import Round, State
 
 
-class Record(NamedTuple):
+class Profile(NamedTuple):
     """One agent's history, stored as a list."""
 
     skill: float = 0.0  # log-odds of a right answer to a question of difficulty 0
@@ -21,7 +21,7 @@ class Record(NamedTuple):
     seen: int = 0  # when it was last asked
 
 
-NEWCOMER = Record()
+NEWCOMER = Profile()
 NEW_DOMAIN = (0.0, 0.15)  # an agent's edge in a domain over its overall skill, and the variance of that
 
 
@@ -32,7 +32,7 @@ class Voter:
     name: str
     key: str
     group: str
-    record: Record
+    record: Profile
     edge: float
     edge_variance: float
     odds: float  # of being right, if it has not turned
@@ -46,9 +46,9 @@ class Voter:
     graded: bool = False  # the credit comes from feedback
 
 
-def record_of(state: State, agent: str) -> Record:
+def record_of(state: State, agent: str) -> Profile:
     stored = state["agents"].get(agent) if state else None
-    return NEWCOMER if stored is None else tuple.__new__(Record, stored)  # twice as fast as `_make`
+    return NEWCOMER if stored is None else tuple.__new__(Profile, stored)  # twice as fast as `_make`
 
 
 def edges_in(state: State, domain: str) -> State:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from weighin.methods.trust.auto.skill import Difficulty, has_dropped
-from weighin.methods.trust.auto.voters import Record, Voter, trust_in
+from weighin.methods.trust.auto.voters import Profile, Voter, trust_in
 
 _NAMED = 4  # partners; a longer list ends in a count
 
@@ -31,7 +31,7 @@ def _sharing(*partners: str) -> str:
     return f"moves in lockstep with {_listed(partners)}, so they share a vote"
 
 
-def warnings_for(record: Record, lockstep: Mapping[str, float]) -> tuple[str, ...]:
+def warnings_for(record: Profile, lockstep: Mapping[str, float]) -> tuple[str, ...]:
     warnings = []
     if bloc := [other for other, level in lockstep.items() if level > 0.6]:
         warnings.append(f"moves in lockstep with {_listed(bloc)}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Limits(NamedTuple):
-    cpu_seconds: int = 3  # processor time, so that a busy machine changes no verdict
+    cpu_seconds: int = 3  # processor time, so that a busy machine changes no grade
     idle_seconds: float = 5  # asleep or blocked, using none
     wall_seconds: float = 60
     memory_bytes: int = 512 << 20
