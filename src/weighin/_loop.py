@@ -2,18 +2,19 @@
 
 import asyncio
 import atexit
-import os
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from weighin.providers.forks import abandon, in_child
+
 T = TypeVar("T")
 
 _THREAD_NAME = "weighin-loop"
 _starting = threading.Lock()
-_loops: dict[int, asyncio.AbstractEventLoop] = {}  # by process, since a fork does not inherit the thread
+_loop: asyncio.AbstractEventLoop | None = None
 
 
 def wait_for(work: Coroutine[Any, Any, T]) -> T:
@@ -30,15 +31,25 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
 
 def _shared_loop() -> asyncio.AbstractEventLoop:
     """One loop for the life of the process, so that connections are reused between questions."""
+    global _loop
     with _starting:
-        if os.getpid() not in _loops:
-            loop = _loops[os.getpid()] = asyncio.new_event_loop()
-            threading.Thread(target=loop.run_forever, name=_THREAD_NAME, daemon=True).start()
-            atexit.register(_close_connections, loop, os.getpid())
-        return _loops[os.getpid()]
+        if _loop is None:
+            _loop = asyncio.new_event_loop()
+            threading.Thread(target=_loop.run_forever, name=_THREAD_NAME, daemon=True).start()
+            atexit.register(_close_connections)
+        return _loop
 
 
-def _close_connections(loop: asyncio.AbstractEventLoop, owner: int) -> None:
-    if os.getpid() == owner:
+@in_child
+def _leave_to_parent() -> None:
+    """A fork does not inherit the loop's thread."""
+    global _loop, _starting
+    if _loop is not None:
+        abandon(_loop)
+    _loop, _starting = None, threading.Lock()
+
+
+def _close_connections() -> None:
+    if _loop is not None:
         with suppress(TimeoutError):
-            asyncio.run_coroutine_threadsafe(loop.shutdown_asyncgens(), loop).result(timeout=2)
+            asyncio.run_coroutine_threadsafe(_loop.shutdown_asyncgens(), _loop).result(timeout=2)

@@ -1,6 +1,13 @@
 import pytest
 
+from tests.support.provider import FakeProvider
 from weighin.providers import member
+
+
+@pytest.fixture
+def provider():
+    with FakeProvider() as running:
+        yield running
 
 
 @pytest.fixture(autouse=True)

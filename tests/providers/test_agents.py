@@ -95,3 +95,17 @@ enlist([*EMBEDDED_TEAM, Agent("gpt-4o-mini")])
 print(*{"openai", "numpy", "genai_prices", "xllamacpp", "huggingface_hub"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+@pytest.mark.parametrize(
+    "named, model",
+    [
+        ("openrouter:openai/gpt-4o", "gpt-4o"),
+        ("gpt-4o", "gpt-4o"),
+        ("./models/tiny.gguf", "tiny"),
+        ("python:string:capwords", "python:string:capwords"),
+        (str, None),
+    ],
+)
+def test_a_model_is_the_same_whoever_hosts_it(named, model):
+    assert enlist([Agent(named, name="a")])[0].model == model

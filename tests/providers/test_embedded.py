@@ -10,7 +10,7 @@ import pytest
 from tests.support.calls import error_of, member, question, reply_of
 from tests.support.llama import SMALL_MODEL, llama_server, small_model_file
 from weighin.core import InputError
-from weighin.providers import engine
+from weighin.providers import embedded
 
 CAPITAL = question("What is the capital of France?", max_tokens=12, temperature=0, top_logprobs=5)
 ENDLESS = {"max_tokens": 4000, "ignore_eos": True}
@@ -42,7 +42,7 @@ class TestTheSmallModel:
     async def test_agents_share_one_instance(self, smol):
         twin = member(str(small_model_file()), temperature=1)
         await asyncio.gather(smol.prepare(), twin.prepare())
-        assert twin._backend._engine is smol._backend._engine
+        assert twin._backend._llama is smol._backend._llama
 
     async def test_an_overflow_is_named(self, smol):
         assert "the context holds 4096" in str(await error_of(smol, question("a b " * 3000)))
@@ -50,14 +50,14 @@ class TestTheSmallModel:
     async def test_a_timeout_stops_the_work(self, smol, monkeypatch):
         tokens, ended = [], threading.Event()
         await smol.prepare()
-        server = smol._backend._engine._server
+        server = smol._backend._llama._server
 
         class Watched:
             def handle_chat_completions(self, body, collect):
                 server.handle_chat_completions(body, lambda chunk: tokens.append(chunk) or collect(chunk))
                 ended.set()
 
-        monkeypatch.setattr(smol._backend._engine, "_server", Watched())
+        monkeypatch.setattr(smol._backend._llama, "_server", Watched())
         assert "timed out" in str(await error_of(smol, question(**ENDLESS), timeout=0.5))
         assert await asyncio.to_thread(ended.wait, 60) and len(tokens) < 2000
 
@@ -98,7 +98,7 @@ except KeyboardInterrupt:
 def test_streamed_tool_calls_are_joined():
     pieces = [{"id": "x", "function": {"name": "add", "arguments": "{"}}, {"function": {"arguments": "}"}}]
     chunks = [{"choices": [{"delta": {"tool_calls": [{"index": 0, **piece}]}}]} for piece in pieces]
-    calls = engine._joined(chunks)["choices"][0]["message"]["tool_calls"]
+    calls = embedded._joined(chunks)["choices"][0]["message"]["tool_calls"]
     assert calls == [{"id": "x", "function": {"name": "add", "arguments": "{}"}}]
 
 

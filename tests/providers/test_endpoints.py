@@ -20,12 +20,6 @@ PRICE = {"input": 1, "output": 10, "cached": 0.5}
 
 
 @pytest.fixture
-def provider():
-    with FakeProvider() as running:
-        yield running
-
-
-@pytest.fixture
 def agent(provider, monkeypatch):
     monkeypatch.setenv("FAKE_KEY", KEY)
     return member("org/fake:1b", base_url=provider.url, api_key_env="FAKE_KEY", price=PRICE)

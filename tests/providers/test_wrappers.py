@@ -5,9 +5,8 @@ import pytest
 
 from tests.support.calls import error_of, member, question, reply_of
 from weighin.core import CallError, InputError, Reply, Usage
-from weighin.providers.limit import Limit
+from weighin.providers.admission import FAILURES, CircuitBreaker, Limit
 from weighin.providers.member import BUDGET_MAX_TOKENS
-from weighin.providers.rest import FAILURES, Rest
 
 PRICE = {"input": 1, "output": 10}
 
@@ -107,31 +106,31 @@ class Clock:
 
 
 def test_rests_grow_until_a_probe_succeeds():
-    rest = Rest(clock := Clock())
+    breaker = CircuitBreaker(clock := Clock())
     for _ in range(FAILURES):
-        rest.failed(CallError("down"), rest.admit())
+        breaker.failed(CallError("down"), breaker.admit())
     for seconds in (1, 2, 4, 8, 16, 32, 60, 60):
         with pytest.raises(CallError) as caught:
-            rest.admit()
+            breaker.admit()
         assert caught.value.retry_after == pytest.approx(seconds, abs=0.01)
         clock.now += seconds
-        probe = rest.admit()
+        probe = breaker.admit()
         with pytest.raises(CallError):
-            rest.admit()
-        rest.failed(CallError("down"), probe)
-    rest.succeeded()
-    rest.failed(CallError("down"), rest.admit())
-    assert rest.admit()
+            breaker.admit()
+        breaker.failed(CallError("down"), probe)
+    breaker.succeeded()
+    breaker.failed(CallError("down"), breaker.admit())
+    assert breaker.admit()
 
 
 def test_scattered_failures_bunched_timeouts_and_bad_requests_bring_no_rest():
-    rest, chance = Rest(Clock()), random.Random(0)
+    breaker, chance = CircuitBreaker(Clock()), random.Random(0)
     for _ in range(20_000):
-        started = rest.admit()
-        rest.failed(CallError("down"), started) if chance.random() < 0.2 else rest.succeeded()
-    hung = [rest.admit() for _ in range(64)]
-    rest.succeeded()
+        started = breaker.admit()
+        breaker.failed(CallError("down"), started) if chance.random() < 0.2 else breaker.succeeded()
+    hung = [breaker.admit() for _ in range(64)]
+    breaker.succeeded()
     for started in hung:
-        rest.failed(CallError("timed out"), started)
-        rest.failed(CallError("too long", status=400), rest.admit())
-    assert rest.admit()
+        breaker.failed(CallError("timed out"), started)
+        breaker.failed(CallError("too long", status=400), breaker.admit())
+    assert breaker.admit()

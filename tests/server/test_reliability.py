@@ -17,7 +17,7 @@ from tests.support.provider import HANG, FakeProvider, failure
 from tests.support.server import chat_body, serve_command, server_process, wait_until, write_config
 from weighin import Team
 from weighin.core import StoreError
-from weighin.providers import rest
+from weighin.providers import admission
 from weighin.store.tables import reservations
 
 PRICE = {"input": 0, "output": 1000}  # so a reply costs $0.005
@@ -91,13 +91,13 @@ def test_an_agent_that_keeps_failing_is_rested_and_tried_again(serve, monkeypatc
     mended = threading.Event()
     server = serve("Oslo", lambda _: "Oslo" if mended.is_set() else failure(401))
     now = [0.0]
-    monkeypatch.setattr(server.team.members["b"], "_rest", rest.Rest(lambda: now[0]))
-    for _ in range(rest.FAILURES + 3):
+    monkeypatch.setattr(server.team.members["b"], "_breaker", admission.CircuitBreaker(lambda: now[0]))
+    for _ in range(admission.FAILURES + 3):
         last = server.chat().json()["weighin"]
-    assert sum(request.body["model"] == "b" for request in server.provider.requests) == rest.FAILURES
+    assert sum(request.body["model"] == "b" for request in server.provider.requests) == admission.FAILURES
     assert "resting" in last["agents"][1]["error"]
     mended.set()
-    now[0] += rest.FIRST_REST
+    now[0] += admission.FIRST_REST
     assert server.chat().json()["weighin"]["status"] == "ok"
 
 

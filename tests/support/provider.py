@@ -39,6 +39,7 @@ class Received:
     body: dict
     headers: Any
     path: str
+    port: int  # the client's, which tells its connections apart
 
 
 def completion(text, *, usage=(10, 5), finish="stop", logprobs=None, **message):
@@ -62,13 +63,14 @@ def failure(status, message="scripted failure", *, headers=None, **error):
 
 
 class FakeProvider:
-    def __init__(self, *script, latency=0.0, port=0, record=True):
+    def __init__(self, *script, latency=0.0, port=0, record=True, tls=None):
         self.script = list(script) or ["Answer: 42"]
         self.latency = latency
         self.requests = []
         self.in_flight = self.most_in_flight = 0
         self._port = port
         self._record = record
+        self._tls = tls
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()
@@ -88,13 +90,14 @@ class FakeProvider:
         app.router.add_post("/v1/chat/completions", self._handle)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024, ssl_context=self._tls).start()
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}/v1"
 
     async def _handle(self, request):
+        port = request.transport.get_extra_info("peername")[1] if request.transport else 0
         body = json.loads(await request.read())
         if self._record:
-            self.requests.append(Received(body, request.headers, request.path_qs))
+            self.requests.append(Received(body, request.headers, request.path_qs, port))
         step = self.script.pop(0) if len(self.script) > 1 else self.script[0]
         step = step(body) if callable(step) else step
         self.in_flight += 1

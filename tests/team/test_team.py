@@ -236,7 +236,7 @@ def test_a_mistake_is_named(attempt, message):
 class TestAnOutage:
     @pytest.fixture(autouse=True)
     def short_rests(self, monkeypatch):
-        monkeypatch.setattr("weighin.providers.rest.FIRST_REST", 0.05)
+        monkeypatch.setattr("weighin.providers.admission.FIRST_REST", 0.05)
         monkeypatch.setattr("weighin.batch.runner._LONGEST_PAUSE_SECONDS", 0.3)
 
     @staticmethod

@@ -1,12 +1,20 @@
-"""The one thing that weighin needs from a model, and what the built-in kinds add to it."""
+"""The one thing that weighin needs from a model, what a backend adds to it, and what backends share."""
 
+import asyncio
+import contextvars
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import Future
 from types import MappingProxyType
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from weighin.core import CallError, Reply, Request
 from weighin.providers.prices import Price
+
+T = TypeVar("T")
+
+_LONGEST_LINE = 300
 
 
 class Model(Protocol):
@@ -48,3 +56,31 @@ class Backend(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Give back what `load` and calls took."""
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """Like `asyncio.to_thread`, but work that hangs holds up neither a pool nor the interpreter's exit."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        if not outcome.set_running_or_notify_cancel():
+            return
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            # asyncio refuses StopIteration, and SystemExit would end the caller's loop.
+            carried = isinstance(error, Exception) and not isinstance(error, StopIteration)
+            outcome.set_exception(error if carried else RuntimeError(repr(error)))
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), name="weighin", daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
+def one_line(text: str) -> str:
+    """Someone else's words for an error of ours: short, and free of line breaks and terminal escapes."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text[: 10 * _LONGEST_LINE]).split())
+    return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 3] + "..."
+
+
+def described(error: BaseException) -> str:
+    return one_line(f"{type(error).__name__}: {error}").removesuffix(":")

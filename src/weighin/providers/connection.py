@@ -1,83 +1,181 @@
 """HTTP to one endpoint, from any event loop."""
 
 import asyncio
-import logging
-from collections.abc import Mapping
-from typing import Any
+import atexit
+import re
+from collections.abc import AsyncGenerator, Mapping
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from weighin.core import CallError
-from weighin.core.agent import without_credentials
-from weighin.providers.closing import close_soon, close_with_loop
+from weighin.providers.base import described
+from weighin.providers.forks import abandon, in_child
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
+    from aiohttp import ClientSession
 
 LARGEST_REPLY = 8 * 2**20
 _CONNECT_SECONDS = 10
+_IDLE_SECONDS = 5  # uvicorn, and so vLLM, hangs up then
+_CREDENTIALS_IN_URLS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s'\"]+")
+
+_Key: TypeAlias = tuple[object, asyncio.AbstractEventLoop]  # a session has one owner and lives in one loop
+_sessions: dict[_Key, tuple["ClientSession", AsyncGenerator[None, None]]] = {}
+
+
+class Response(NamedTuple):
+    status: int | None  # None when nothing came
+    headers: Mapping[str, str]
+    content: bytes
+    broken: str = ""  # why the content is not whole
+    oversized: bool = False
 
 
 class Connection:
-    """Posts with the openai SDK's aiohttp client, beneath the SDK's request layer.
-
-    That layer takes keys, headers and addresses from OPENAI_* variables whatever the endpoint,
-    and its typed requests and replies cost more CPU than the call.
-    """
+    """Posts to one URL. The proxy and the trusted certificates are read from the environment, once."""
 
     def __init__(self, url: str, headers: Mapping[str, str]) -> None:
-        self._clients: dict[asyncio.AbstractEventLoop, Any] = {}
-        import aiohttp  # noqa: F401  (the SDK would import it during the first call, on the clock)
-        import openai
+        self._owner = object()  # stands for us in `_sessions`, which must not keep us alive
+        import aiohttp  # noqa: F401  (here, and not during the first call, on the clock)
 
-        self._openai = openai
         self._url = url
         # Uncompressed, so that the limit on a reply's size is a limit on memory.
         self._headers = {"Content-Type": "application/json", "Accept-Encoding": "identity", **headers}
-        if urlsplit(url).query:
-            for logger in ("httpx", "httpx2"):
-                logging.getLogger(logger).addFilter(_hide_queries)
+        # aiohttp's own `trust_env` would take a thread for each call, and send what ~/.netrc holds.
+        self._proxy = _proxy_for(url)
+        secure = "https" in (urlsplit(url).scheme, urlsplit(self._proxy or "").scheme)
+        self._tls = _trusted_certificates() if secure else None
 
-    async def post(self, body: bytes) -> tuple[int, Mapping[str, str], bytes]:
-        """The status, headers and body of the response."""
-        client = await self._client()
-        response = await client.send(client.build_request("POST", self._url, content=body), stream=True)
+    async def post(self, body: bytes) -> Response:
+        """As much of the response as came. Never raises, as aiohttp's errors hold the request's headers."""
+        session = await self._session()
+        status: int | None = None
+        headers: Mapping[str, str] = {}
+        content = bytearray()
         try:
-            content = bytearray()
-            async for chunk in response.aiter_bytes():
-                content += chunk
-                if len(content) > LARGEST_REPLY:
-                    raise CallError(f"the reply is larger than {LARGEST_REPLY // 2**20} MiB")
-            return response.status_code, response.headers, bytes(content)
-        finally:
-            await response.aclose()
+            # With no redirects, the key stays with its own endpoint.
+            async with session.post(
+                self._url, data=body, allow_redirects=False, proxy=self._proxy
+            ) as response:
+                status, headers = response.status, response.headers
+                while chunk := await response.content.readany():
+                    content += chunk
+                    if len(content) > LARGEST_REPLY:
+                        cause = f"it is larger than {LARGEST_REPLY // 2**20} MiB"
+                        return Response(status, headers, bytes(content), cause, oversized=True)
+        except Exception as error:
+            cause = _CREDENTIALS_IN_URLS.sub("", f"{type(error).__name__}: {error}").removesuffix(": ")
+            return Response(status, headers, bytes(content), cause)
+        return Response(status, headers, bytes(content))
 
     def close(self) -> None:
-        clients, self._clients = self._clients, {}
-        for client in clients.values():
-            close_soon(client)
-
-    async def _client(self) -> Any:
-        loop = asyncio.get_running_loop()
-        client = self._clients.get(loop)
-        if client is None:
-            client = self._openai.DefaultAioHttpClient(
-                headers=self._headers,
-                follow_redirects=False,  # the key stays with its own endpoint
-                timeout=self._openai.Timeout(None, connect=_CONNECT_SECONDS),
-                verify=not (is_local(self._url) and self._url.startswith("http:")),  # no TLS, nothing to load
-                trust_env=not is_local(self._url),  # a proxy cannot reach our loopback
-            )
-            living = {other: kept for other, kept in self._clients.copy().items() if not other.is_closed()}
-            self._clients = living | {loop: client}
-            await close_with_loop(client)
-        return client
+        for owner, loop in list(_sessions):
+            if owner is self._owner:
+                _close_soon(owner, loop)
 
     __del__ = close
+
+    async def _session(self) -> "ClientSession":
+        key = self._owner, asyncio.get_running_loop()
+        if kept := _sessions.get(key):
+            return kept[0]
+        import aiohttp
+
+        session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_IDLE_SECONDS, ssl=self._tls or True),
+            headers=self._headers,
+            timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+
+        async def hold() -> AsyncGenerator[None, None]:
+            """A loop has no hook for its end, but it does close the generators left open in it."""
+            try:
+                yield
+            finally:
+                await _close(key, session)
+
+        holder = hold()
+        _sessions[key] = session, holder
+        await anext(holder)
+        return session
 
 
 def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
-def _hide_queries(record: logging.LogRecord) -> bool:
-    """The client logs each URL, and a query may hold a key."""
-    if isinstance(record.args, tuple):
-        record.args = tuple(without_credentials(str(a)) if "://" in str(a) else a for a in record.args)
-    return True
+def _proxy_for(url: str) -> str | None:
+    from urllib.request import getproxies
+
+    proxies = {} if is_local(url) else getproxies()  # a proxy cannot reach our loopback
+    proxy = proxies.get(urlsplit(url).scheme) or proxies.get("all")
+    if not proxy or any(_exempts(entry.strip(), url) for entry in proxies.get("no", "").lower().split(",")):
+        return None
+    if "://" not in proxy:
+        return f"http://{proxy}"
+    if not proxy.lower().startswith(("http://", "https://")):
+        kind = proxy.partition("://")[0]
+        raise CallError(f"cannot use a {kind} proxy; name an HTTP one, or put the host in NO_PROXY")
+    return proxy
+
+
+def _exempts(entry: str, url: str) -> bool:
+    """Whether an entry of NO_PROXY covers the URL: `*`, a domain, a host with its port, or a network."""
+    parts, name = urlsplit(url), entry.rpartition("://")[2].lstrip("*.")
+    host = parts.hostname or ""
+    with suppress(ValueError):
+        return ip_address(host) in ip_network(name.strip("[]"), strict=False)
+    return entry == "*" or any(
+        f".{each}".endswith(f".{name}") for each in (host, parts.netloc.lower()) if name
+    )
+
+
+def _trusted_certificates() -> "SSLContext":
+    """Those in SSL_CERT_FILE or SSL_CERT_DIR, else the system's, which Python alone misses on macOS."""
+    from httpx2 import create_ssl_context
+
+    try:
+        return create_ssl_context()
+    except OSError as error:
+        raise CallError(f"cannot read the certificates; check SSL_CERT_FILE ({described(error)})") from error
+
+
+async def _close(key: _Key, session: "ClientSession") -> None:
+    await session.close()
+    if (kept := _sessions.get(key)) and kept[0] is session:
+        del _sessions[key]
+
+
+def _close_soon(owner: object, loop: asyncio.AbstractEventLoop) -> Future[None]:
+    """From any thread. If the loop ends first, its end closes the session."""
+    closed: Future[None] = Future()
+
+    def start() -> None:
+        if kept := _sessions.get((owner, loop)):
+            loop.create_task(_close((owner, loop), kept[0])).add_done_callback(
+                lambda _: closed.set_result(None)
+            )
+        else:
+            closed.set_result(None)
+
+    with suppress(RuntimeError):  # the loop is closed
+        loop.call_soon_threadsafe(start)
+    return closed
+
+
+@atexit.register
+def _close_in_background_loops() -> None:
+    wait([_close_soon(owner, loop) for owner, loop in list(_sessions) if loop.is_running()], timeout=1)
+
+
+@in_child
+def _leave_to_parent() -> None:
+    if _sessions:
+        abandon(_sessions.copy())
+        _sessions.clear()

@@ -1,19 +1,30 @@
-"""A model that runs in this process."""
+"""A model that runs in this process, on llama.cpp: one instance for each file, and one reply at a time."""
 
+import atexit
+import os
+import secrets
 import threading
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 from types import MappingProxyType
+from typing import Any
+from weakref import WeakValueDictionary
 
-from weighin.core import CallError, Reply, Request
-from weighin.providers.base import Backend
+from weighin.core import CallError, InputError, Reply, Request
+from weighin.providers.base import Backend, described, in_thread
 from weighin.providers.completion import read_completion, wire_settings
-from weighin.providers.engine import Engine, shared_engine
-from weighin.providers.messages import described
+from weighin.providers.forks import abandon, in_child
 from weighin.providers.prices import FREE, Price
-from weighin.providers.threads import in_thread
 from weighin.providers.weights import gguf_file
 
 CONTEXT_TOKENS = 4096
+
+_BATCH_TOKENS = 64  # reading a prompt can be stopped only between batches
+_PROMPT_CACHE_MIB = 1024
+
+_loaded: "WeakValueDictionary[tuple[Path, int], Llama]" = WeakValueDictionary()
+_cpu = threading.RLock()
+_exiting = threading.Event()
 
 
 class Embedded(Backend):
@@ -25,7 +36,7 @@ class Embedded(Backend):
 
     def __init__(self, model: str, context_tokens: int | None) -> None:
         self._model = model
-        self._engine: Engine | None = None
+        self._llama: Llama | None = None
         self.name = self.identity = PurePath(model.partition("#")[0]).name.removesuffix(".gguf") or model
         self.context_tokens = context_tokens or CONTEXT_TOKENS
 
@@ -33,19 +44,134 @@ class Embedded(Backend):
         return FREE
 
     def load(self) -> None:
-        self._engine = shared_engine(gguf_file(self._model), self.context_tokens)
+        self._llama = _shared(gguf_file(self._model), self.context_tokens)
 
     async def complete(self, request: Request) -> Reply:
-        engine, stop = self._engine, threading.Event()
-        if engine is None:
+        llama, stop = self._llama, threading.Event()
+        if llama is None:
             raise CallError("the model was closed")
         body = {**wire_settings(request), "messages": [dict(message) for message in request.messages]}
         try:
-            return read_completion(await in_thread(lambda: engine.chat(body, stop)), request)
+            return read_completion(await in_thread(lambda: llama.chat(body, stop)), request)
         except ValueError as error:  # llama.cpp's word for a request that it cannot take
             raise CallError(described(error), status=400) from error
         finally:
             stop.set()
 
     def close(self) -> None:
-        self._engine = None
+        self._llama = None
+
+
+def _shared(file: Path, context_tokens: int) -> "Llama":
+    """The instance for a file. It is unloaded when its last user lets go of it."""
+    with _cpu:
+        llama = _loaded.get((file, context_tokens))
+        if llama is None:
+            llama = _loaded[file, context_tokens] = Llama(file, context_tokens)
+        return llama
+
+
+class Llama:
+    def __init__(self, file: Path, context_tokens: int) -> None:
+        try:
+            self._server = _server(str(file), context_tokens)
+        except RuntimeError as error:
+            raise InputError(
+                f"cannot load {file}; check that it is a whole GGUF file that fits in memory"
+            ) from error
+        # All servers share a thread that sweeps resumable streams, which we never use. A forked child lacks
+        # it, and would wait for it for ever at exit. Any server's end stops it, so start one that fails.
+        with suppress(RuntimeError):
+            _server(os.devnull, context_tokens)
+
+    def chat(self, body: dict[str, Any], stop: threading.Event) -> dict[str, Any]:
+        """A chat completion or an error, in OpenAI's shape. Streamed, since only a stream can stop."""
+        chunks: list[dict[str, Any]] = []
+
+        def stopped() -> bool:
+            return stop.is_set() or _exiting.is_set()
+
+        def collect(chunk: dict[str, Any]) -> bool:
+            chunks.append(chunk)
+            return stopped()
+
+        streamed = {"stream": True, "return_progress": True, "stream_options": {"include_usage": True}}
+        with _cpu:
+            if not stopped():
+                self._server.handle_chat_completions(body | streamed, collect)
+        if stopped():
+            raise CallError("stopped")
+        return _joined(chunks)
+
+
+def _server(path: str, context_tokens: int) -> Any:
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path = path
+    params.n_ctx = context_tokens
+    params.n_parallel = 1  # slots would divide the context among them
+    params.n_batch = params.n_ubatch = _BATCH_TOKENS
+    params.cache_prompt = True
+    params.cache_ram_mib = _PROMPT_CACHE_MIB
+    params.slot_prompt_similarity = 0  # or a chat that starts like the last one overwrites it unsaved
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+    params.warmup = params.fit_params = False
+    params.verbosity = -1
+    # It always opens a port. We never use it, and nobody else may.
+    params.hostnames = ["127.0.0.1"]
+    params.api_keys = [secrets.token_urlsafe()]
+    params.ui = params.endpoint_slots = False
+    params.n_threads_http = 1
+    return xllamacpp.Server(params)
+
+
+def _joined(chunks: list[dict[str, Any]]) -> dict[str, Any]:
+    message = {"content": "", "reasoning_content": ""}
+    calls: dict[int, dict[str, Any]] = {}
+    choice: dict[str, Any] = {}
+    usage = None
+    for chunk in chunks:
+        if "error" in chunk:
+            return chunk
+        usage = chunk.get("usage", usage)
+        for part in chunk.get("choices", ()):
+            for field in message:
+                message[field] += part["delta"].get(field) or ""
+            for piece in part["delta"].get("tool_calls", ()):
+                new = {"id": piece.get("id"), "function": {"name": "", "arguments": ""}}
+                function = calls.setdefault(piece["index"], new)["function"]
+                for field in function:
+                    function[field] += piece.get("function", {}).get(field) or ""
+            choice["logprobs"] = choice.get("logprobs") or part.get("logprobs")
+            choice["finish_reason"] = part.get("finish_reason")
+    return {"choices": [choice | {"message": {**message, "tool_calls": [*calls.values()]}}], "usage": usage}
+
+
+def _threads() -> int:
+    if asked := os.environ.get("WEIGHIN_THREADS"):
+        if not asked.isdecimal() or int(asked) < 1:
+            raise InputError(f"WEIGHIN_THREADS must be a whole number from 1 up, not {asked!r}")
+        return int(asked)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # On larger machines half of the count is hyperthreads, which slow generation down.
+    return min(cores, max(4, cores // 2), 16)
+
+
+@atexit.register
+def _shut_down() -> None:
+    """Native code must be done before the interpreter is, or it calls back into a dead one."""
+    _exiting.set()
+    with _cpu:
+        for llama in list(_loaded.values()):
+            del llama._server
+
+
+@in_child
+def _leave_to_parent() -> None:
+    """An instance's threads stay with the parent, so using or freeing it here would wait for ever."""
+    global _cpu
+    _cpu = threading.RLock()
+    for llama in list(_loaded.values()):
+        abandon(llama._server)
+    _loaded.clear()

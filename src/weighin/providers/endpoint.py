@@ -1,27 +1,82 @@
 """A model behind an OpenAI-compatible API."""
 
 import json
+import os
 import re
+from base64 import b64encode
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
-from weighin.core import Agent, CallError, Reply, Request
+from weighin.core import Agent, CallError, InputError, Reply, Request
 from weighin.core.agent import without_credentials
-from weighin.providers.base import Backend
-from weighin.providers.completion import read_completion, read_error, wire_settings
-from weighin.providers.connection import Connection, is_local
-from weighin.providers.credentials import Credentials
-from weighin.providers.messages import one_line
+from weighin.providers.base import Backend, one_line
+from weighin.providers.completion import billed, read_completion, read_error, usage_in, wire_settings
+from weighin.providers.connection import Connection, Response, is_local
 from weighin.providers.prices import FREE, Price, listed
-from weighin.providers.providers import PROVIDERS, Provider, maker_of
+from weighin.providers.tokens import estimate_usage
+
+HIDDEN = "[hidden]"
+_SHORTEST_IN_REPLIES = 8  # a placeholder such as "EMPTY" or "x" must not be cut out of answers
 
 # Settings that only tune a reply, so that a model which refuses one can do without it.
 _DISPENSABLE = ("temperature", "top_p", "seed", "presence_penalty", "frequency_penalty", "stop", "logprobs")
 _UNSUPPORTED = re.compile(r"support|unrecognized|unknown|not permitted|instead|max_completion", re.I)
 _BAD_CAP = re.compile(r"too large|at most|exceed|context", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Provider:
+    name: str
+    base_url: str
+    api_key_env: str | None = None  # None for a server of one's own, which is free
+    default_model: str | None = None  # a cheap one
+    prefixes: tuple[str, ...] = ()  # of model names that need no `provider:` in front
+
+
+PROVIDERS = {
+    provider.name: provider
+    for provider in (
+        Provider(
+            "openai",
+            "https://api.openai.com/v1",
+            "OPENAI_API_KEY",
+            "gpt-5.4-mini",
+            ("gpt-", "chatgpt-", "o1", "o3", "o4", "ft:gpt-"),
+        ),
+        Provider(
+            "anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-haiku-4-5", ("claude-",)
+        ),
+        Provider(
+            "gemini",
+            "https://generativelanguage.googleapis.com/v1beta/openai",
+            "GEMINI_API_KEY",
+            "gemini-3.5-flash-lite",
+            ("gemini-",),
+        ),
+        Provider(
+            "openrouter",
+            "https://openrouter.ai/api/v1",
+            "OPENROUTER_API_KEY",
+            "meta-llama/llama-3.3-70b-instruct",
+        ),
+        Provider(
+            "deepseek", "https://api.deepseek.com/v1", "DEEPSEEK_API_KEY", "deepseek-flash", ("deepseek-",)
+        ),
+        Provider("ollama", "http://localhost:11434/v1"),
+        Provider("vllm", "http://localhost:8000/v1"),
+    )
+}
+
+
+def maker_of(model: str) -> Provider | None:
+    """The provider whose models have names like this one."""
+    if "/" in model or (":" in model and not model.startswith("ft:")):  # a hub's name, or Ollama's
+        return None
+    return next((provider for provider in PROVIDERS.values() if model.startswith(provider.prefixes)), None)
 
 
 class Endpoint(Backend):
@@ -44,9 +99,8 @@ class Endpoint(Backend):
     def list_price(self) -> Price | None:
         if self._provider and self._provider.api_key_env is None:
             return FREE
-        maker = self._provider or maker_of(
-            self._model
-        )  # behind a gateway, the maker's price is the best guess
+        # Behind a gateway, the maker's price is the best guess.
+        maker = self._provider or maker_of(self._model)
         for url in (None if is_local(self._address) else self._address, maker and maker.base_url):
             if url and (found := listed(self._model, url))[0]:
                 price, self.context_tokens = found
@@ -60,23 +114,22 @@ class Endpoint(Backend):
         self._connection = Connection(url, self._credentials.headers)
 
     async def complete(self, request: Request) -> Reply:
+        assert self._connection is not None
         while True:
             settings = self._accepted(wire_settings(request))
-            status, headers, body = await self._post(
-                {**settings, "model": self._model, "messages": request.messages}
-            )
-            if status == 200:
-                return read_completion(body, request)
-            if 300 <= status < 400:
-                body = "a redirect, which is never followed; set base_url to the new address"
-            error = read_error(status, body, _retry_after(headers))
-            refused = _refused_setting(str(error), settings) if status in (400, 422) else None
-            if refused is None:
-                raise error
-            # One caller's value out of range must not cost later callers the setting.
-            self._refused.add(
-                refused if _UNSUPPORTED.search(str(error)) else f"{refused}={settings[refused]}"
-            )
+            body = {**settings, "model": self._model, "messages": request.messages}
+            response = await self._connection.post(json.dumps(body, default=dict).encode())
+            try:
+                return self._read(response, request)
+            except CallError as error:
+                said = str(error)
+                refused = _refused_setting(said, settings) if response.status in (400, 422) else None
+                if refused is None:
+                    raise
+                # One caller's value out of range must not cost later callers the setting.
+                self._refused.add(refused if _UNSUPPORTED.search(said) else f"{refused}={settings[refused]}")
+                if error.usage is not None:  # the call was reserved for once
+                    raise
 
     def close(self) -> None:
         if self._connection:
@@ -93,23 +146,66 @@ class Endpoint(Backend):
                         settings.pop("top_logprobs", None)
         return settings
 
-    async def _post(self, body: Mapping[str, Any]) -> tuple[int, Mapping[str, str], Any]:
-        assert self._connection is not None
-        sent = json.dumps(body, default=dict).encode()
+    def _read(self, response: Response, request: Request) -> Reply:
+        status, hide = response.status, self._credentials.hide
+        if status is None:
+            raise CallError(
+                one_line(f"no reply from {self._address}: {hide(response.broken)}"), retryable=True
+            )
+        text = response.content.decode("utf-8-sig", errors="replace")
         try:
-            status, headers, content = await self._connection.post(sent)
-        except CallError:
-            raise
-        except Exception as error:
-            cause = self._credentials.hide(f"{type(error).__name__}: {error}").removesuffix(": ")
-            failure = CallError(one_line(f"no reply from {self._address}: {cause}"), retryable=True)
-        else:
-            try:
-                parsed = json.loads(content.decode("utf-8-sig", errors="replace"), strict=False)
-                return status, headers, self._credentials.hide(parsed, in_reply=status == 200)
-            except (ValueError, RecursionError):
-                return status, headers, self._credentials.hide(content.decode(errors="replace"))
-        raise failure  # out here, so that it carries no cause that might hold the key
+            body = fields = hide(json.loads(text, strict=False), in_reply=status == 200)
+        except (ValueError, RecursionError):
+            body, fields = hide(text), usage_in(text)
+        if status == 200:
+            # A provider that set out to answer bills for it. A web page at a wrong address does not.
+            if body is fields or not (response.broken or text.lstrip().startswith(("{", "data:"))):
+                return read_completion(fields, request)
+            cause = hide(response.broken) or "it is cut off, or is not JSON"
+            usage = billed(fields, request) or estimate_usage(request)
+            message = one_line(f"cannot read the reply: {cause}")
+            raise CallError(message, retryable=not response.oversized, usage=usage)
+        if 300 <= status < 400:
+            body = "a redirect, which is never followed; set base_url to the new address"
+        raise read_error(status, body, billed(fields, request), _retry_after(response.headers))
+
+
+class Credentials:
+    """An endpoint's key: where it comes from, how it is sent, and how it is kept out of all else."""
+
+    def __init__(self, base_url: str, api_key_env: str | None, model: str) -> None:
+        url = urlsplit(base_url)
+        self.headers: dict[str, str] = {}
+        secrets = [value for name, value in parse_qsl(url.query) if "version" not in name]
+        if url.username or url.password:
+            user, password = unquote(url.username or ""), unquote(url.password or "")
+            token = b64encode(f"{user}:{password}".encode()).decode()
+            self.headers["Authorization"] = f"Basic {token}"
+            secrets += [token, password or user]
+        if api_key_env:
+            key = os.environ.get(api_key_env, "").strip()
+            if not key:
+                raise InputError(f"model {model!r} needs a key; set the environment variable {api_key_env}")
+            if not (key.isascii() and key.isprintable()):
+                raise InputError(f"{api_key_env} holds characters that no key has; set it to the key alone")
+            self.headers["Authorization"] = f"Bearer {key}"
+            secrets.append(key)
+        spellings = {each for secret in secrets if secret for each in (secret, quote(secret, safe=""))}
+        self._secrets = sorted(spellings, key=len, reverse=True)
+
+    def hide(self, value: Any, *, in_reply: bool = False) -> Any:
+        """A JSON value with the secrets taken out of every string in it."""
+        if not self._secrets:
+            return value
+        if isinstance(value, str):
+            for secret in self._secrets:
+                if len(secret) >= (_SHORTEST_IN_REPLIES if in_reply else 3):
+                    value = value.replace(secret, HIDDEN)
+        elif isinstance(value, dict):
+            return {self.hide(k, in_reply=True): self.hide(v, in_reply=in_reply) for k, v in value.items()}
+        elif isinstance(value, list):
+            return [self.hide(item, in_reply=in_reply) for item in value]
+        return value
 
 
 def _origin(url: str) -> tuple[str, str]:

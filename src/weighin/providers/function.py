@@ -12,9 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from weighin.core import CallError, InputError, Reply, Request, Usage
-from weighin.providers.base import Backend
-from weighin.providers.messages import described
-from weighin.providers.threads import in_thread
+from weighin.providers.base import Backend, described, in_thread
 
 
 class Function(Backend):
@@ -95,8 +93,10 @@ def _first_parameter(function: Callable[..., Any], name: str) -> tuple[str, bool
 
 def _as_reply(result: Any) -> Reply:
     if isinstance(result, Reply):
-        if not isinstance(result.text, str) or not isinstance(result.usage, Usage):
-            raise CallError("the function's Reply must have a string as its text and a Usage as its usage")
+        usage = result.usage if isinstance(result.usage, Usage) else None
+        if not isinstance(result.text, str) or usage is None:
+            cause = "the function's Reply must have a string as its text and a Usage as its usage"
+            raise CallError(cause, usage=usage)
         return result
     if result is None:
         raise CallError("the function returned None; return text, a JSON value or a Reply", status=422)

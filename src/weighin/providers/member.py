@@ -1,4 +1,4 @@
-"""An agent at work: its model, wrapped in its settings, limit, retries, rest and price."""
+"""An agent at work: its model, wrapped in its settings, limit, retries, circuit breaker and price."""
 
 import asyncio
 import threading
@@ -12,12 +12,10 @@ from time import monotonic
 from typing import Any
 
 from weighin.core import Agent, CallError, InputError, Message, Reply, Request, Usage, WeighinError
-from weighin.providers.base import Backend
-from weighin.providers.limit import Limit
-from weighin.providers.messages import described
+from weighin.providers.admission import CircuitBreaker, Limit
+from weighin.providers.base import Backend, described, in_thread
+from weighin.providers.forks import renew_in_child
 from weighin.providers.prices import Price
-from weighin.providers.rest import Rest
-from weighin.providers.threads import in_thread
 from weighin.providers.tokens import (
     TYPICAL_REPLY_TOKENS,
     bound_prompt,
@@ -48,9 +46,9 @@ class Member:
         self.model = backend.model  # the same whoever hosts it; None for a function or an object
         self._backend = backend
         self._limit = limit
-        self._rest = Rest()
-        self._loading = threading.Lock()
-        self._ready = False
+        self._breaker = CircuitBreaker()
+        self._unload()
+        renew_in_child(self._unload)
         self._load_failure, self._no_load_until = "", -inf
         named = _plain({"temperature": agent.temperature, "max_tokens": agent.max_tokens})
         self._settings = {**backend.settings, **_plain(agent.settings or {}), **named}
@@ -76,7 +74,7 @@ class Member:
     @property
     def resting(self) -> tuple[float, str]:
         """The seconds until it is called again, and its last failure; 0 while it works."""
-        return self._rest.remaining()
+        return self._breaker.remaining()
 
     async def prepare(self) -> None:
         """Download, load or import the model, once. InputError for a bad set-up, else CallError."""
@@ -93,18 +91,18 @@ class Member:
         request = self._dressed(request)
         bill: list[Usage] = []  # for the attempts that brought no reply
         async with self._limit:
-            started = self._rest.admit()
+            started = self._breaker.admit()
             try:
                 reply = await self._within(timeout, request, bill)
             except CallError as error:
-                self._rest.failed(error, started)
+                self._breaker.failed(error, started)
                 error.usage = self._total(bill) if bill else None
                 raise
             except asyncio.CancelledError:
                 if bill and on_cancel:
                     on_cancel(self._total(bill))
                 raise
-        self._rest.succeeded()
+        self._breaker.succeeded()
         # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
         text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
         usage = self._total([*bill, _counted(request, reply)])
@@ -146,6 +144,11 @@ class Member:
         """Free connections and loaded weights. A later call takes them up again."""
         self._ready = False
         self._backend.close()
+
+    def _unload(self) -> None:
+        """A forked child loads anew, since connections and a model's threads stay with its parent."""
+        self._loading = threading.Lock()
+        self._ready = False
 
     def _load(self) -> None:
         with self._loading:

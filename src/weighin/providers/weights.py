@@ -8,7 +8,7 @@ from typing import Any
 
 from weighin.core import CallError, InputError, WeighinError
 from weighin.core.errors import unknown
-from weighin.providers.messages import described
+from weighin.providers.base import described
 
 _SMALL_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
 _WEIGHTS = ["model*.safetensors"]

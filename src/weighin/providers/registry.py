@@ -1,4 +1,4 @@
-"""From the agents that a user describes to members that can be called."""
+"""From the agents that a user describes to members that can be called: which name means which backend."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -6,14 +6,19 @@ from itertools import count
 from pathlib import Path
 
 from weighin.core import Agent, InputError
+from weighin.providers.admission import Limit
 from weighin.providers.base import Backend
 from weighin.providers.embedded import Embedded
-from weighin.providers.endpoint import Endpoint
+from weighin.providers.endpoint import PROVIDERS, Endpoint, maker_of
 from weighin.providers.function import Function
-from weighin.providers.limit import Limit
 from weighin.providers.member import Member
-from weighin.providers.providers import PROVIDERS, maker_of
 from weighin.providers.recording import Playback
+
+EMBEDDED_TEAM = tuple(
+    Agent(f"HuggingFaceTB/SmolLM2-{size}-Instruct", name=f"smol-{size.lower()}")
+    for size in ("135M", "360M", "1.7B")
+)
+"""The team for a user who has none."""
 
 _CPU = Limit(1)  # embedded models take turns, whichever team they are on
 

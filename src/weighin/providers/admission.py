@@ -1,11 +1,16 @@
-"""Resting an agent that keeps failing, so that questions stop waiting for it."""
+"""What a call must pass before it is sent: a limit on calls in flight, and a circuit breaker."""
 
+import asyncio
+import threading
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from math import inf
 from time import monotonic
 
 from weighin.core import CallError, Usage
 from weighin.providers.base import DeclinedError
+from weighin.providers.forks import abandon, renew_in_child
 
 FAILURES = 8  # in a row; by chance, once in 400,000 calls when a fifth of them fail
 FIRST_REST = 1.0
@@ -14,8 +19,52 @@ LONGEST_REST = 60.0
 _ABOUT_THE_REQUEST = (400, 413, 422)
 
 
-class Rest:
-    """A circuit breaker. After each rest one call goes through, and its failure doubles the next rest."""
+class Limit:
+    """A first-come, first-served semaphore. Unlike asyncio's, it holds across event loops."""
+
+    def __init__(self, calls: int) -> None:
+        self._calls = self._free = calls
+        self._waiting: deque[Future[None]] = deque()
+        self._lock = threading.Lock()
+        renew_in_child(self._forget_parents_calls)
+
+    async def __aenter__(self) -> None:
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            turn: Future[None] = Future()
+            self._waiting.append(turn)
+        try:
+            await asyncio.wrap_future(turn)
+        except asyncio.CancelledError:
+            if not turn.cancel():  # the turn came as the wait was cancelled
+                self._pass_on()
+            raise
+
+    async def __aexit__(self, *_: object) -> None:
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        with self._lock:
+            while self._waiting:
+                turn = self._waiting.popleft()
+                if turn.set_running_or_notify_cancel():
+                    turn.set_result(None)
+                    return
+            self._free += 1
+
+    def _forget_parents_calls(self) -> None:
+        if self._waiting:
+            abandon(self._waiting)  # or the parent's waiting calls would be unwound here
+        self._free, self._waiting, self._lock = self._calls, deque(), threading.Lock()
+
+
+class CircuitBreaker:
+    """Rests an agent that keeps failing, so that questions stop waiting for it.
+
+    After each rest one call goes through, and its failure doubles the next rest.
+    """
 
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
         self._clock = clock
