@@ -28,7 +28,7 @@ from tests.support.sums import noisy_sum, sum_question
 from weighin.config import load_config
 from weighin.orchestrator import Orchestrator
 from weighin.report import report_agents
-from weighin.store.history import Filter
+from weighin.store.reader import Filter
 from weighin.store.tables import snapshots
 
 AT_ONCE = 64
@@ -131,16 +131,15 @@ async def served_agents(url):
 def audit(config, load, served):
     """Compare what clients were told with what the store holds."""
     with closing(Orchestrator(load_config(config))) as team:
-        journal, method = team.journal, team.config.options.tuned_method
-        stored = {each.decision.id: each for each in journal.history.page(Filter(), load.requests)}
+        log, method = team.log, team.config.options.tuned_method
+        stored = {each.decision.id: each for each in log.reader.page(Filter(), load.requests)}
         answers = {id: record.decision.answer for id, record in stored.items()}
         truths = {id: record.feedback.truth for id, record in stored.items() if record.feedback}
-        from_snapshot, spent = journal.state(method), team.total_budget.spent()
-        with journal.database.write() as connection:
-            connection.execute(delete(snapshots))
+        from_snapshot, spent = log.reputation(method).exact().state, team.total_budget.spent()
+        log.commits.submit(lambda transaction: transaction.run(delete(snapshots))).result()
     with closing(Orchestrator(load_config(config))) as team:  # only the log is left to learn from
         rebuilt = [asdict(report) for report in report_agents(team, method)]
-        same_state = _as_json(team.journal.state(method)) == _as_json(from_snapshot)
+        same_state = _as_json(team.log.reputation(method).exact().state) == _as_json(from_snapshot)
     return {
         "decisions_stored": len(stored),
         "decisions_lost": len(load.decisions.items() - answers.items()),

@@ -1,170 +1,221 @@
-"""The one live orchestrator. The library, the CLI and the server all ask through it."""
+"""A team at work. It gives the engine its caller and its log, for the library, the CLI and the server."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
+import logging
+import os
+import threading
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
-from uuid import uuid4
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
-from weighin.config import Config, Options
-from weighin.core import Agent, InputError, Proposal, Round, State, Task
+from weighin.config import Config
+from weighin.core import Agent, InputError, Task
+from weighin.core.errors import unknown
+from weighin.core.events import Listener
+from weighin.core.limits import MAX_NAME_CHARACTERS, is_name
+from weighin.core.record import Feedback, Record
 from weighin.engine.budget import Budget, QuestionBudget
-from weighin.engine.caller import Caller
-from weighin.engine.conclude import conclude
-from weighin.engine.gather import ask_in_waves, gather_evidence, take_bids
+from weighin.engine.caller import Caller, Receipts, take_bids
 from weighin.engine.grading import feedback_from_thumbs, feedback_from_truth
+from weighin.engine.loop import Log, decide
+from weighin.engine.memory import MemoryLog
 from weighin.engine.question import Question
-from weighin.formats import find_format
 from weighin.methods import Method, find_method
-from weighin.providers import Member, enlist
+from weighin.options import Options
+from weighin.providers import Member, enlist, in_thread
 from weighin.runtime.sandbox import unconfined
-from weighin.store.record import Feedback, Record
 
 if TYPE_CHECKING:
-    from weighin.store.journal import Journal
-    from weighin.store.receipts import RowReceipts
+    from weighin.store.database import Database
+    from weighin.store.log import StoredLog
     from weighin.store.spending import TotalBudget
-
-TRUTH_NOT_USED = "truth not used: "
-_IN_MEMORY = "sqlite://"
 
 
 class Orchestrator:
-    """A team at work. With no store in its config it only learns, and keeps no decisions."""
+    """With no store in its config it only learns, and keeps no decisions."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
+        self.serving = False  # see `Caller`
         self.members, self.verifier = _enlist_team(config)
-        self._states: dict[str, State] = {}  # by method, when there is no store
-        self._methods: dict[str, Method] = {}
-        self._remember(config.options.tuned_method)
+        self._methods = {config.options.tuned_method.name: config.options.tuned_method}
+        self._memory_logs: dict[str, MemoryLog] = {}
+        self._database: Database | None = None
+        # By process: a fork inherits none of the threads behind these.
+        self._opening: dict[int, threading.Lock] = {}
+        self._opened: dict[int, tuple[StoredLog, TotalBudget | None]] = {}
+        self._seated = False
 
-    @cached_property
-    def journal(self) -> "Journal":
-        from weighin.store.database import Database
-        from weighin.store.journal import Journal
+    @property
+    def log(self) -> "StoredLog":
+        """Opens the store at its first use."""
+        return (self._opened.get(os.getpid()) or self._open())[0]
 
-        return Journal(Database(self.config.store or _IN_MEMORY), self.config.name)
-
-    @cached_property
+    @property
     def total_budget(self) -> "TotalBudget | None":
-        if self.config.budget is None:
-            return None
-        from weighin.store.spending import TotalBudget
-
-        timeout = self.config.timeout or max(member.timeout for member in self.members.values())
-        return TotalBudget(self.journal.database, self.config.name, self.config.budget, timeout)
+        return None if self.config.budget is None else (self._opened.get(os.getpid()) or self._open())[1]
 
     async def answer(
         self,
         question: Question,
         options: Options | None = None,
         *,
-        receipts: "RowReceipts | None" = None,
-        turn: Callable[[], Awaitable[Any]] | None = None,
-        on_proposal: Callable[[Proposal], None] | None = None,
+        listener: Listener | None = None,
+        receipts: Receipts | None = None,
+        turn: Callable[[], Awaitable[object]] | None = None,
     ) -> Record:
-        """Gather evidence, decide, learn and store.
-
-        A batch passes its row's `receipts`, and may pass `turn`, which is awaited before deciding.
-        """
+        """Decide, learn and store. A batch, which passes `receipts`, sees to `recall` itself."""
         options = options or self.config.options
-        method, task = self._remember(options.tuned_method), question.task
-        with unconfined(self.config.unconfined_code):
-            find_format(task.format).check(task)
-            caller, notes = self.seat(task, options, live=question.answers is None)
-            caller.receipts, caller.on_proposal = receipts, on_proposal
-            state = (
-                await self.state(method) if caller.members else {}
-            )  # a bad store shows before any download
-            await caller.prepare()
-            round = Round(task, question.answers or (), options.seed, ratings=question.ratings, notes=notes)
-            if question.answers is None:
-                round = await ask_in_waves(method, state, round, caller)
-            else:
-                round = await caller.read(round)
-            round = await gather_evidence(method, round, caller)
-            self._require_funds(round, caller)
-            round, feedback = await _grade(round, question.truth)
-        if turn:
-            await turn()
-        decide = partial(conclude, task.id or uuid4().hex[:16], options, round, caller.usage_by_agent)
+        method = self._methods[options.tuned_method.name] = options.tuned_method
+        caller = self.caller(question.task, options, live=question.answers is None)
+        caller.receipts, caller.listener = receipts, listener
+        log: Log
         if self.config.store is None:
-            before = self._states.get(method.name, {})
-            truth = feedback.as_truth() if feedback else None
-            after = self._states[method.name] = method.learn(before, round, truth)
-            return Record(decide(before, after), round, feedback)
-        # A row that no agent replied to is not finished: the next run of its batch asks it again.
-        replied = question.answers is not None or not round.nobody_replied
-        fingerprint = receipts.fingerprint if receipts and replied else None
-        return await self.journal.database.run(
-            self.journal.record, method, round, decide, feedback, fingerprint
-        )
+            log = self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())
+        else:
+            log = self.log
+            changed = await self.seat_members() if caller.members else ()
+            caller.notes += changed
+            if changed:
+                await in_thread(lambda: self.log.reputation(method).exact())
+            elif receipts is None:
+                await self.log.recall(method)  # a bad store shows before any download
+        with unconfined(self.config.unconfined_code):
+            return await decide(question, options, caller, log, turn)
 
-    def seat(self, task: Task, options: Options, *, live: bool = True) -> tuple[Caller, tuple[str, ...]]:
-        """The caller for one question, and a note on each agent that declined it."""
-        members = list(self.members.values()) if live else []
+    def caller(self, task: Task, options: Options, *, live: bool = True) -> Caller:
+        """The caller for one question, without the agents that decline it."""
+        members = self.members if live else {}
         bids, declined = take_bids(members, task)
         budgets: list[Budget] = []
         if options.budget_per_question is not None:
             budgets.append(QuestionBudget(options.budget_per_question))
-        if (live or self.verifier) and self.total_budget:
-            budgets.append(self.total_budget)
-        seated = {member.name: member for member in members if member.name not in declined}
-        rounds = options.tuned_method.rounds if options.rounds is None else options.rounds
-        caller = Caller(
-            seated, self.verifier, rounds, self.config.timeout, task.id, budgets, bids, options.debate
+        if (live or self.verifier) and (total := self.total_budget):
+            budgets.append(total)
+        return Caller(
+            {name: member for name, member in members.items() if name not in declined},
+            self.verifier,
+            self.config.timeout,
+            task.id,
+            budgets,
+            bids,
+            tuple(f"{name} {reason}" for name, reason in declined.items()),
+            serving=self.serving,
         )
-        return caller, tuple(f"{name} {reason}" for name, reason in declined.items())
 
-    async def state(self, method: Method) -> State:
-        if self.config.store is None:
-            return self._states.get(method.name, {})
-        journal = self.journal
-        return await journal.database.run(journal.state, method)
+    @property
+    def models(self) -> dict[str, str]:
+        return {name: member.model for name, member in self.members.items() if member.model}
 
-    async def find(self, id: str) -> Record:
-        """The latest stored decision with this id."""
-        journal = self.journal
-        return await journal.database.run(journal.history.find, str(id))
+    async def seat_members(self) -> tuple[str, ...]:
+        """Tell the store each agent's model, once. Returns a notice on each whose model has changed."""
+        if self._seated or not (models := self.models):
+            return ()
+        changed = await self.log.commits.write(partial(self.log.writer.seat, models=models))
+        self._seated = True
+        notices = tuple(
+            f"{name} was {before} and is now {models[name]}, so it does not inherit that model's record"
+            for name, before in changed.items()
+        )
+        for notice in notices:
+            logging.getLogger("weighin").warning(notice)
+        return notices
 
-    async def feed_back(self, record: Record, *, truth: Any = None, correct: bool | None = None) -> Record:
-        """Tell a stored decision its `truth`, or only whether its answer was `correct`."""
-        if (truth is None or truth == "") == (correct is None):
-            raise InputError("give either the truth or whether the answer was correct, and not both")
-        journal = self.journal
-        if correct is None:
+    async def find(self, name: object) -> Record:
+        """The stored decision with this ref, or the latest with this id."""
+        return await self.log.read(self.log.reader.find, str(name))
+
+    async def feed_back(
+        self,
+        record: Record,
+        *,
+        truth: Any = None,
+        correct: bool | None = None,
+        retract: bool = False,
+        given_by: Literal["person", "row"] = "person",
+    ) -> Record:
+        """Tell a stored decision its `truth`, or only whether it was `correct`; or `retract` that."""
+        if (truth not in (None, "")) + (correct is not None) + bool(retract) != 1:
+            raise InputError(
+                "give either the truth or whether the answer was correct, and not both; or only retract"
+            )
+        feedback: Feedback | None = None
+        if not retract:
+            record.require_text()
+            if correct is None:
+                work = partial(feedback_from_truth, record.round, record.answer, truth)
+            else:
+                work = partial(feedback_from_thumbs, record, correct)
             with unconfined(self.config.unconfined_code):
-                feedback = await asyncio.to_thread(feedback_from_truth, record.round, truth)
-        else:
-            feedback = feedback_from_thumbs(record, correct)
-        await journal.database.run(journal.add_feedback, record, feedback)
+                feedback = replace(await in_thread(work), given_by=given_by)
+        await self.log.commits.write(lambda tx: self.log.writer.add_feedback(tx, record, feedback))
         return replace(record, feedback=feedback)
+
+    def rename(self, old: str, new: str) -> None:
+        """Give an agent's history to another name, and learn it again under that name. Blocks."""
+        if not is_name(new) or new != new.strip() or new == old:
+            raise InputError(f"the new name must be another line of at most {MAX_NAME_CHARACTERS} characters")
+        log = self.log
+        reputations = [log.reputation(method) for method in self.stored_methods().values()]
+        if old not in (known := {name for each in reputations for name in each.totals(exact=True).activity}):
+            raise (
+                unknown("agent", str(old), known)
+                if known
+                else InputError("nothing is stored; name your store")
+            )
+        log.commits.submit(partial(log.writer.rename, old=old, new=new)).result()
+        for reputation in reputations:
+            reputation.exact()
+
+    def forget(self, *, id: object = None, user: object = None, before: object = None) -> int:
+        """Erase the text of the decisions that the one argument names. Blocks."""
+        from weighin.store.erasure import forget, moment
+
+        if [id, user, before].count(None) != 2 or "" in (id, user):
+            raise InputError("say what to forget by exactly one of: an id, a user, or a date to stop before")
+        id, user = (None if each is None else str(each).strip() for each in (id, user))
+        at = None if before is None else moment(before)
+        self.log.receipts.recover()
+        return forget(self.log.commits, self.config.name, id=id, user=user, before=at)
 
     def method_named(self, name: str) -> Method:
         """The method of a stored decision, which may be one that the caller built."""
         return self._methods.get(name) or find_method(name)
 
+    def stored_methods(self) -> Mapping[str, Method]:
+        """Those that have decided something, and that this process has the code of."""
+        from weighin.methods import method_names
+
+        at_hand = {*self._methods, *method_names()}
+        return {name: self.method_named(name) for name in self.log.reader.methods() if name in at_hand}
+
     def close(self) -> None:
         for member in {*self.members.values(), *([self.verifier] if self.verifier else [])}:
             member.close()
-        if "journal" in vars(self):
-            self.journal.database.close()
-            del self.journal
-            vars(self).pop("total_budget", None)
+        if opened := self._opened.pop(os.getpid(), None):
+            log, budget = opened
+            if budget:
+                budget.close()
+            log.close()
+        if self._database:
+            self._database.close()
+        self._database, self._seated = None, False
 
-    def _remember(self, method: Method) -> Method:
-        self._methods[method.name] = method
-        return method
+    def _open(self) -> "tuple[StoredLog, TotalBudget | None]":
+        from weighin.store.database import IN_MEMORY, Database
+        from weighin.store.log import StoredLog
+        from weighin.store.spending import TotalBudget
 
-    def _require_funds(self, round: Round, caller: Caller) -> None:
-        """An answer from those who could be paid will do, except in a batch, which stops to resume later."""
-        for budget, refusal in caller.refusals.items():
-            if (round.nobody_replied and not caller.usage.calls) or (
-                caller.receipts and budget is self.total_budget
-            ):
-                raise refusal
+        config, process = self.config, os.getpid()
+        with self._opening.setdefault(process, threading.Lock()):
+            if process not in self._opened:
+                self._database = self._database or Database(config.store or IN_MEMORY)
+                log = StoredLog(self._database, config.name, config.retain_days)
+                budget = (
+                    None if config.budget is None else TotalBudget(log.commits, config.name, config.budget)
+                )
+                self._opened[process] = log, budget
+            return self._opened[process]
 
 
 def _enlist_team(config: Config) -> tuple[dict[str, Member], Member | None]:
@@ -177,15 +228,3 @@ def _enlist_team(config: Config) -> tuple[dict[str, Member], Member | None]:
             return members, member
     agent = Agent(verifier) if isinstance(verifier, str) else verifier
     return members, enlist([replace(agent, name=agent.name or "verifier")])[0]
-
-
-async def _grade(round: Round, truth: Any) -> tuple[Round, Feedback | None]:
-    if truth is None:
-        return round, None
-    try:
-        if find_format(round.task.format).blocking:
-            return round, await asyncio.to_thread(feedback_from_truth, round, truth)
-        return round, feedback_from_truth(round, truth)
-    except InputError as error:
-        # The answers are paid for, so the decision stands.
-        return round.with_note(f"{TRUTH_NOT_USED}{error}"), None

@@ -7,9 +7,11 @@ from math import fsum
 from weighin.attribution.worth import Worth, measure_worth
 from weighin.core import State
 from weighin.core.task import DEFAULT_DOMAIN
+from weighin.engine.memory import Activity
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
-from weighin.store.activity import Activity
+
+_SETTLED_IN = 50  # questions
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,30 +37,48 @@ class AgentReport:
 def reporting_method(team: Orchestrator, name: str | None = None) -> Method:
     """The named method; or the team's own, unless only others have decided anything."""
     if name is None:
-        name, used = team.config.options.tuned_method.name, team.journal.history.methods()
+        name, used = team.config.options.tuned_method.name, team.log.reader.methods()
         name = used[0] if used and name not in used else name
     return team.method_named(name)
 
 
 def report_agents(
-    team: Orchestrator, method: Method, domain: str | None = None, *, worth: bool = True
+    team: Orchestrator, method: Method, domain: str | None = None, *, worth: bool = True, exact: bool = True
 ) -> list[AgentReport]:
     """Every agent in the config or the store, the most trusted first. Blocks on the store.
 
-    `worth` takes a second or so, since it decides many questions again.
+    `worth` takes a second or so, since it decides many questions again. `exact` waits for very late
+    feedback to be learned.
     """
-    state, activity = team.journal.state(method), team.journal.activity(method)
+    memory, roster = team.log.reputation(method).totals(exact=exact), team.log.reader.roster()
+    # The store hears of another model only when the team is next asked.
+    swapped = {
+        name: roster[name][0] for name, model in team.models.items() if roster.get(name, (model,))[0] != model
+    }
+    activity = {name: totals for name, totals in memory.activity.items() if name not in swapped}
     # Someone who only decides among given answers has no use for rows on the default team.
     if team.config.names_agents or not activity or activity.keys() & team.members.keys():
         activity = {name: Activity(member.group) for name, member in team.members.items()} | activity
     reports = [
-        _report(name, totals, method, state, domain, name in team.members)
+        _report(name, totals, method, {} if name in swapped else memory.state, domain, name in team.members)
         for name, totals in activity.items()
     ]
-    if worth:
-        measured = measure_worth(team, method, domain)
-        reports = [replace(report, worth=measured.get(report.name)) for report in reports]
-    return sorted(reports, key=lambda report: (-report.reputation, report.name))
+    former = {name: before for name, (_, before) in roster.items() if before} | swapped
+    reports = [_with_notice(report, former.get(report.name)) for report in reports]
+    reports.sort(key=lambda report: (-report.reputation, report.name))
+    return with_worth(reports, measure_worth(team, method, domain)) if worth else reports
+
+
+def with_worth(reports: list[AgentReport], measured: Mapping[str, Worth]) -> list[AgentReport]:
+    return [replace(report, worth=measured.get(report.name)) for report in reports]
+
+
+def _with_notice(report: AgentReport, former_model: str | None) -> AgentReport:
+    if former_model is None or report.asked >= _SETTLED_IN:
+        return report
+    return replace(
+        report, warnings=(*report.warnings, f"its model changed from {former_model}, so its record is new")
+    )
 
 
 def _report(

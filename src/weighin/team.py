@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
+from datetime import date
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, Unpack
 
 from weighin._loop import wait_for
 from weighin.attribution import Explanation, explain
-from weighin.batch.runner import DEFAULT_CONCURRENCY, Job, fingerprinted, run_jobs
-from weighin.config import DEFAULT_STORE, Config, Options, load_config
+from weighin.batch.jobs import DEFAULT_CONCURRENCY, Job, placed
+from weighin.batch.runner import run_jobs
+from weighin.config import DEFAULT_STORE, Config, load_config
 from weighin.core import Agent, Decision, InputError
 from weighin.core.errors import unknown
-from weighin.engine.question import question_from_row
+from weighin.engine.question import plain_json, question_from_row
 from weighin.methods import Method
+from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.providers import EMBEDDED_TEAM
 from weighin.report import AgentReport, report_agents, reporting_method
@@ -22,7 +25,7 @@ Row: TypeAlias = Mapping[str, Any]
 
 
 class OptionArguments(TypedDict, total=False):
-    """How questions are decided: a default when given to `Team`, or for one question."""
+    """`Options` as keyword arguments, for editors and type checkers. A test keeps the two alike."""
 
     method: str | Method | None
     rounds: int | None
@@ -43,6 +46,8 @@ class QuestionArguments(OptionArguments, total=False):
     schema: Mapping[str, Any] | None
     domain: str | None
     truth: Any
+    user: str | None
+    metadata: Any
 
 
 class Team:
@@ -66,6 +71,7 @@ class Team:
         budget: float | None = None,
         verifier: Agent | str | None = None,
         unconfined_code: bool = False,
+        retain_days: float | None = None,
         **options: Unpack[OptionArguments],
     ) -> None:
         if isinstance(agents, str | Agent) or callable(agents):
@@ -76,7 +82,15 @@ class Team:
         )
         address = "sqlite://" if store is None else fspath(store)
         config = Config(
-            members, Options().but(**options), name, address, timeout, budget, verifier, unconfined_code
+            members,
+            Options().but(**options),
+            name,
+            address,
+            timeout,
+            budget,
+            verifier,
+            unconfined_code,
+            retain_days,
         )
         self._team = Orchestrator(config)
 
@@ -136,25 +150,33 @@ class Team:
         # Every row is checked first, so that a bad one stops the batch before anything is paid.
         for number, row in enumerate(rows, 1):
             try:
-                jobs.append(Job(question_from_row(_as_row(row)), number))
+                jobs.append(Job(question_from_row(cells := _as_row(row)), number, plain_json(cells)))
             except InputError as error:
                 raise InputError(f"row {number}: {error}") from None
-        decisions = []
-        async with aclosing(
-            run_jobs(self._team, fingerprinted(jobs, self._team, batch), concurrency)
-        ) as outcomes:
+        jobs, decisions = list(placed(jobs, self._team.config, batch)), []
+        for job in jobs:
+            if isinstance(job.question, InputError):
+                raise InputError(f"row {job.source}: {job.question}")
+        async with aclosing(run_jobs(self._team, jobs, concurrency)) as outcomes:
             async for outcome in outcomes:
                 if isinstance(outcome.result, InputError):
                     raise InputError(f"row {outcome.job.source}: {outcome.result}")
                 decisions.append(outcome.result.decision)
         return decisions
 
-    def feedback(self, id: str, truth: Any = None, *, correct: bool | None = None) -> None:
-        """Give a decision's `truth`, or say whether it was `correct`. The latest feedback counts, once."""
-        wait_for(self.afeedback(id, truth, correct=correct))
+    def feedback(
+        self, id: str, truth: Any = None, *, correct: bool | None = None, retract: bool = False
+    ) -> None:
+        """Give a decision's `truth`, or say whether it was `correct`; or `retract` what it was told.
 
-    async def afeedback(self, id: str, truth: Any = None, *, correct: bool | None = None) -> None:
-        await self._team.feed_back(await self._team.find(id), truth=truth, correct=correct)
+        `id` may be a ref. The latest feedback counts, once.
+        """
+        wait_for(self.afeedback(id, truth, correct=correct, retract=retract))
+
+    async def afeedback(
+        self, id: str, truth: Any = None, *, correct: bool | None = None, retract: bool = False
+    ) -> None:
+        await self._team.feed_back(await self._team.find(id), truth=truth, correct=correct, retract=retract)
 
     def explain(self, id: str, by: str = "vote", *, agent: str | None = None) -> Explanation:
         """Each agent's effect on a stored decision, or one `agent`'s.
@@ -169,6 +191,25 @@ class Team:
     def agents(self, *, method: str | None = None, domain: str | None = None) -> list[AgentReport]:
         """Each agent's reputation, cost and availability, the most trusted first."""
         return report_agents(self._team, reporting_method(self._team, method), domain)
+
+    def export(self, *, batch: str | None = None) -> list[dict[str, Any]]:
+        """Each stored row once, in input order: its decision, `final` and `source`, and your columns."""
+        from weighin.batch.export import export
+
+        return [row.to_dict() for row in export(self._team, batch)]
+
+    def forget(
+        self, id: str | None = None, *, user: str | None = None, before: date | str | None = None
+    ) -> int:
+        """Erase the text of the decisions with this `id` or ref, of this `user`, or from `before` a date.
+
+        Returns how many were erased. Reputation stays as it is.
+        """
+        return self._team.forget(id=id, user=user, before=before)
+
+    def rename(self, old: str, new: str) -> None:
+        """Give the stored history of agent `old` to the name `new`."""
+        self._team.rename(old, new)
 
     def close(self) -> None:
         """Free the store's connections and any loaded models."""
@@ -185,7 +226,7 @@ class Team:
 
     async def _answer(self, row: dict[str, Any], arguments: Row, *, answered: bool) -> Decision:
         _check_names(arguments, QuestionArguments)
-        options = {key: value for key, value in arguments.items() if key in OptionArguments.__annotations__}
+        options = {key: value for key, value in arguments.items() if key in Options.specs()}
         question = question_from_row(row | _given(arguments), answered=answered)
         return (await self._team.answer(question, self._team.config.options.but(**options))).decision
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks import sandbox_verdicts
 from tests.support.sandbox import DOUBLE, needs_sandbox
 from weighin.core import InputError, Proposal, Round, Task
-from weighin.engine.verdict import reach_verdict
+from weighin.engine.answer import team_answer
 from weighin.formats import find_format, grade_round, read_round
 from weighin.methods import find_method
 
@@ -30,7 +30,7 @@ def test_programs_that_pass_the_examples_are_told_apart_by_generated_inputs():
 
 def test_one_that_passes_the_examples_beats_many_that_fail_them():
     round = answered(DOUBLE, "return 3 * n", "return n * 3", "return 2 * n")
-    assert reach_verdict(find_method("majority"), {}, round).speaker.agent == "agent 2"
+    assert team_answer(find_method("majority"), {}, round).sources[0] == "agent 2"
     assert round.proposals[0].notes == ("fails the prompt's example (2) -> 4",)
     assert read_round(round) == round
 

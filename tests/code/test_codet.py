@@ -1,8 +1,8 @@
 from tests.support.rounds import make_round
 from tests.support.sandbox import DOUBLE, needs_sandbox
 from weighin.core import Agent, Proposal, Round, Task
+from weighin.engine.answer import team_answer
 from weighin.engine.caller import Caller
-from weighin.engine.verdict import reach_verdict
 from weighin.methods import find_method
 from weighin.methods.steps.write_tests import write_tests
 from weighin.methods.trust.codet import PASSED, TEST_GROUP, CodeT
@@ -19,7 +19,7 @@ def panel_writing(**tests):
 async def decide(caller):
     round = Round(Task(DOUBLE, "code"), tuple(Proposal(*each) for each in REPLIES.items()))
     round = await write_tests(await caller.read(round), caller)
-    return round, reach_verdict(find_method("codet"), {}, round).speaker.agent
+    return round, team_answer(find_method("codet"), {}, round).sources[0]
 
 
 def test_the_score_is_group_size_times_tests_passed():
@@ -60,5 +60,5 @@ async def test_with_no_live_agents_the_examples_serve():
 
 async def test_other_formats_get_a_plain_vote_and_a_note():
     round = await write_tests(make_round({"a": "x", "b": "y", "c": "y"}), Caller())
-    assert reach_verdict(find_method("codet"), {}, round).key == "y"
+    assert team_answer(find_method("codet"), {}, round).key == "y"
     assert "plain vote" in round.notes[0]

@@ -15,10 +15,11 @@ from weighin.attribution import KINDS
 from weighin.attribution.explanation import Credit, Shift
 from weighin.attribution.worth import Worth
 from weighin.cli import app
-from weighin.config import Config, Options
+from weighin.config import Config
 from weighin.core.interval import Interval
 from weighin.formats.table import BUILT_IN
 from weighin.methods import PRESETS, settings_of
+from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.providers import PROVIDERS
 from weighin.server.app import create_app

@@ -9,7 +9,7 @@ import pytest
 from tests.compatibility.specimen import BATCH, DECISIONS, FEE, FIXED_METHODS, STORES, team_on
 from weighin import BudgetError
 from weighin.store.database import Database
-from weighin.store.journal import Journal
+from weighin.store.reader import LogReader
 from weighin.store.tables import VERSION
 
 
@@ -51,7 +51,7 @@ def test_this_schema_has_a_specimen():
 def test_decisions_and_feedback_are_whole(old):
     address, expected = old
     with closing(Database(address)) as database:
-        records = {id: Journal(database, "default").history.find(id) for id in DECISIONS}
+        records = {id: LogReader(database, "default").find(id) for id in DECISIONS}
     found = {id: record.decision.to_dict() for id, record in records.items()}
     assert within(found, expected["decisions"]) == expected["decisions"]
     assert (records["drf"].feedback.truth, records["minirep"].feedback.thumbs) == ("B", "down")

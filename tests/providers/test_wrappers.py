@@ -28,7 +28,6 @@ def test_a_long_prompt_is_priced_at_its_tier():
 
 def test_a_budget_refuses_an_unknown_price_and_takes_a_declared_zero():
     unknown = member("openai:made-up")
-    assert unknown.expected_cost(question()) is None
     with pytest.raises(InputError, match="'made-up'"):
         unknown.bounded(question())
     assert member("openai:made-up", price=0).bounded(question()) == (question(), 0)
@@ -52,7 +51,7 @@ async def test_the_bound_holds_for_the_dearest_possible_reply(of_agent, of_reque
     agent = member(dearest, price=PRICE, system="語" * 100, settings=of_agent)
     request, most = agent.bounded(question("🙂" * 100, **of_request))
     cost = (await reply_of(agent, request)).usage.cost
-    assert agent.expected_cost(request) <= cost <= most < 1.2 * cost
+    assert agent.price.cost(agent.prompt_tokens(request), 0) <= cost <= most < 1.2 * cost
 
 
 def test_the_bound_counts_tools():

@@ -18,7 +18,7 @@ from tests.support.server import chat_body, serve_command, server_process, wait_
 from weighin import Team
 from weighin.core import StoreError
 from weighin.providers import admission
-from weighin.store.tables import reservations
+from weighin.store.tables import allowances
 
 PRICE = {"input": 0, "output": 1000}  # so a reply costs $0.005
 
@@ -29,21 +29,21 @@ def metrics(server):
 
 
 def held(server):
-    with server.team.journal.database.read() as connection:
-        return len(connection.execute(select(reservations)).all())
+    with server.team.log.database.read() as connection:
+        return sum(connection.scalars(select(allowances.c.held)))
 
 
 @pytest.mark.parametrize("stream", [False, True])
-def test_a_client_that_leaves_cancels_its_calls_and_frees_its_budget(serve, stream):
+def test_a_client_that_leaves_cancels_its_calls_and_is_charged_their_estimate(serve, stream):
     server = serve(HANG, HANG, price=PRICE, budget=1)
     with closing(HTTPConnection(urlsplit(server.url).netloc)) as client:
         body = json.dumps(chat_body(max_tokens=100, stream=stream))
         client.request("POST", "/v1/chat/completions", body, {"content-type": "application/json"})
         wait_until(lambda: server.provider.in_flight == 2)
-        assert held(server) == 2
+        assert held(server) >= 0.2
     wait_until(lambda: not server.provider.in_flight and not held(server))
     wait_until(lambda: ("weighin_requests_total", "/v1/chat/completions", "499") in metrics(server))
-    assert server.team.total_budget.spent() == 0
+    assert server.team.total_budget.spent() == pytest.approx(0.2)
     assert server.http.get("/v1/decisions").json()["total"] == 0
 
 
@@ -54,7 +54,7 @@ def test_a_decision_that_cannot_be_stored_is_not_returned(serve, monkeypatch, st
     def full(*_):
         raise StoreError("the disk is full")
 
-    monkeypatch.setattr(server.team.journal, "record", full)
+    monkeypatch.setattr(server.team.log.writer, "add_decision", full)
     reply = server.chat(stream=stream)
     assert "store_unavailable" in reply.text and "Oslo" not in reply.text
 
@@ -66,7 +66,7 @@ def test_health_follows_the_store_and_hides_its_address(serve, monkeypatch):
     def down():
         raise StoreError("store db.example: connection refused")
 
-    monkeypatch.setattr(server.team.journal.database, "read", down)
+    monkeypatch.setattr(server.team.log.database, "read", down)
     reply = server.http.get("/healthz")
     assert reply.status_code == 503 and "db.example" not in reply.text
     assert metrics(server)["weighin_requests_total", "/healthz", "503"] == 1

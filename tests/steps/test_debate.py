@@ -2,8 +2,9 @@ import pytest
 
 from tests.support.debaters import Script, heard
 from weighin import Agent, Team
-from weighin.config import Config, Options
+from weighin.config import Config
 from weighin.engine.question import question_from_row
+from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.providers.tokens import estimate_prompt
 

@@ -15,7 +15,8 @@ from pathlib import Path
 import httpx
 import openai
 
-from weighin.config import Config, Options
+from weighin.config import Config
+from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.server.run import Server
 from weighin.server.settings import Settings

@@ -151,14 +151,16 @@ def test_a_questions_budget_leaves_out_the_agents_it_cannot_pay():
     assert (decision.answer, decision.status, len(provider.requests)) == ("4", "degraded", 2)
 
 
-async def test_a_cancelled_question_releases_its_reservations():
+async def test_a_cancelled_question_is_charged_for_what_it_sent():
     with FakeProvider(HANG, completion("4", usage=(5, 1))) as provider:
-        team = Team([Agent("a", base_url=provider.url, price=PRICE, max_tokens=20)], budget=0.02)
+        team = Team([Agent("a", base_url=provider.url, price=PRICE, max_tokens=20)], budget=0.04)
         asking = asyncio.create_task(team.aask("2 + 2?"))
         while not provider.requests:
             await asyncio.sleep(0.01)
         asking.cancel()
         assert (await team.aask("2 + 2?")).answer == "4"
+        with pytest.raises(BudgetError, match=r"\$0.019 left"):
+            await team.aask("2 + 2?")
 
 
 def test_a_budget_refuses_an_unknown_price_before_paying_anyone():

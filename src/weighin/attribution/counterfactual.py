@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from weighin.core import Round
+from weighin.attribution.yardstick import as_proposal
+from weighin.core import Proposal, Round, State
+from weighin.engine.answer import team_answer
 from weighin.engine.caller import Caller
-from weighin.engine.gather import gather_evidence
+from weighin.engine.loop import gather_evidence
 from weighin.methods import Method
 from weighin.methods.steps.debate import add_layer
 from weighin.methods.steps.debate_history import continued, heard_by
@@ -19,6 +21,10 @@ def with_only(round: Round, agents: Collection[str]) -> Round:
 
 def without(round: Round, absent: str) -> Round:
     return with_only(round, [p.agent for p in round.proposals if p.agent != absent])
+
+
+def answer_of(method: Method, state: State, round: Round) -> Proposal:
+    return as_proposal(team_answer(method, state, round), round)
 
 
 def listeners(round: Round, absent: str) -> list[str]:
@@ -37,7 +43,9 @@ async def debate_again(method: Method, round: Round, caller: Caller, absent: str
     """Exact leave-one-out. The opening answers are kept, since `absent` had no part in them."""
     opening = tuple(p for p in round.layers[0] if p.agent != absent)
     members = {name: member for name, member in caller.members.items() if name != absent}
-    start = await caller.read(Round(round.task, opening, round.seed))
-    rest = replace(caller, members=members, rounds=round.rounds, debate=round.debate)
+    start = await caller.read(
+        Round(round.task, opening, round.seed, rounds=round.rounds, debate=round.debate)
+    )
+    rest = replace(caller, members=members)
     rest.usage_by_agent, rest.refusals = caller.usage_by_agent, caller.refusals
     return await gather_evidence(method, start, rest)

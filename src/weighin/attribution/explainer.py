@@ -1,20 +1,21 @@
 """Why one stored decision came out as it did. It uses the reputation of the time, and teaches nothing."""
 
-import asyncio
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
-from weighin.attribution.counterfactual import with_only, without
+from weighin.attribution.counterfactual import answer_of, with_only, without
 from weighin.attribution.explanation import Credit, Explanation, Shift
 from weighin.attribution.reruns import Rerun, reruns
 from weighin.attribution.shapley import Shapley
-from weighin.attribution.yardstick import Yardstick, team_answer
+from weighin.attribution.yardstick import Yardstick
 from weighin.core import InputError, Proposal, State, Usage
 from weighin.core.errors import unknown
+from weighin.core.record import Record
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
+from weighin.providers import in_thread
 from weighin.runtime.sandbox import unconfined
-from weighin.store.record import Record
 
 FREE_KINDS = ("vote", "shapley")
 KINDS = (*FREE_KINDS, "introspec", "exact")
@@ -26,15 +27,20 @@ async def explain(
     """The effect of every agent on a stored decision, or of one."""
     if by not in KINDS:
         raise unknown("kind of explanation", str(by), KINDS)
+    from weighin.store.renames import present_names, renamed
+
+    record.require_text()
+    method, log = team.method_named(record.method), team.log
+    renames = await log.read(log.reader.renames, record.ledger)
+    record, new_names = renamed(record, renames), present_names(record, renames)
     names = _to_leave_out(record, agent)
-    method, journal = team.method_named(record.decision.method), team.journal
-    state = await journal.database.run(journal.state_before, method, record)
+    state = await in_thread(lambda: log.reputation(method).state_at(record.seen))
     with unconfined(team.config.unconfined_code):
         if _asks_again(record, by):
-            absences = await reruns(team, method, record, by, names)
+            absences = await reruns(team, method, record, by, names, new_names)
         else:
             absences = {name: Rerun(without(record.round, name)) for name in names}
-        return await asyncio.to_thread(_weigh_up, method, state, record, by, absences)
+        return await in_thread(partial(_weigh_up, method, state, record, by, absences))
 
 
 def _to_leave_out(record: Record, agent: str | None) -> list[str]:
@@ -42,11 +48,11 @@ def _to_leave_out(record: Record, agent: str | None) -> list[str]:
     if len(names) < 2:
         who = f"only {names[0]!r}" if names else "no agent"
         raise InputError(
-            f"{who} took part in decision {record.decision.id!r}, so nobody can be left out;"
+            f"{who} took part in decision {record.id!r}, so nobody can be left out;"
             " explaining takes a decision that two or more agents were asked for"
         )
     if agent is not None and agent not in names:
-        raise InputError(f"in decision {record.decision.id!r}: {unknown('agent', str(agent), names)}")
+        raise InputError(f"in decision {record.id!r}: {unknown('agent', str(agent), names)}")
     return names if agent is None else [agent]
 
 
@@ -60,13 +66,13 @@ def _weigh_up(
 ) -> Explanation:
     round = record.round
     own = {proposal.agent: proposal for proposal in round.proposals}
-    given = team_answer(method, state, round)
-    instead = {name: team_answer(method, state, rerun.round) for name, rerun in absences.items()}
+    given = answer_of(method, state, round)
+    instead = {name: answer_of(method, state, rerun.round) for name, rerun in absences.items()}
     revised = {name: each.round.proposals for name, each in absences.items() if _asks_again(record, by)}
     game = Shapley(list(own), round.chance("shapley")) if by == "shapley" else None
-    partial = {c: team_answer(method, state, with_only(round, c)) for c in (game.coalitions if game else ())}
+    outcomes = {c: answer_of(method, state, with_only(round, c)) for c in (game.coalitions if game else ())}
     answers = [*own.values(), *instead.values(), *(p for each in revised.values() for p in each)]
-    yardstick = Yardstick(round, record.feedback, given, [*answers, *partial.values()])
+    yardstick = Yardstick(round, record.feedback, given, [*answers, *outcomes.values()])
 
     def shift(after: Proposal) -> Shift:
         before = own[after.agent]
@@ -84,12 +90,12 @@ def _weigh_up(
         for name, rerun in absences.items()
     ]
     if game:
-        values = game.values({coalition: yardstick.score(answer) for coalition, answer in partial.items()})
+        values = game.values({coalition: yardstick.score(answer) for coalition, answer in outcomes.items()})
         credits = [
             replace(each, effect=values[each.name][0], margin=values[each.name][1]) for each in credits
         ]
     return Explanation(
-        record.decision.id,
+        record.id,
         by,
         yardstick.measure,
         given.answer,
@@ -105,11 +111,10 @@ def _caveats(record: Record, by: str, given: Proposal, absences: Mapping[str, Re
         yield f"{by} keeps the others' last answers, so it misses who persuaded whom; introspec and exact ask"
     if by not in FREE_KINDS and not _asks_again(record, by):
         yield "there was no debate, so nobody is asked again and this is the same as vote"
-    if given.answer != record.decision.answer:
-        if record.decision.answer is None:
-            yield "the team abstained; this explains the answer that it held back"
-        else:
-            yield "the method has changed since, and now gives this answer on the same evidence"
+    if given.answer is not None and not record.answer.accepted:
+        yield "the team abstained; this explains the answer that it held back"
+    elif given.answer != record.answer.value:
+        yield "the method has changed since, and now gives this answer on the same evidence"
     for name, rerun in absences.items():
         for agent, error in {p.agent: p.error for p in rerun.failures}.items():
             yield f"without {name}, {agent} kept its last answer ({error}); explain again to retry"

@@ -1,18 +1,19 @@
 """The counterfactuals that cost calls. Their replies are stored, not their scores: truth may come later."""
 
-import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from weighin.attribution.counterfactual import debate_again, introspect, listeners
 from weighin.core import InputError, Proposal, Reply, Request, Round, Usage
-from weighin.engine.caller import Caller, Receipts
+from weighin.core.events import Event, Replied
+from weighin.core.record import Record
+from weighin.engine.caller import Caller, Receipts, all_of
 from weighin.methods import Method
 from weighin.methods.steps.debate import debate
 from weighin.methods.steps.debate_history import words_of
 from weighin.methods.steps.dylan import dylan
 from weighin.orchestrator import Orchestrator
-from weighin.store.record import Record, digest, round_from_dict, round_to_dict
+from weighin.store.payloads import digest, join_round, split_round
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,24 +27,40 @@ class Rerun:
 
 
 async def reruns(
-    team: Orchestrator, method: Method, record: Record, by: str, names: Sequence[str]
+    team: Orchestrator,
+    method: Method,
+    record: Record,
+    by: str,
+    names: Sequence[str],
+    new_names: Mapping[str, str],
 ) -> dict[str, Rerun]:
-    """A rerun without each of `names`, from the store if it is there."""
-    journal = team.journal
+    """A rerun without each of `names`, from the store if it is there, under the names of its day."""
+    from weighin.store.renames import renamed_round
+
+    old_names = {new: old for old, new in new_names.items()}
     found = {
-        each["agent"]: Rerun(round_from_dict(each["round"]), Usage(**each["usage"]))
-        for each in await journal.database.run(journal.history.explanations, record)
+        new_names.get(each["agent"], each["agent"]): Rerun(
+            renamed_round(join_round(*each["round"]), new_names), Usage(**each["usage"])
+        )
+        for each in await team.log.read(team.log.reader.explanations, record)
         if each["by"] == by
     }
+
+    async def rerun(absent: str) -> None:
+        then = old_names.get(absent, absent)
+        fingerprint = digest("explanation", record.ledger, record.position, by, then)
+        found[absent] = result = await _rerun(team, method, record, by, absent, caller, fingerprint)
+        if not result.failures:
+            round = split_round(renamed_round(result.round, old_names))
+            body = {"by": by, "agent": then, "round": round, "usage": asdict(result.usage)}
+            await team.log.commits.write(
+                lambda tx: team.log.writer.add_explanation(tx, record, body, fingerprint)
+            )
+
     if missing := [name for name in names if name not in found]:
         caller = _seat(team, method, record, by, missing)
         await caller.prepare()
-        work = (_rerun(team, method, record, by, name, caller) for name in missing)
-        # All are awaited before any error is raised, so that no call is paid for and then thrown away.
-        for name, result in zip(missing, await asyncio.gather(*work, return_exceptions=True), strict=True):
-            if isinstance(result, BaseException):
-                raise result
-            found[name] = result
+        await all_of([rerun(name) for name in missing])
     return {name: found[name] for name in names}
 
 
@@ -59,31 +76,31 @@ def _seat(team: Orchestrator, method: Method, record: Record, by: str, absent: S
     if gone := sorted(needed - team.members.keys()):
         raise InputError(
             f"{by} must ask {', '.join(map(repr, gone))} again, who took part in decision"
-            f" {record.decision.id!r} and then left the config; put it back, or explain by vote or shapley"
+            f" {record.id!r} and then left the config; put it back, or explain by vote or shapley"
         )
-    caller, _ = team.seat(round.task, team.config.options)
+    caller = team.caller(round.task, team.config.options)
     return replace(caller, members={name: each for name, each in team.members.items() if name in needed})
 
 
 async def _rerun(
-    team: Orchestrator, method: Method, record: Record, by: str, absent: str, seated: Caller
+    team: Orchestrator, method: Method, record: Record, by: str, absent: str, seated: Caller, fingerprint: str
 ) -> Rerun:
-    journal, run = team.journal, team.journal.database.run
-    fingerprint = digest("explanation", record.ledger, record.position, by, absent)
-    paid = _PaidBefore((await run(journal.receipts.open, [fingerprint]))[fingerprint])
-    replies: list[Proposal] = []
-    caller = replace(seated, receipts=paid, on_proposal=replies.append)
+    book, failures = team.log.receipts, []
+    earlier = await team.log.read(book.paid_under, fingerprint)
+    paid = _PaidBefore(book.open(fingerprint, earlier, record.ref, record.user, record.at))
+
+    def note_failure(event: Event) -> None:
+        if isinstance(event, Replied) and event.proposal.error:
+            failures.append(event.proposal)
+
+    caller = replace(seated, receipts=paid, listener=note_failure)
     if by == "exact":
         round = await debate_again(method, record.round, caller, absent)
     else:
         round = await introspect(record.round, caller, absent)
     if caller.refusals:
         raise next(iter(caller.refusals.values()))
-    rerun = Rerun(round, paid.usage + caller.usage, caller.usage, tuple(p for p in replies if p.error))
-    if not rerun.failures:
-        body = {"by": by, "agent": absent, "round": round_to_dict(round), "usage": asdict(rerun.usage)}
-        await run(journal.add_explanation, record, body, fingerprint)
-    return rerun
+    return Rerun(round, paid.usage + caller.usage, caller.usage, tuple(failures))
 
 
 @dataclass

@@ -7,13 +7,14 @@ from itertools import accumulate
 from math import ceil, fsum, sqrt
 from statistics import fmean
 
-from weighin.attribution.counterfactual import with_only, without
-from weighin.attribution.yardstick import Measure, Yardstick, team_answer
-from weighin.core import Round, State
+from weighin.attribution.counterfactual import answer_of, with_only, without
+from weighin.attribution.yardstick import Measure, Yardstick, as_proposal
+from weighin.core import Proposal, Round, State, Usage, leader, tally
 from weighin.core.interval import Interval
+from weighin.core.record import Record
+from weighin.engine.answer import team_answer
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
-from weighin.store.record import Record
 
 NEGLIGIBLE = 0.02
 """Dropping an agent is advised only when the loss is, with 97.5% confidence, less than this."""
@@ -21,7 +22,8 @@ NEGLIGIBLE = 0.02
 _LATEST = 1000  # decisions
 _FEWEST = 30
 _MOST_PAIRS = 60_000  # deciding again for each agent takes time in the square of the team's size
-_STATES = 10  # look-ups of past reputation, each of which may replay a hundred events
+_MOST_REWEIGHED = 40  # in a larger team the others keep their weights when one agent is left out
+_STATES, _LONGEST_REPLAY = 10, 150  # look-ups of past reputation, and the events that each may learn
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +69,15 @@ def measure_worth(team: Orchestrator, method: Method, domain: str | None = None)
 
 def _latest(team: Orchestrator, method: Method, domain: str | None) -> tuple[list[Record], bool]:
     """Those with a truth if there are enough. A thumbs up would show only the team's successes."""
+    from weighin.store.reader import Filter
+    from weighin.store.renames import renamed
+
+    reader = team.log.reader
 
     def page(reviewed: bool) -> list[Record]:
-        found = team.journal.history.latest(method.name, _LATEST, domain or "", reviewed=reviewed)
-        return [record for record in found if domain in (None, record.decision.domain)]
+        found = reader.page(Filter(method=method.name, domain=domain, reviewed=reviewed), _LATEST)
+        renames = reader.renames(found[0].ledger) if found else ()
+        return [renamed(record, renames) for record in reversed(found)]
 
     graded = [record for record in page(True) if record.feedback and record.feedback.truth is not None]
     if len(graded) >= _FEWEST:
@@ -87,31 +94,54 @@ def _affordable(records: list[Record]) -> list[Record]:
 def _with_states(team: Orchestrator, method: Method, records: list[Record]) -> Iterator[tuple[Record, State]]:
     """A stretch of decisions shares the reputation from before its first, which has seen none of them."""
     size = ceil(len(records) / _STATES) or 1
+    # Learning, too, takes time in the square of the team's size.
+    within = min(
+        _LONGEST_REPLAY, 10 * _MOST_PAIRS // max([1, *(len(each.round.proposals) ** 2 for each in records)])
+    )
     for start in range(0, len(records), size):
-        state = team.journal.state_before(method, records[start])
+        state = team.log.reputation(method).state_near(records[start].seen, within)
         yield from ((record, state) for record in records[start : start + size])
 
 
 def _as_staffed_now(team: Orchestrator, record: Record) -> Record:
     """Without agents that have left, or the clone of a dropped agent would still look spare."""
-    votes = record.decision.agents
-    staying = [vote.name for vote in votes if vote.name in team.members or not vote.usage.calls]
-    if len(staying) == len(votes) or not team.config.names_agents:
+    names = [proposal.agent for proposal in record.round.proposals]
+    staying = [name for name in names if name in team.members or name not in record.usage]
+    if len(staying) == len(names) or not team.config.names_agents:
         return record
     return replace(record, round=with_only(record.round, staying))
 
 
 def _parts(method: Method, state: State, record: Record, graded: bool) -> Iterator[tuple[str, _Part]]:
     round = record.round
-    given = team_answer(method, state, round)
-    instead = {p.agent: team_answer(method, state, without(round, p.agent)) for p in round.proposals}
+    given, instead = _left_out(method, state, round)
     yardstick = Yardstick(round, record.feedback if graded else None, given, instead.values())
     moved = _moved(round)
-    for vote in record.decision.agents:
-        if vote.name in instead:
-            effect = yardstick.effect(given, instead[vote.name])
-            at_most = max(effect, yardstick.score(given)) if moved - {vote.name} else effect
-            yield vote.name, _Part(effect, at_most, vote.usage.cost)
+    for name, answer in instead.items():
+        effect = yardstick.effect(given, answer)
+        at_most = max(effect, yardstick.score(given)) if moved - {name} else effect
+        yield name, _Part(effect, at_most, record.usage.get(name, Usage()).cost)
+
+
+def _left_out(method: Method, state: State, round: Round) -> tuple[Proposal, dict[str, Proposal]]:
+    """The team's answer, and its answer without each agent."""
+    answer, names = team_answer(method, state, round), [proposal.agent for proposal in round.proposals]
+    given = as_proposal(answer, round)
+    if len(names) <= _MOST_REWEIGHED:
+        return given, {name: answer_of(method, state, without(round, name)) for name in names}
+    by_key = {proposal.key: proposal for proposal in round.proposals if proposal.key is not None}
+    totals = tally(round, answer.weights)
+    support = {key: fsum(w * round.agreement(key, other) for other, w in totals.items()) for key in totals}
+
+    def leading(less: Proposal) -> str | None:
+        weight = answer.weights.get(less.agent, 0.0)
+        return leader(
+            round, {k: each - weight * round.agreement(k, less.key or "") for k, each in support.items()}
+        )
+
+    winner = leader(round, support)
+    leaders = {proposal.agent: leading(proposal) for proposal in round.proposals}
+    return given, {name: given if key == winner else by_key[key or ""] for name, key in leaders.items()}
 
 
 def _moved(round: Round) -> set[str]:

@@ -5,24 +5,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from weighin.core import Proposal, Round, State
-from weighin.engine.verdict import reach_verdict
+from weighin.core import Proposal, Round
+from weighin.core.record import Feedback, TeamAnswer
 from weighin.formats import grade_round, read_round
-from weighin.methods import Method
-from weighin.store.record import Feedback
 
 Measure: TypeAlias = Literal["contribution", "influence"]
 
-NOTHING = Proposal("")
 
-
-def team_answer(method: Method, state: State, round: Round) -> Proposal:
-    """The team's answer, as one proposal. It has no answer if the team has none."""
-    verdict = reach_verdict(method, state, round)
-    if verdict.speaker is None:
-        return NOTHING
-    same = verdict.answer == verdict.speaker.answer
-    return verdict.speaker if same else replace(verdict.speaker, answer=verdict.answer)
+def as_proposal(answer: TeamAnswer, round: Round) -> Proposal:
+    """The team's answer in the form that members' answers have, so that they can be compared."""
+    speaker = next(
+        (p for p in round.proposals if answer.sources and p.agent == answer.sources[0]), Proposal("")
+    )
+    return replace(speaker, answer=answer.value) if answer.composed else speaker
 
 
 def measure_of(feedback: Feedback | None) -> Measure:

@@ -12,7 +12,8 @@ from uuid import uuid4
 
 from weighin._loop import wait_for
 from weighin.batch.dask import dask_client
-from weighin.batch.runner import Job, Outcome, run_jobs
+from weighin.batch.jobs import Job, Outcome
+from weighin.batch.runner import run_jobs
 from weighin.config import Config
 from weighin.core import InputError
 from weighin.orchestrator import Orchestrator
@@ -31,7 +32,8 @@ async def run_on_cluster(
     """The outcome of every job, in order, with at most `concurrency` rows in flight over all workers."""
     if not (team.config.store or "").startswith("postgres"):
         raise InputError("--cluster needs a store that every worker can reach; give --store postgresql://...")
-    await team.state(team.config.options.tuned_method)  # a bad store shows here, and not on every worker
+    await team.seat_members()  # a bad store or a changed model shows here, and not on every worker
+    await team.log.recall(team.config.options.tuned_method)
     run, remaining = uuid4().hex, iter(jobs)
     with dask_client(address) as client:
         await in_thread(lambda: client.wait_for_workers(1))

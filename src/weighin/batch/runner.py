@@ -1,201 +1,233 @@
 """Running a batch on this machine."""
 
 import asyncio
-from collections import Counter, deque
-from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import logging
+from collections import deque
+from collections.abc import AsyncGenerator, Coroutine, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from weighin.config import Options
+from weighin.batch.jobs import Job, Outcome
 from weighin.core import InputError, WeighinError
+from weighin.core.record import Record
 from weighin.engine.grading import as_json
 from weighin.engine.question import Question
-from weighin.formats import find_format
-from weighin.orchestrator import TRUTH_NOT_USED, Orchestrator
+from weighin.formats import TooSlow
+from weighin.orchestrator import Orchestrator
 from weighin.providers import in_thread
-from weighin.runtime.sandbox import unconfined
-from weighin.store.record import Record, digest
 
 if TYPE_CHECKING:
-    from weighin.store.receipts import RowReceipts
+    from weighin.store.claims import Claims, RowState
 
-T = TypeVar("T")
-
-DEFAULT_CONCURRENCY = 8
 _WAITING_PER_SLOT = 16  # finished rows held back behind a slow one
 _LONGEST_PAUSE_SECONDS = 20.0
-
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    """One row of a batch."""
-
-    question: Question | InputError  # an error stands for a row that could not be read
-    source: Any = None  # the caller's own, handed back with the outcome
-    fingerprint: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    job: Job
-    result: Record | InputError
-    resumed: bool = False  # an earlier run decided it
-
-
-def fingerprinted(jobs: Iterable[Job], team: Orchestrator, batch: str) -> Iterator[Job]:
-    """Name each row by what it says, so that rows may be added or moved and an edited one is asked again.
-
-    The truth, the budgets and the agents are left out: changing them must not make finished rows cost again.
-    """
-    options = team.config.options
-    setting = digest(batch, team.config.name, options.tuned_method.name, *_dials(options))
-    repeats: Counter[int] = Counter()
-    for job in jobs:
-        if isinstance(job.question, InputError) or team.config.store is None:
-            yield job
-            continue
-        content = digest(setting, *_content(job.question))
-        repeats[short := int(content[:15], 16)] += 1
-        yield replace(job, fingerprint=f"{content}.{repeats[short]}")
-
-
-def _dials(options: Options) -> tuple[Any, ...]:
-    dials = options.rounds, options.care, options.k, float(options.min_confidence), options.seed
-    return dials if options.debate == "always" else (*dials, options.debate)
-
-
-def _content(question: Question) -> tuple[Any, ...]:
-    task = question.task
-    answers = None if question.answers is None else [(p.agent, p.group, p.text) for p in question.answers]
-    ratings = [(r.rater, r.agent, r.score) for r in question.ratings]
-    return task.id, task.prompt, task.format, task.domain, task.choices, task.schema, answers, ratings
+_POLL_SECONDS = 0.2
 
 
 async def run_jobs(
     team: Orchestrator, jobs: Iterable[Job], concurrency: int, read_ahead: int = 64
 ) -> AsyncGenerator[Outcome]:
-    """The outcome of every job, in order. An error that would fail every later row stops the batch."""
+    """The outcome of every placed job, in order. An error that would fail every later row stops the batch."""
     if not isinstance(concurrency, int) or concurrency < 1:
         raise InputError(f"concurrency must be a whole number from 1 up, not {concurrency!r}")
-    slots = asyncio.Semaphore(concurrency)
-    started: asyncio.Queue[asyncio.Task[Outcome] | None] = asyncio.Queue(concurrency * _WAITING_PER_SLOT)
-    unreported: deque[asyncio.Task[Outcome]] = deque()
-    failed = False
-
-    def finished(task: asyncio.Task[Outcome]) -> None:
-        nonlocal failed
-        failed = failed or task.cancelled() or task.exception() is not None
-        slots.release()
-
-    async def feed() -> None:
-        try:
-            async for job, known in _looked_up(team, iter(jobs), read_ahead):
-                await slots.acquire()
-                if failed:
-                    break
-                task = asyncio.create_task(_work(team, job, known, unreported[-1] if unreported else None))
-                task.add_done_callback(finished)
-                unreported.append(task)
-                await started.put(task)
-        finally:
-            if not (current := asyncio.current_task()) or not current.cancelling():
-                await started.put(None)
-
-    feeder = asyncio.create_task(feed())
+    run = _Run(team, concurrency)
+    feeder = asyncio.create_task(run.feed(iter(jobs), read_ahead))
     try:
-        while task := await started.get():
+        while task := await run.started.get():
             try:
                 outcome = await task
             except Exception:
-                await asyncio.wait(unreported)  # calls in flight are being paid for, so let them be stored
+                await run.finish_calls()
                 raise
-            unreported.popleft()
+            run.reported()
             yield outcome
         await feeder
     finally:
-        for each in (feeder, *unreported):
+        for each in (tasks := [feeder, *run.unreported, *run.watching]):
             each.cancel()
-        await asyncio.gather(feeder, *unreported, return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)
+        if run.claims:
+            run.claims.release()
 
 
-async def _looked_up(
-    team: Orchestrator, jobs: Iterator[Job], read_ahead: int
-) -> AsyncGenerator[tuple[Job, "Record | RowReceipts | None"]]:
-    # In a thread, since the rows may come from a pipe.
-    while chunk := await in_thread(lambda: list(islice(jobs, read_ahead))):
-        known = await team.journal.database.run(look_up, team, chunk) if team.config.store else {}
-        for job in chunk:
-            yield job, known.get(job.fingerprint)
+class _Run:
+    def __init__(self, team: Orchestrator, concurrency: int) -> None:
+        self.started: asyncio.Queue[asyncio.Task[Outcome] | None] = asyncio.Queue()
+        self.unreported: deque[asyncio.Task[Outcome]] = deque()
+        self.watching: list[asyncio.Task[None]] = []
+        self.claims: Claims | None = None
+        self._team = team
+        self._method = team.config.options.tuned_method
+        self._slots = asyncio.Semaphore(concurrency)
+        self._most_unreported = concurrency * _WAITING_PER_SLOT
+        self._has_room = asyncio.Event()
+        self._working: set[asyncio.Task[Outcome]] = set()
+        self._previous: asyncio.Task[Outcome] | None = None
+        self._elsewhere: list[tuple[Question, asyncio.Future[RowState]]] = []  # rows that another run has
+        self._failure: BaseException | None = None
+        self._amended = False
 
+    async def feed(self, jobs: Iterator[Job], read_ahead: int) -> None:
+        """Every row that is claimed gets started, so that two runs never wait for each other."""
+        try:
+            # In a thread, since the rows may come from a pipe.
+            while chunk := await in_thread(lambda: list(islice(jobs, read_ahead))):
+                states = iter(
+                    await self._claim([j.question for j in chunk if isinstance(j.question, Question)])
+                )
+                for job in chunk:
+                    state = next(states, None) if isinstance(job.question, Question) else None
+                    if state and state.taken:
+                        task = asyncio.create_task(self._await_other_run(job))
+                    else:
+                        await self._slots.acquire()
+                        if self._failure:
+                            return
+                        task = self._previous = self._start(self._work(job, state, self._previous))
+                    self.unreported.append(task)
+                    self.started.put_nowait(task)
+                while len(self.unreported) > self._most_unreported:
+                    self._has_room.clear()
+                    await self._has_room.wait()
+        finally:
+            self.started.put_nowait(None)
 
-def look_up(team: Orchestrator, jobs: Sequence[Job]) -> dict[str, "Record | RowReceipts"]:
-    """By fingerprint: each finished row's record, and each other row's receipts."""
-    fingerprints = [job.fingerprint for job in jobs if job.fingerprint]
-    done = team.journal.history.by_fingerprint(team.config.options.tuned_method.name, fingerprints)
-    return {**team.journal.receipts.open([each for each in fingerprints if each not in done]), **done}
+    def reported(self) -> None:
+        self.unreported.popleft()
+        self._has_room.set()
 
+    async def finish_calls(self) -> None:
+        """Calls in flight are being paid for, so let them be stored."""
+        if self._working:
+            await asyncio.wait(self._working)
 
-async def _work(
-    team: Orchestrator, job: Job, known: "Record | RowReceipts | None", previous: asyncio.Task[Outcome] | None
-) -> Outcome:
-    question = job.question
-    if isinstance(question, InputError):
-        return await _after(previous, Outcome(job, question))
-    if isinstance(known, Record):
-        if question.answers is not None:
-            await _after(previous, None)
-        return Outcome(job, await _with_new_truth(team, known, question.truth), resumed=True)
-    if problem := _problem_with(team, question):
-        return await _after(previous, Outcome(job, problem))
-    if question.answers is None:
-        await _wait_out_outage(team)
-        return Outcome(job, await team.answer(question, receipts=known))
-    # Given answers are decided in input order, so that the result does not depend on timing.
-    return Outcome(job, await team.answer(question, receipts=known, turn=partial(_after, previous, None)))
+    def _start(self, work: Coroutine[Any, Any, Outcome]) -> asyncio.Task[Outcome]:
+        def finished(task: asyncio.Task[Outcome]) -> None:
+            self._failure = self._failure or (
+                asyncio.CancelledError() if task.cancelled() else task.exception()
+            )
+            self._working.discard(task)
+            self._slots.release()
+
+        self._working.add(task := asyncio.create_task(work))
+        task.add_done_callback(finished)
+        return task
+
+    async def _claim(self, questions: Sequence[Question]) -> "list[RowState]":
+        if self._team.config.store is None or not questions:
+            return []
+        log = self._team.log
+        if self.claims is None:
+            from weighin.store.claims import Claims
+
+            reputation = await in_thread(partial(log.reputation, self._method))
+            await in_thread(reputation.exact)  # so that the result does not depend on timing
+            self.claims = Claims(log.commits, log.receipts, reputation.ledger)
+        rows = [(each.place, each.task) for each in questions if each.place]
+        return await log.commits.write(partial(self.claims.take, rows=rows))
+
+    async def _await_other_run(self, job: Job) -> Outcome:
+        assert isinstance(job.question, Question)
+        if not self.watching:
+            logging.getLogger("weighin").warning("Another run is asking some of these rows; they are shared")
+            self.watching.append(asyncio.create_task(self._watch()))
+        self._elsewhere.append((job.question, freed := asyncio.get_running_loop().create_future()))
+        state = await freed
+        await self._slots.acquire()
+        if self._failure:
+            self._slots.release()
+            raise self._failure
+        return await self._start(self._work(job, state, None))
+
+    async def _watch(self) -> None:
+        """A row comes free when the other run decides it, stops or dies."""
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            waiting, self._elsewhere = self._elsewhere, []
+            try:
+                if self._failure:
+                    raise self._failure
+                states = await self._claim([question for question, _ in waiting])
+            except Exception as error:
+                for _, freed in waiting:
+                    freed.set_exception(error)
+                continue
+            for (question, freed), state in zip(waiting, states, strict=True):
+                if state.taken:
+                    self._elsewhere.append((question, freed))
+                else:
+                    freed.set_result(state)
+
+    async def _work(
+        self, job: Job, state: "RowState | None", previous: asyncio.Task[Outcome] | None
+    ) -> Outcome:
+        question, team = job.question, self._team
+        if isinstance(question, InputError):
+            await _after(previous)
+            return Outcome(job, question)
+        place = question.place
+        assert place
+        # Given answers are decided in input order, so that the result does not depend on timing.
+        previous = None if question.answers is None else previous
+        if state and state.finished:
+            await _after(previous)
+            return Outcome(job, await self._with_new_truth(state.finished, question.truth), resumed=True)
+        if state and state.failure and (said := state.failure.feedback) and said.given_by != "row":
+            question = replace(question, truth=said.truth, truth_given_by="person")
+        receipts = None
+        if state:
+            receipts = team.log.receipts.open(place.fingerprint, state.paid, question.task.id, question.user)
+        if question.answers is None:
+            await _wait_out_outage(team)
+        try:
+            return Outcome(
+                job, await team.answer(question, receipts=receipts, turn=partial(self._turn, previous))
+            )
+        except TooSlow as error:
+            if self.claims:
+                self.claims.give_up(place)
+            await _after(previous)
+            return Outcome(job, error)
+
+    async def _turn(self, previous: asyncio.Task[Outcome] | None) -> None:
+        await _after(previous)
+        if self._amended:
+            self._amended = False
+            await self._team.log.recall(self._method)
+
+    async def _with_new_truth(self, record: Record, truth: Any) -> Record:
+        """Feed back a truth that is new in the row. An unchanged one never undoes a correction."""
+        if truth is None:
+            return record
+        truth, log = as_json(truth, record.round.task.format), self._team.log
+        if record.feedback and record.feedback.given_by == "row" and record.feedback.truth == truth:
+            return record
+        for each in reversed(await log.read(log.reader.feedback, record)):
+            if each and each.given_by != "person" and each.truth == truth:
+                return record
+            if each and each.given_by == "row":
+                break
+        try:
+            record = await self._team.feed_back(record, truth=truth, given_by="row")
+        except InputError as error:
+            return replace(record, truth_problem=str(error))
+        self._amended = True
+        return record
 
 
 async def _wait_out_outage(team: Orchestrator) -> None:
     """While every agent rests, rows would fail by the thousand each second."""
-    while True:
+    while all(member.resting[0] for member in team.members.values()):
         rests = {name: member.resting for name, member in team.members.items()}
         wait = min(seconds for seconds, _ in rests.values())
-        if not wait:
-            return
         if wait > _LONGEST_PAUSE_SECONDS:
             causes = "; ".join(f"{name}: {cause}" for name, (_, cause) in rests.items())
             raise WeighinError(f"every agent keeps failing ({causes}); fix that, and run the batch again")
         await asyncio.sleep(wait)
 
 
-async def _after(previous: asyncio.Task[Outcome] | None, value: T) -> T:
+async def _after(previous: asyncio.Task[Outcome] | None) -> None:
     if previous and not previous.done():
         await asyncio.wait([previous])
-    return value
-
-
-def _problem_with(team: Orchestrator, question: Question) -> InputError | None:
-    try:
-        with unconfined(team.config.unconfined_code):
-            find_format(question.task.format).check(question.task)
-    except InputError as error:
-        return error
-    return None
-
-
-async def _with_new_truth(team: Orchestrator, record: Record, truth: Any) -> Record:
-    """Feed back a truth that was added or changed since, but never undo a later correction."""
-    if truth is None:
-        return record
-    truth, journal = as_json(truth, record.round.task.format), team.journal
-    if record.feedback:
-        if record.feedback.truth == truth:
-            return record
-        if any(each.truth == truth for each in await journal.database.run(journal.history.feedback, record)):
-            return record
-    try:
-        return await team.feed_back(record, truth=truth)
-    except InputError as error:
-        notes = (*record.decision.notes, f"{TRUTH_NOT_USED}{error}")
-        return replace(record, decision=replace(record.decision, notes=tuple(dict.fromkeys(notes))))

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from weighin.core import Usage
+from weighin.core import Decision, Usage
+from weighin.core.record import Record
 from weighin.engine.grading import team_grade
-from weighin.store.record import Record
 
 
 @dataclass
@@ -23,8 +23,8 @@ class Summary:
     def rows(self) -> int:
         return self.statuses.total()
 
-    def add(self, record: Record, *, resumed: bool) -> None:
-        decision, feedback = record.decision, record.feedback
+    def add(self, record: Record, decision: Decision, *, resumed: bool) -> None:
+        feedback = record.feedback
         self.statuses[decision.status] += 1
         self.resumed += resumed
         if not resumed:

@@ -13,8 +13,11 @@ from weighin.cli.agents import agents
 from weighin.cli.ask import ask
 from weighin.cli.decide import decide
 from weighin.cli.explain import explain
+from weighin.cli.export import export
 from weighin.cli.feedback import feedback
+from weighin.cli.forget import forget
 from weighin.cli.init import init
+from weighin.cli.rename import rename
 from weighin.cli.run import run
 from weighin.cli.serve import serve
 from weighin.cli.terminal import NoticeHandler, complain
@@ -33,6 +36,9 @@ app.command()(decide)
 app.command()(feedback)
 app.command()(agents)
 app.command()(explain)
+app.command()(export)
+app.command()(forget)
+app.command()(rename)
 app.command()(serve)
 app.command()(init)
 app.add_typer(bench.app, name="bench")

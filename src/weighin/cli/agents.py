@@ -3,7 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from weighin.cli import options as o
 from weighin.cli.terminal import print_table, safe
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def agents(
-    method: o.MethodName = None,
+    method: Annotated[str | None, Option("--method", help="By default the team's own.")] = None,
     domain: o.Domain = None,
     config: o.ConfigFile = None,
     store: o.Store = None,

@@ -10,6 +10,7 @@ from weighin.cli import options as o
 from weighin.core import WeighinError
 
 
+@o.with_options()
 def ask(
     question: Annotated[str, Argument(help="The question; - reads it from standard input.")],
     format: o.FormatName = None,
@@ -17,15 +18,10 @@ def ask(
     schema: o.Schema = None,
     domain: o.Domain = None,
     id: Annotated[str | None, Option("--id", help="Your own id for the decision.")] = None,
-    method: o.MethodName = None,
-    rounds: o.Rounds = None,
-    debate: o.Debate = None,
-    care: o.Care = None,
-    k: o.TeamSize = None,
-    min_confidence: o.MinConfidence = None,
+    user: Annotated[str | None, Option("--user", help="Whose question it is, for `weighin forget`.")] = None,
+    *,
+    options: o.Flags,
     budget: o.Budget = None,
-    budget_per_question: o.QuestionBudget = None,
-    seed: o.Seed = None,
     unconfined_code: o.Unconfined = False,
     config: o.ConfigFile = None,
     store: o.Store = None,
@@ -39,22 +35,11 @@ def ask(
     from weighin.engine.question import question_from_row
     from weighin.orchestrator import Orchestrator
 
-    settings = o.configure(
-        config,
-        store,
-        method=method,
-        rounds=rounds,
-        debate=debate,
-        care=care,
-        k=k,
-        min_confidence=min_confidence,
-        budget=budget,
-        budget_per_question=budget_per_question,
-        seed=seed,
-        unconfined_code=unconfined_code,
-    )
+    settings = o.configure(config, store, options, budget=budget, unconfined_code=unconfined_code)
     prompt = sys.stdin.buffer.read().decode("utf-8-sig", "replace").rstrip() if question == "-" else question
-    asked = question_from_row({"prompt": prompt, "id": id, **o.task_fields(format, choices, schema, domain)})
+    asked = question_from_row(
+        {"prompt": prompt, "id": id, "user": user, **o.task_fields(format, choices, schema, domain)}
+    )
     mention_default_team(settings)
     with closing(Orchestrator(settings)) as team:
         record = asyncio.run(team.answer(asked))

@@ -11,20 +11,22 @@ from pathlib import Path
 
 from typer import Exit
 
-from weighin.batch.runner import Job, Outcome, fingerprinted, run_jobs
+from weighin.batch.jobs import Job, Outcome, placed
+from weighin.batch.runner import run_jobs
 from weighin.batch.summary import Summary
 from weighin.cli.progress import Progress
 from weighin.cli.show import brief_line, describe_usage, show_decision, summary_lines
 from weighin.cli.terminal import complain, counted, notice, one_line
 from weighin.config import Config
-from weighin.core import InputError
+from weighin.core import Decision, InputError
+from weighin.core.record import Record
 from weighin.engine.question import question_from_row
-from weighin.files.results import ResultFile, json_line
+from weighin.files.columns import plain
+from weighin.files.results import ResultFile, json_row
 from weighin.files.source import FileError, located
 from weighin.files.tasks import FileRow, Layout, Reading, read_rows
-from weighin.orchestrator import TRUTH_NOT_USED, Orchestrator
+from weighin.orchestrator import Orchestrator
 from weighin.runtime.sandbox import unconfined
-from weighin.store.record import Record
 
 
 @dataclass
@@ -63,13 +65,13 @@ class FileBatch:
             raise InputError(f"{located(self.file)}: there are no rows; add one, with a prompt")
 
     def estimate(self) -> None:
-        from weighin.batch.estimate import estimate
+        from weighin.batch.dry_run import estimate
         from weighin.store.database import missing_file
 
         config = self.config.but(store="sqlite://") if missing_file(self.config.store or "") else self.config
         with closing(Orchestrator(config)) as team:
             found = asyncio.run(
-                estimate(team, fingerprinted(filter(self._is_good, self._jobs()), team, self.name))
+                estimate(team, filter(self._is_good, placed(self._jobs(), config, self.name)))
             )
         if self.as_json:
             print(json.dumps(asdict(found)))
@@ -77,14 +79,14 @@ class FileBatch:
             print(f"{counted(found.rows, 'row')} to ask, {found.finished:,} finished. Nothing was called.")
             print(f"If the agents always agree: {describe_usage(found.agreeing)}")
             print(f"If they never do: {describe_usage(found.disagreeing)}")
-            print("Replies are taken to be 300 tokens long, or max_tokens. Reasoning models write far more.")
+            print("Replies are taken to be as long as each agent's have been; a new agent's, 300 tokens.")
         if found.unpriced:
             notice(f"No price is known for {', '.join(found.unpriced)}; set `price` in the config.")
         if self.problems:
             raise Exit(1)
 
     def _outcomes(self, team: Orchestrator, concurrency: int, cluster: str | None) -> AsyncGenerator[Outcome]:
-        jobs = fingerprinted(self._jobs(), team, self.name)
+        jobs = placed(self._jobs(), self.config, self.name)
         if cluster:
             from weighin.batch.cluster import run_on_cluster
 
@@ -106,8 +108,16 @@ class FileBatch:
     def _job(self, source: FileRow) -> Job:
         if isinstance(source.row, InputError):
             return Job(source.row, source)
+        # These two stay the user's own columns as well, so they are taken here.
+        unused = {
+            name: value
+            for name, value in source.cells.items()
+            if source.layout and name not in source.layout.agents
+        }
+        about = {plain(name): value for name, value in unused.items() if plain(name) in ("user", "metadata")}
         try:
-            return Job(question_from_row(source.row, answered=self.reading.answered), source)
+            question = question_from_row(about | source.row, answered=self.reading.answered)
+            return Job(question, source, source.cells)
         except InputError as error:
             return Job(error, source)
 
@@ -130,19 +140,21 @@ class FileBatch:
                 if isinstance(record, InputError):
                     self._problem(source, str(record))
                 else:
-                    self._write(source, record, results)
-                    summary.add(record, resumed=outcome.resumed)
+                    self._write(source, record, decision := record.decision, results)
+                    summary.add(record, decision, resumed=outcome.resumed)
                     self._check(source, record)
                 progress.advance(summary.usage.cost, quick=outcome.resumed)
 
-    def _write(self, source: FileRow, record: Record, results: ResultFile | None) -> None:
+    def _write(self, source: FileRow, record: Record, decision: Decision, results: ResultFile | None) -> None:
         assert source.layout
         if results:
             results.write(record, source.cells, ragged=source.layout.typed)
         if self.as_json:
             used = source.layout.used
             print(
-                json_line(record.decision, {name: v for name, v in source.cells.items() if name not in used})
+                json.dumps(
+                    json_row(decision, {name: v for name, v in source.cells.items() if name not in used})
+                )
             )
         elif self.verbose:
             print(f"── {one_line(record.round.task.prompt)}")
@@ -153,13 +165,12 @@ class FileBatch:
         sys.stdout.flush()
 
     def _check(self, source: FileRow, record: Record) -> None:
-        decision = record.decision
-        if record.round.nobody_replied and decision.agents and not self.reading.answered:
-            causes = "; ".join(f"{vote.name}: {vote.error}" for vote in decision.agents)
+        round = record.round
+        if round.nobody_replied and round.proposals and not self.reading.answered:
+            causes = "; ".join(f"{proposal.agent}: {proposal.error}" for proposal in round.proposals)
             self._problem(source, f"every agent failed ({causes}); run the same command to ask it again")
-        for note in decision.notes:
-            if note.startswith(TRUTH_NOT_USED) and record.feedback is None:
-                self._problem(source, note)
+        if record.truth_problem and record.feedback is None:
+            self._problem(source, f"truth not used: {record.truth_problem}")
 
     def _is_good(self, job: Job) -> bool:
         if isinstance(job.question, InputError):

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from weighin.cli import options as o
 
 
+@o.with_options("method", "min_confidence", "seed")
 def decide(
     file: Annotated[Path, Argument(help="Rows with answers, or a wide or long table; - is standard input.")],
     output: o.Output = None,
@@ -21,9 +22,8 @@ def decide(
     choices: o.Choices = None,
     schema: o.Schema = None,
     domain: o.Domain = None,
-    method: o.MethodName = None,
-    min_confidence: o.MinConfidence = None,
-    seed: o.Seed = None,
+    *,
+    options: o.Flags,
     unconfined_code: o.Unconfined = False,
     concurrency: o.Concurrency = 1,
     batch: o.Batch = "",
@@ -39,15 +39,7 @@ def decide(
     from weighin.cli.batch import FileBatch
     from weighin.files.tasks import Reading
 
-    settings = o.configure(
-        config,
-        store,
-        keep=False,
-        method=method,
-        min_confidence=min_confidence,
-        seed=seed,
-        unconfined_code=unconfined_code,
-    )
+    settings = o.configure(config, store, options, keep=False, unconfined_code=unconfined_code)
     defaults = o.task_fields(format, choices, schema, domain)
     reading = Reading(True, template, truth_column, tuple(agents or ()), sheet, defaults)
     FileBatch(settings, file, reading, batch, None, output, as_json, verbose).run(concurrency)

@@ -19,14 +19,16 @@ _MEANINGS = {
 }
 
 
+@o.with_options("budget_per_question")
 def explain(
-    id: Annotated[str, Argument(help="The decision's id.")],
+    id: Annotated[str, Argument(help="The decision's id or ref.")],
     by: Annotated[
         str, Option("--by", help="vote or shapley, which are free; introspec or exact, which call models.")
     ] = "vote",
     agent: Annotated[str | None, Option("--agent", help="Leave out only this agent.")] = None,
     budget: o.Budget = None,
-    budget_per_question: o.QuestionBudget = None,
+    *,
+    options: o.Flags,
     unconfined_code: o.Unconfined = False,
     config: o.ConfigFile = None,
     store: o.Store = None,
@@ -39,12 +41,10 @@ def explain(
     from weighin import attribution
     from weighin.orchestrator import Orchestrator
 
-    settings = o.configure(
-        config, store, budget=budget, budget_per_question=budget_per_question, unconfined_code=unconfined_code
-    )
+    settings = o.configure(config, store, options, budget=budget, unconfined_code=unconfined_code)
     o.require_store(settings, id)
     with closing(Orchestrator(settings)) as team:
-        explanation = asyncio.run(attribution.explain(team, team.journal.history.find(id), by, agent))
+        explanation = asyncio.run(attribution.explain(team, team.log.reader.find(id), by, agent))
     if as_json:
         print(json.dumps(explanation.to_dict()))
     else:

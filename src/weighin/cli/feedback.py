@@ -1,8 +1,10 @@
 """`weighin feedback`"""
 
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -11,18 +13,19 @@ from weighin.cli.terminal import complain, counted, notice, one_line, safe
 from weighin.core import InputError
 
 if TYPE_CHECKING:
+    from weighin.core.record import Record
     from weighin.orchestrator import Orchestrator
-    from weighin.store.record import Record
 
 
 def feedback(
-    id: Annotated[str | None, Argument(help="The decision's id.")] = None,
+    id: Annotated[str | None, Argument(help="The decision's id or ref.")] = None,
     truth: Annotated[str | None, Option("--truth", help="The right answer.")] = None,
     correct: Annotated[
         bool | None, Option("--correct/--wrong", help="Only say whether the team's answer was right.")
     ] = None,
+    retract: Annotated[bool, Option("--retract", help="Take back the feedback on this decision.")] = False,
     file: Annotated[
-        Path | None, Option("--file", help="Many truths: a file with id and truth columns.")
+        Path | None, Option("--file", help="Many truths: a file with ref or id, and truth columns.")
     ] = None,
     truth_column: o.TruthColumn = None,
     sheet: o.Sheet = None,
@@ -37,15 +40,17 @@ def feedback(
 
     from weighin.orchestrator import Orchestrator
 
-    if (id is None) == (file is None) or (file is None) != (truth is not None or correct is not None):
-        raise InputError("give an ID with --truth, --correct or --wrong; or give --file alone")
+    if (id is None) == (file is None) or (file is None) != (
+        truth is not None or correct is not None or retract
+    ):
+        raise InputError("give an ID with --truth, --correct, --wrong or --retract; or give --file alone")
     settings = o.configure(config, store, unconfined_code=unconfined_code)
     o.require_store(settings, id)
     with closing(Orchestrator(settings)) as team:
         if file is not None:
             raise Exit(1 if asyncio.run(_from_file(team, file, truth_column, sheet, as_json)) else 0)
         record = asyncio.run(
-            team.feed_back(team.journal.history.find(id or ""), truth=truth, correct=correct)
+            team.feed_back(team.log.reader.find(id or ""), truth=truth, correct=correct, retract=retract)
         )
         _show(team, record, as_json)
 
@@ -58,56 +63,69 @@ async def _from_file(
     from weighin.files.truths import read_truths
 
     fed = problems = 0
-    earliest: dict[str, Record] = {}  # by method, of those whose feedback changed
+    methods = set()
     try:
         for source in read_truths(file, column, sheet):
             try:
                 if isinstance(source.row, InputError):
                     raise source.row
-                before = await team.find(source.row["id"])
-                record = await team.feed_back(before, truth=source.row["truth"])
+                record = await team.feed_back(await _find(team, source.row), truth=source.row["truth"])
             except InputError as error:
                 problems += 1
                 complain(f"{located(file, source.line)}: {error}")
                 continue
             fed += 1
-            if record.feedback != before.feedback:
-                first = earliest.get(record.decision.method, record)
-                earliest[record.decision.method] = min(first, record, key=lambda each: each.position)
+            methods.add(record.method)
             if as_json:
                 print(json.dumps(_outcome(record)))
     except FileError as error:
         problems += 1
         complain(f"{located(file, error.line)}: {error}")
-    for name, record in earliest.items():
-        team.journal.relearn_if_settled(team.method_named(name), record)
+    for name, method in team.stored_methods().items():
+        if name in methods:  # or the next process would, beside its decisions
+            team.log.reputation(method).exact()
     notice(f"Fed back {counted(fed, 'truth')}.")
     return problems
+
+
+async def _find(team: "Orchestrator", row: Mapping[str, Any]) -> "Record":
+    """By its ref. A file that was decided into another store still has its ids."""
+    from weighin.store.reader import UnknownDecision
+
+    with suppress(UnknownDecision):
+        if row["ref"]:
+            return await team.find(row["ref"])
+    return await team.find(row["id"])
 
 
 def _outcome(record: "Record") -> dict[str, object]:
     from weighin.engine.grading import team_grade
 
-    return {"id": record.decision.id, "answer": record.decision.answer, "grade": team_grade(record)}
+    return {"id": record.id, "answer": record.decision.answer, "grade": team_grade(record), "ref": record.ref}
 
 
 def _show(team: "Orchestrator", record: "Record", as_json: bool) -> None:
     from weighin.runtime.sandbox import unconfined
+    from weighin.store.renames import renamed
 
     with unconfined(team.config.unconfined_code):
         outcome = _outcome(record)
     if as_json:
         print(json.dumps(outcome))
         return
-    decision, method = record.decision, team.method_named(record.decision.method)
-    verdict = {0: "wrong", 1: "right"}.get(outcome["grade"], "partly right")  # type: ignore[call-overload]
-    said = (
-        "gave no answer"
-        if decision.answer is None
-        else f"said {one_line(decision.answer, 60)}, which was {verdict}"
-    )
-    print(f"Noted. The team {said}.")
-    state = team.journal.state(method)
-    for vote in decision.agents:
-        reputation = method.standing(state, vote.name, decision.domain).reputation
-        print(f"  {safe(vote.name)}: reputation now {reputation:.2f}")
+    decision, method = record.decision, team.method_named(record.method)
+    graded = {0: "wrong", 1: "right"}.get(outcome["grade"], "partly right")  # type: ignore[call-overload]
+    if record.feedback is None:
+        print("Taken back.")
+    elif decision.answer is None:
+        print("Noted. The team gave no answer.")
+    else:
+        print(f"Noted. The team said {one_line(decision.answer, 60)}, which was {graded}.")
+    reputation = team.log.reputation(method)
+    state = reputation.recall().state
+    if reputation.behind:
+        print("It is an old decision, so reputation takes longer to follow; `weighin agents` waits for that.")
+        return
+    for vote in renamed(record, team.log.reader.renames(record.ledger)).decision.agents:
+        now = method.standing(state, vote.name, decision.domain).reputation
+        print(f"  {safe(vote.name)}: reputation now {now:.2f}")

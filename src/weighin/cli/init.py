@@ -18,6 +18,7 @@ timeout = {timeout}   # seconds for one agent's answer, retries included
 # min_confidence = 0.8   # abstain below this
 # budget = 5.00   # US dollars in all
 # budget_per_question = 0.05
+# retain_days = 30   # erase the text of older decisions
 """
 
 _MORE_AGENTS = """
@@ -39,7 +40,7 @@ def init(
 ) -> None:
     """Write a commented weighin.toml, with a team for the provider keys in your environment."""
     from weighin.config import CONFIG_FILE, DEFAULT_STORE
-    from weighin.methods import DEFAULT_METHOD
+    from weighin.options import Options
     from weighin.providers import EMBEDDED_TEAM, PROVIDERS
 
     path = config or CONFIG_FILE
@@ -51,7 +52,7 @@ def init(
         {"name": each.name, "model": f"{each.name}:{each.default_model}", "api_key_env": each.api_key_env}
         for each in found
     ] or [{"name": agent.name, "model": agent.model} for agent in EMBEDDED_TEAM]
-    text = _SETTINGS.format(method=DEFAULT_METHOD, store=DEFAULT_STORE, timeout=60 if found else 600)
+    text = _SETTINGS.format(method=Options.method, store=DEFAULT_STORE, timeout=60 if found else 600)
     if not found:
         text += "\n# Three small models that run on this machine. They are only for trying things out."
     for agent in agents:

@@ -1,12 +1,16 @@
 """Options that several commands share."""
 
 import json
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from typer import Option
 
 from weighin.core import InputError
+from weighin.options import Options
 
 if TYPE_CHECKING:
     from weighin.config import Config
@@ -14,17 +18,7 @@ if TYPE_CHECKING:
 ConfigFile = Annotated[Path | None, Option("--config", help="The team's config. [default: ./weighin.toml]")]
 Store = Annotated[str | None, Option("--store", help="A SQLite file, or a sqlite:// or postgresql:// URL.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON, an object a line.")]
-MethodName = Annotated[str | None, Option("--method", help="auto, majority, drf, minirep, debate, ...")]
-Rounds = Annotated[int | None, Option("--rounds", help="Debate rounds after the opening one.")]
-Debate = Annotated[
-    str | None, Option("--debate", help="When to run those rounds: always, until-agreed or if-split.")
-]
-Care = Annotated[float | None, Option("--care", help="For auto: from 0 (cheapest) to 1 (ask everyone).")]
-TeamSize = Annotated[int | None, Option("--k", help="For drf: how many agents to ask.")]
-MinConfidence = Annotated[float | None, Option("--min-confidence", help="Abstain below this, from 0 to 1.")]
 Budget = Annotated[float | None, Option("--budget", help="The most that the team may spend in all, in USD.")]
-QuestionBudget = Annotated[float | None, Option("--budget-per-question", help="The most for one question.")]
-Seed = Annotated[int | None, Option("--seed", help="Fixes tie-breaks and sampling of agents.")]
 Unconfined = Annotated[
     bool, Option("--unconfined-code", help="Run model-written code even where there is no sandbox.")
 ]
@@ -52,14 +46,46 @@ Concurrency = Annotated[int, Option("--concurrency", min=1, max=10_000, help="Ro
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Show each agent's answer, weight and reason.")]
 
 
+Flags: TypeAlias = dict[str, Any]
+"""The values of the flags that `with_options` adds, by their option's name."""
+
+
+def with_options(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Put a flag for each of these `Options`, or for all, in the place of a command's parameter `options`."""
+    specs = {name: spec for name, spec in Options.specs().items() if name in names or not names}
+    flags = [
+        Parameter(
+            name,
+            Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[spec.kind | None, Option(f"--{name.replace('_', '-')}", help=spec.meaning)],
+        )
+        for name, spec in specs.items()
+    ]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            options = {name: given.pop(name) for name in specs}
+            command(**given, options=options)
+
+        own = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(command).parameters.values()]
+        parameters = [new for each in own for new in (flags if each.name == "options" else [each])]
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
+
+
 def configure(
     file: Path | None,
     store: str | None,
+    options: Flags | None = None,
     *,
     keep: bool = True,
     budget: float | None = None,
     unconfined_code: bool = False,
-    **options: Any,
 ) -> "Config":
     """The config file's settings with the flags over them. `keep` falls back on the default store."""
     from weighin.config import DEFAULT_STORE, load_config
@@ -69,7 +95,7 @@ def configure(
         store=store or config.store or (DEFAULT_STORE if keep else None),
         budget=budget,
         unconfined_code=unconfined_code or None,
-        options=config.options.but(**options),
+        options=config.options.but(**options or {}),
     )
 
 

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from weighin.cli import options as o
 
 
+@o.with_options()
 def run(
     file: Annotated[Path, Argument(help="Tasks as JSON Lines, JSON, CSV, TSV or xlsx; - is standard input.")],
     output: o.Output = None,
@@ -19,15 +20,9 @@ def run(
     choices: o.Choices = None,
     schema: o.Schema = None,
     domain: o.Domain = None,
-    method: o.MethodName = None,
-    rounds: o.Rounds = None,
-    debate: o.Debate = None,
-    care: o.Care = None,
-    k: o.TeamSize = None,
-    min_confidence: o.MinConfidence = None,
+    *,
+    options: o.Flags,
     budget: o.Budget = None,
-    budget_per_question: o.QuestionBudget = None,
-    seed: o.Seed = None,
     unconfined_code: o.Unconfined = False,
     concurrency: o.Concurrency = 8,
     cluster: Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="A Dask scheduler.")] = None,
@@ -43,20 +38,7 @@ def run(
     from weighin.cli.show import mention_default_team
     from weighin.files.tasks import Reading
 
-    settings = o.configure(
-        config,
-        store,
-        method=method,
-        rounds=rounds,
-        debate=debate,
-        care=care,
-        k=k,
-        min_confidence=min_confidence,
-        budget=budget,
-        budget_per_question=budget_per_question,
-        seed=seed,
-        unconfined_code=unconfined_code,
-    )
+    settings = o.configure(config, store, options, budget=budget, unconfined_code=unconfined_code)
     defaults = o.task_fields(format, choices, schema, domain)
     reading = Reading(template=template, truth_column=truth_column, sheet=sheet, defaults=defaults)
     work = FileBatch(settings, file, reading, batch, limit, output, as_json, verbose)

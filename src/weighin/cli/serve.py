@@ -13,6 +13,7 @@ from weighin.core import InputError
 _KEY_VARIABLE = "WEIGHIN_API_KEY"
 
 
+@o.with_options()
 def serve(
     host: Annotated[
         str, Option("--host", help=f"Any address but loopback needs an API key in {_KEY_VARIABLE}.")
@@ -29,11 +30,9 @@ def serve(
     ] = False,
     config: o.ConfigFile = None,
     store: o.Store = None,
-    method: o.MethodName = None,
-    rounds: o.Rounds = None,
+    *,
+    options: o.Flags,
     budget: o.Budget = None,
-    budget_per_question: o.QuestionBudget = None,
-    seed: o.Seed = None,
 ) -> None:
     """Serve the team as an OpenAI-compatible API, with a dashboard."""
     from weighin.orchestrator import Orchestrator
@@ -41,15 +40,7 @@ def serve(
     from weighin.server.settings import Settings
 
     settings = Settings(_read_key(host), concurrency, allow_code, tuple(alias or ()))
-    configured = o.configure(
-        config,
-        store,
-        budget=budget,
-        method=method,
-        rounds=rounds,
-        budget_per_question=budget_per_question,
-        seed=seed,
-    )
+    configured = o.configure(config, store, options, budget=budget)
     with closing(Orchestrator(configured)) as team:
         Server(
             team, settings, host, port, lambda url: notice(f"Dashboard at {url} and API at {url}/v1")

@@ -7,9 +7,9 @@ from weighin.cli.terminal import console, counted, notice, one_line, print_table
 from weighin.config import Config
 from weighin.core import Usage
 from weighin.core.money import dollars
+from weighin.core.record import Record
 from weighin.files.columns import as_text
-from weighin.files.results import chosen_option
-from weighin.store.record import Record
+from weighin.files.results import option_behind
 
 _AGENTS_IN_SUMMARY = 12
 
@@ -86,7 +86,8 @@ def _short(answer: object, width: int) -> str:
 
 
 def _answer_in_words(record: Record) -> str:
-    answer, option = record.decision.answer, chosen_option(record)
-    if answer is None:
-        return "No answer"
-    return f"{answer}: {option}" if option else as_text(answer)
+    answer, option = record.answer.value, option_behind(record.answer.value, record.round.task)
+    words = f"{answer}: {option}" if option else as_text(answer)
+    if record.answer.accepted:
+        return words
+    return "No answer" if answer is None else f"No answer (it would suggest {one_line(words, 60)})"

@@ -4,7 +4,10 @@ from hashlib import blake2b
 from random import Random
 
 
+def seed_of(*parts: object) -> int:
+    """A number that depends only on `parts`. (`hash` would differ between processes.)"""
+    return int.from_bytes(blake2b(ascii(parts).encode(), digest_size=8).digest())
+
+
 def seeded(*parts: object) -> Random:
-    """A generator that depends only on `parts`. (`hash` would differ between processes.)"""
-    digest = blake2b(ascii(parts).encode(), digest_size=8).digest()
-    return Random(int.from_bytes(digest))
+    return Random(seed_of(*parts))

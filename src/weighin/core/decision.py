@@ -27,7 +27,7 @@ class Decision:
 
     id: str
     answer: Any
-    text: str | None  # the reply of `agent`
+    text: str | None  # the reply of `agent`, or the answer in words if it was voted in parts
     agent: str | None  # a member that gave the answer, or the nearest one to an answer voted in parts
     confidence: float
     status: Literal["ok", "degraded", "no_answer"]
@@ -37,6 +37,10 @@ class Decision:
     format: str = ""
     domain: str = ""
     notes: tuple[str, ...] = ()
+    ref: str = field(default="", compare=False)  # unique, unlike `id`, and never reused
+    suggestion: Mapping[str, Any] | None = None  # the `answer` and `confidence` that an abstention held back
+    user: str | None = None
+    metadata: Any = None
 
     def to_dict(self) -> dict[str, Any]:
         """The decision as JSON values, as `--json` prints it."""

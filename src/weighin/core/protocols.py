@@ -54,6 +54,7 @@ class Seat:
     name: str
     group: str = ""
     cost: float | None = None  # its bid, or the expected price of its answer; None if unknown
+    seconds: float | None = None  # that its answers have been taking; None before its first
 
 
 class Selector(Protocol):

@@ -28,6 +28,13 @@ class Proposal:
     kept: str | None = None  # why it is carried over from the layer before
 
     @property
+    def remarks(self) -> tuple[str, ...]:
+        """All that people should know of it, in words."""
+        cut_off = self.truncated and "cut off at its token limit"
+        kept = self.kept and f"kept its last answer: {self.kept}"
+        return tuple(each for each in (self.error, cut_off, *self.notes, kept) if each)
+
+    @property
     def clone_group(self) -> str:
         return self.group or self.agent
 
@@ -107,3 +114,4 @@ class Truth:
     """
 
     grades: Mapping[str, float]
+    composed: float | None = None  # the grade of the team's answer, if it was voted in parts and has no key

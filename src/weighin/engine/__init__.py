@@ -1,1 +1,1 @@
-"""The one pipeline: select, propose, gather evidence, decide."""
+"""The one engine. Live questions, given answers, dry runs and replays all run `loop.decide`."""

@@ -1,23 +1,27 @@
 """Budgets: the most that a call can cost is reserved before it, and the real cost settled after."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Protocol, TypeAlias
 
 from weighin.core import BudgetError
 from weighin.core.money import ROUNDING, dollars
 
-Settle: TypeAlias = Callable[[float], Awaitable[None]]
+Settle: TypeAlias = Callable[[float], None]
 """Ends a reservation, given what the call really cost."""
 
 
 class Budget(Protocol):
+    is_total: bool  # of the team, and not of one question
+
     async def reserve(self, amount: float) -> Settle:
         """Set `amount` aside, waiting while calls in flight hold it. Raise `BudgetError` if it is spent."""
 
 
 class QuestionBudget:
     """The most that one question may cost."""
+
+    is_total = False
 
     def __init__(self, limit: float) -> None:
         self._limit = limit
@@ -39,7 +43,7 @@ class QuestionBudget:
             await self._settled.wait()
         self._held += amount
 
-        async def settle(cost: float) -> None:
+        def settle(cost: float) -> None:
             self._held -= amount
             self._spent += cost
             self._settled.set()

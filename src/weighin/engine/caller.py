@@ -1,19 +1,26 @@
-"""One question's access to models."""
+"""One question's access to the world: its models, its budgets, and the reading of what they say."""
 
 import asyncio
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from functools import partial
+from math import isfinite
+from typing import Any, Protocol, TypeVar
 
-from weighin.core import BudgetError, CallError, Message, Proposal, Reply, Request, Round, Task, Usage
+from weighin.core import BudgetError, CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
+from weighin.core.events import Asked, Event, Listener, Replied
+from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.budget import Budget, Settle
-from weighin.formats import find_format, read_round
+from weighin.engine.grading import feedback_from_truth
+from weighin.engine.memory import Memory
+from weighin.formats import TooSlow, find_format, read_round, read_round_soon
 from weighin.formats.prompting import answer_prompt
-from weighin.providers import Member
+from weighin.methods.steps.base import Step
+from weighin.providers import Member, in_thread
 
-CUT_OFF = "cut off at its token limit"
+T = TypeVar("T")
 
 
 class Receipts(Protocol):
@@ -30,27 +37,41 @@ class Receipts(Protocol):
 
 @dataclass
 class Caller:
-    """The agents that a question may call. Every call is budgeted, timed and counted here."""
+    """The agents that a question may call. Every call is budgeted, timed and counted here.
+
+    A dry run and a replay are subclasses, which take their replies from elsewhere.
+    """
 
     members: Mapping[str, Member] = field(default_factory=dict)  # empty when the answers were given
     verifier: Member | None = None
-    rounds: int = 0
     timeout: float | None = None  # None leaves it to each agent's kind of model
     task_id: str = ""
     budgets: Sequence[Budget] = ()
     bids: Mapping[str, float] = field(default_factory=dict)
-    debate: str = "always"  # when the rounds are run
+    notes: tuple[str, ...] = ()  # on who sits this question out, and why
     receipts: Receipts | None = None
-    on_proposal: Callable[[Proposal], None] | None = None
+    listener: Listener | None = None
+    serving: bool = False  # other people's requests share the event loop, so nothing is read on it
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
+    openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
 
     @property
     def usage(self) -> Usage:
         return sum(self.usage_by_agent.values(), Usage())
 
-    async def prepare(self) -> None:
-        """Load the models. A bad set-up, such as a missing key, is raised before anyone is paid."""
+    @property
+    def paid_for(self) -> Collection[str]:
+        return self.receipts.agents if self.receipts else ()
+
+    def emit(self, event: Event) -> None:
+        if self.listener:
+            self.listener(event)
+
+    async def prepare(self, task: Task | None = None) -> None:
+        """Check the task and load the models, so that a bad set-up is raised before anyone is paid."""
+        if task:
+            await self.compute(task, find_format(task.format).check, task)
         for member in (*self.members.values(), *([self.verifier] if self.verifier else ())):
             with suppress(CallError):  # a failed download only costs that agent its vote
                 await member.prepare()
@@ -58,70 +79,112 @@ class Caller:
                 member.bounded(Request(()))
 
     def opening(self, task: Task) -> tuple[Message, ...]:
-        """The messages that put the task to an agent."""
         return task.messages or (Message.user(answer_prompt(task)),)
+
+    def seats(self, task: Task, memory: Memory) -> list[Seat]:
+        """Each member with its bid, or with what its answers have been costing."""
+        request, seats = Request(self.opening(task), task.settings), []
+        for name, tokens in memory.reply_tokens(self.members).items():
+            member = self.members[name]
+            reply = min(tokens, member.max_tokens(request) or tokens)
+            seat = memory.seat(name, member.group, member.price, member.prompt_tokens(request), reply)
+            seats.append(replace(seat, cost=self.bids[name]) if name in self.bids else seat)
+        return seats
+
+    async def ask(self, task: Task, agents: Sequence[str]) -> Sequence[Proposal]:
+        """The opening answers of one wave."""
+        messages = self.opening(task)
+        calls = [self.propose(self.members[name], task, messages) for name in agents]
+        return [await calls[0]] if len(calls) == 1 else await all_of(calls)
+
+    async def take_step(self, step: Step, round: Round) -> Round:
+        return await step(round, self)
 
     async def propose(
         self, member: Member, task: Task, messages: Sequence[Message], purpose: str = "answer"
     ) -> Proposal:
-        """Ask one agent for an answer. A failure comes back as a proposal with an error."""
+        self.emit(Asked(member.name, purpose))
+        said: dict[str, Any]
         started = time.monotonic()
         try:
             reply = await self.call(member, messages, purpose, **task.settings)
         except CallError as error:
-            proposal = Proposal(member.name, group=member.group, error=str(error))
+            said = {"error": str(error), "status": error.status}
         else:
-            notes = (CUT_OFF,) if reply.truncated else ()
-            proposal = Proposal(
-                member.name, reply.text, member.group, notes=notes, tool_calls=reply.tool_calls
-            )
-        proposal = replace(proposal, seconds=round(time.monotonic() - started, 4))
-        if self.on_proposal:
-            self.on_proposal(proposal)
+            said = {"text": reply.text, "tool_calls": reply.tool_calls, "truncated": reply.truncated}
+        seconds = round(time.monotonic() - started, 4)
+        proposal = Proposal(member.name, group=member.group, seconds=seconds, **said)
+        self.emit(Replied(proposal))
         return proposal
 
     async def read(self, round: Round) -> Round:
-        """Read and compare the round's replies."""
-        if find_format(round.task.format).blocking:
-            return await asyncio.to_thread(read_round, round)
-        return read_round(round)
+        try:
+            return await (in_thread(partial(read_round, round)) if self.serving else read_round_soon(round))
+        except TooSlow:
+            if not self.members:
+                raise
+            return await in_thread(partial(_read_what_can_be, round))
+
+    async def grade(self, round: Round, answer: TeamAnswer, truth: Any) -> Feedback:
+        work = partial(feedback_from_truth, round, answer, truth)
+        may_wait = self.serving or round.task.schema is not None or find_format(round.task.format).blocking
+        return await in_thread(work) if may_wait else work()
+
+    async def compute(self, task: Task, work: Callable[..., T], *args: Any) -> T:
+        """Work that is quick unless the task has a schema, which may be made to take seconds."""
+        return work(*args) if task.schema is None else await in_thread(partial(work, *args))
+
+    def require_funds(self, round: Round) -> None:
+        """An answer from those who could be paid will do, except in a batch, which stops to resume later."""
+        for budget, refusal in self.refusals.items():
+            if (round.nobody_replied and not self.usage.calls) or (self.receipts and budget.is_total):
+                raise refusal
 
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
-        """One call to one model. Raises `CallError`, also when a budget cannot pay for it."""
         request = Request(tuple(messages), settings, purpose, self.task_id)
         if self.receipts and (paid := self.receipts.find(member.name, request)):
-            self._count(member, paid.usage)
+            self.count(member.name, paid.usage, purpose)
             return paid
-        reply = await self._call_within_budget(member, request)
-        if self.receipts:
-            self.receipts.keep(member.name, request, reply)
-        return reply
+        return await self._call_within_budget(member, request)
+
+    def count(self, agent: str, usage: Usage, purpose: str) -> None:
+        before = self.usage_by_agent.get(agent)
+        self.usage_by_agent[agent] = before + usage if before else usage
+        if purpose == "answer":
+            self.openings[agent] = usage
 
     async def _call_within_budget(self, member: Member, request: Request) -> Reply:
         # A bid stands in for the price of an agent that has none.
         fee = self.bids.get(member.name) if member.price is None else None
         reservations: list[Settle] = []
-        ceiling, cost = 0.0, 0.0
+        sent, ceiling, cost = request, 0.0, 0.0
+
+        def bill(usage: Usage) -> Usage:
+            nonlocal cost
+            if fee is not None and usage.calls and (usage.input_tokens or usage.output_tokens):
+                usage = replace(usage, cost=fee)
+            cost = ceiling if usage.cost is None else usage.cost
+            self.count(member.name, usage, request.purpose)
+            return usage
+
         try:
             if self.budgets:
-                request, ceiling = member.bounded(request) if fee is None else (request, fee)
+                sent, ceiling = member.bounded(request) if fee is None else (request, fee)
             for budget in self.budgets if ceiling else ():
                 reservations.append(await self._reserve(budget, ceiling))
             try:
-                reply = await member.complete(request, timeout=self.timeout or member.timeout)
+                reply = await member.complete(sent, timeout=self.timeout or member.timeout, on_cancel=bill)
             except CallError as error:
-                billed = error.usage or Usage(calls=1)
-                cost = billed.cost or 0.0
-                self._count(member, billed)
+                bill(error.usage or Usage(calls=1))
                 raise
-            if fee is not None:
-                reply = replace(reply, usage=replace(reply.usage, cost=fee))
-            cost = ceiling if reply.usage.cost is None else reply.usage.cost
-            self._count(member, reply.usage)
+            if (usage := bill(reply.usage)) is not reply.usage:
+                reply = replace(reply, usage=usage)
+            if self.receipts:
+                self.receipts.keep(member.name, request, reply)
             return reply
         finally:
             for settle in reservations:
-                await settle(cost)
+                settle(cost)
 
     async def _reserve(self, budget: Budget, amount: float) -> Settle:
         try:
@@ -130,5 +193,43 @@ class Caller:
             self.refusals[budget] = refusal
             raise CallError(f"not asked: {refusal}") from None
 
-    def _count(self, member: Member, usage: Usage) -> None:
-        self.usage_by_agent[member.name] = self.usage_by_agent.get(member.name, Usage()) + usage
+
+async def all_of(calls: Sequence[Any]) -> list[Any]:
+    """Like `gather`, but an error waits for the other calls, so that none is paid for and thrown away."""
+    results = await asyncio.gather(*calls, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return results
+
+
+def take_bids(members: Mapping[str, Member], task: Task) -> tuple[dict[str, float], dict[str, str]]:
+    """The bid of each agent that makes one, and the reason of each that sits this task out."""
+    bids, declined = {}, {}
+    for name, member in members.items():
+        bid = member.agent.bid
+        if bid is None:
+            continue
+        try:
+            amount = bid(task) if callable(bid) else bid
+            if amount is None:
+                declined[name] = "declined the task"
+            elif isfinite(amount) and amount >= 0:
+                bids[name] = float(amount)
+            else:
+                declined[name] = f"bid {amount}, which is not a price"
+        except Exception as error:
+            declined[name] = f"failed to bid ({type(error).__name__})"
+    return bids, declined
+
+
+def _read_what_can_be(round: Round) -> Round:
+    """Replies are paid for, so one that takes too long to check loses only its own vote."""
+
+    def alone(proposal: Proposal) -> Proposal:
+        try:
+            return read_round(Round(round.task, (proposal,))).proposals[0]
+        except TooSlow as error:
+            return replace(proposal, answer=None, notes=(*proposal.notes, str(error)), unreadable=True)
+
+    return read_round(replace(round, proposals=tuple(map(alone, round.proposals))))

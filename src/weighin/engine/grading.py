@@ -1,42 +1,54 @@
 """From what a user says of a decision to the grades that rules learn from."""
 
 import json
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from weighin.core import InputError, Round
 from weighin.core.limits import nests_too_deeply
+from weighin.core.record import Feedback, Record, TeamAnswer
 from weighin.formats import find_format, grade_round
-from weighin.store.record import Feedback, Record
 
 
-def feedback_from_truth(round: Round, truth: Any) -> Feedback:
-    truth = as_json(truth, round.task.format)
-    return Feedback(dict(grade_round(round, truth).grades), truth)
+def feedback_from_truth(round: Round, answer: TeamAnswer, truth: Any) -> Feedback:
+    task, truth = round.task, as_json(truth, round.task.format)
+    grades = dict(grade_round(round, truth).grades)
+    own = find_format(task.format).grade(task, [answer.value], truth)[0] if answer.composed else None
+    return Feedback(grades, truth, composed_grade=own)
 
 
 def feedback_from_thumbs(record: Record, up: bool) -> Feedback:
     """Up makes the team's answer the truth. Down says only that this one answer is wrong."""
-    round, speaker = record.round, record.decision.agent
-    if speaker is None:
-        raise InputError(f"decision {record.decision.id!r} has no answer to judge; give the truth instead")
-    winner = round.votes[speaker]
+    round, answer = record.round, record.answer
+    if not answer.accepted:
+        raise InputError(f"decision {record.id!r} has no answer to judge; give the truth instead")
+    if answer.key is None:
+        feedback = Feedback({}, thumbs="up" if up else "down", composed_grade=float(up))
+        with suppress(InputError):  # a plug-in's truths need not have the shape of its answers
+            return replace(feedback, grades=dict(grade_round(round, answer.value).grades)) if up else feedback
+        return feedback
     if not up:
-        return Feedback({winner: 0.0}, thumbs="down")
+        return Feedback({answer.key: 0.0}, thumbs="down")
     keys = {p.key for layer in round.layers for p in layer if p.key is not None}
-    return Feedback({key: round.agreement(key, winner) for key in sorted(keys)}, thumbs="up")
+    return Feedback({key: round.agreement(key, answer.key) for key in sorted(keys)}, thumbs="up")
 
 
 def team_grade(record: Record) -> float | None:
     """How right the team's answer was; None without feedback."""
-    decision, round, feedback = record.decision, record.round, record.feedback
+    answer, task, feedback = record.answer, record.round.task, record.feedback
     if feedback is None:
         return None
-    speaker = next((p for p in round.proposals if p.agent == decision.agent), None)
-    if speaker is None or speaker.key is None:
+    if not answer.accepted:
         return 0.0
-    if speaker.answer == decision.answer or feedback.truth is None:
-        return feedback.grades.get(speaker.key)
-    return find_format(round.task.format).grade(round.task, [decision.answer], feedback.truth)[0]
+    if answer.key is not None:
+        return feedback.grades.get(answer.key)
+    if feedback.composed_grade is not None:
+        return feedback.composed_grade
+    # Feedback from schema 1 graded only the replies.
+    if feedback.truth is None:
+        return float(feedback.thumbs == "up") if feedback.thumbs else None
+    return find_format(task.format).grade(task, [answer.value], feedback.truth)[0]
 
 
 def as_json(truth: Any, format: str) -> Any:

@@ -4,10 +4,12 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from math import isfinite
+from typing import Any, Literal
 
 from weighin.core import InputError, Proposal, Rating, Task
 from weighin.core.limits import MAX_AGENTS, MAX_NAME_CHARACTERS, MAX_ROW_CHARACTERS, is_name, nests_too_deeply
+from weighin.core.record import Place
 from weighin.core.task import DEFAULT_DOMAIN
 from weighin.formats import find_format, infer_format
 
@@ -21,21 +23,37 @@ class Question:
     answers: tuple[Proposal, ...] | None = None  # None means that the team is asked
     ratings: tuple[Rating, ...] = ()
     truth: Any = None  # fed back once the question is decided
+    user: str | None = None
+    metadata: Any = None
+    place: Place | None = None  # for a row of a batch
+    ref: str = ""  # by default a new one
+    truth_given_by: Literal["person", "row"] = "row"
 
 
 def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Question:
     """The question in a row. `answered` rows bring their own answers."""
-    for key in ("schema", "truth", "choices"):
+    for key in ("schema", "truth", "choices", "metadata"):
         if nests_too_deeply(row.get(key)):
             raise InputError(f"{key} is nested too deeply; flatten it")
     task = _task(row, answered)
     truth = None if row.get("truth") == "" else row.get("truth")
-    if not answered:
-        return Question(task, truth=truth)
-    answers = _answers(row.get("answers"))
-    return Question(
-        task, answers, _ratings(row.get("ratings") or (), {each.agent for each in answers}), truth
-    )
+    answers = _answers(row.get("answers")) if answered else None
+    ratings = () if answers is None else _ratings(row.get("ratings") or (), {p.agent for p in answers})
+    # Rows have always been free to hold anything under these two names, so nothing is refused.
+    user = None if row.get("user") in (None, "") else str(row["user"]).strip()
+    metadata = None if row.get("metadata") in (None, "") else plain_json(row["metadata"])
+    return Question(task, answers, ratings, truth, user, metadata)
+
+
+def plain_json(value: Any) -> Any:
+    """The value as the log will give it back. What JSON cannot hold becomes text."""
+    if isinstance(value, Mapping):
+        return {str(name): plain_json(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_json(each) for each in value]
+    if isinstance(value, float) and not isfinite(value):
+        return None
+    return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
 def _task(row: Mapping[str, Any], answered: bool) -> Task:

@@ -4,37 +4,38 @@ import csv
 import gzip
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from weighin.core import Decision, InputError, WeighinError
+from weighin.core import Decision, InputError, Task, WeighinError
+from weighin.core.record import Record
 from weighin.files.columns import as_text, plain
 from weighin.formats.options import options_of
-from weighin.store.record import Record
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
-_RESULT_COLUMNS = ("answer", "choice", "confidence", "status", "agent", "votes", "cost", "notes")
 
 
-def json_line(decision: Decision, cells: Mapping[str, Any]) -> str:
-    """The decision, then the user's columns. One whose name the decision uses gets `input_` in front."""
-    result = decision.to_dict()
+def json_row(decision: Decision, cells: Mapping[str, Any], outcome: Mapping[str, Any] = {}) -> dict[str, Any]:
+    """The decision, any `outcome`, and the user's columns. One whose name is taken gets `input_` in front."""
+    result = decision.to_dict() | dict(outcome)
     for name, value in cells.items():
         if name in ("id", "format", "domain") and as_text(value) in ("", result[name]):
             continue
-        while name in result:
+        # Columns of these names were there first, and keep them.
+        if name in ("ref", "suggestion"):
+            result[f"weighin_{name}"] = result.pop(name)
+        while name in result and name not in ("user", "metadata"):
             name = f"input_{name}"
         result[name] = value
-    return json.dumps(result)
+    return result
 
 
-def chosen_option(record: Record) -> str | None:
+def option_behind(answer: Any, task: Task) -> str | None:
     """The text behind a `choice` answer's letter."""
-    task, answer = record.round.task, record.decision.answer
     return options_of(task).get(answer) if task.format == "choice" and isinstance(answer, str) else None
 
 
@@ -57,16 +58,28 @@ class ResultFile:
         self._path = path
         self._separator = _SEPARATORS.get(suffix)
         self._file: TextIO | None = None
-        self._columns: list[str] | None = None
+        self.columns: Sequence[str] | None = None  # the user's; by default those of the first row
+        self._has_header = False
 
-    def write(self, record: Record, cells: Mapping[str, Any], *, ragged: bool) -> None:
+    @property
+    def is_table(self) -> bool:
+        return self._separator is not None
+
+    def write(
+        self,
+        record: Record,
+        cells: Mapping[str, Any],
+        outcome: Mapping[str, Any] = {},
+        *,
+        ragged: bool = False,
+    ) -> None:
         """Add a row. `ragged` says that later rows may have columns that this one lacks."""
         try:
             self._file = self._file or self._open()
             if self._separator is None:
-                self._file.write(json_line(record.decision, cells) + "\n")
+                self._file.write(json.dumps(json_row(record.decision, cells, outcome)) + "\n")
             else:
-                rows = self._table_rows(record, cells, ragged)
+                rows = self._table_rows(record, cells, outcome, ragged)
                 csv.writer(self._file, delimiter=self._separator).writerows(map(inert, row) for row in rows)
             if self._path.suffix != ".gz":
                 self._file.flush()
@@ -86,40 +99,42 @@ class ResultFile:
         opener = gzip.open if self._path.suffix == ".gz" else open
         return opener(self._path, "wt", encoding="utf-8", errors="backslashreplace", newline="")
 
-    def _table_rows(self, record: Record, cells: Mapping[str, Any], ragged: bool) -> list[list[str]]:
-        decision, rows = record.decision, []
-        if self._columns is None:
-            self._columns = list(cells)
-            rows.append(_header(self._columns, ragged))
+    def _table_rows(
+        self, record: Record, cells: Mapping[str, Any], outcome: Mapping[str, Any], ragged: bool
+    ) -> list[list[str]]:
+        columns = self.columns = list(cells) if self.columns is None else self.columns
+        taken = set(map(plain, columns))
         # A blank id cell takes the new id, so that feedback can find the row's decision.
-        own = [
-            as_text(cells.get(name)) or (decision.id if plain(name) == "id" else "") for name in self._columns
-        ]
-        new_id = [] if "id" in map(plain, self._columns) else [decision.id]
-        others = {name: value for name, value in cells.items() if name not in self._columns}
-        rows.append([*own, *new_id, *_result_cells(record), *([as_text(others or None)] if ragged else [])])
-        return rows
+        own = [as_text(cells.get(name)) or (record.id if plain(name) == "id" else "") for name in columns]
+        ours = ({} if "id" in taken else {"id": record.id}) | _result_cells(record)
+        ours |= {"ref": record.ref, "suggestion": None if record.answer.accepted else record.answer.value}
+        if ragged:
+            ours["other_columns"] = {
+                name: value for name, value in cells.items() if name not in columns
+            } or None
+        if outcome:
+            option = option_behind(outcome["final"], record.round.task)
+            ours |= {"final": outcome["final"], "final_choice": option, "source": outcome["source"]}
+        header = [] if self._has_header else [[*columns, *(_free_name(name, taken) for name in ours)]]
+        self._has_header = True
+        return [*header, [*own, *map(as_text, ours.values())]]
 
 
-def _header(columns: list[str], ragged: bool) -> list[str]:
-    taken = {plain(name) for name in columns}
-    header = [*columns, *([] if "id" in taken else ["id"])]
-    for name in (*_RESULT_COLUMNS, *(["other_columns"] if ragged else [])):
-        while name in taken:
-            name = f"weighin_{name}"
-        header.append(name)
-    return header
+def _free_name(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name = f"weighin_{name}"
+    return name
 
 
-def _result_cells(record: Record) -> list[str]:
-    decision, cost = record.decision, record.decision.usage.cost
-    return [
-        as_text(decision.answer),
-        chosen_option(record) or "",
-        f"{decision.confidence:.4f}",
-        decision.status,
-        decision.agent or "",
-        as_text({vote.name: vote.answer for vote in decision.agents}),
-        "" if cost is None else f"{cost:.8f}",
-        "; ".join(decision.notes),
-    ]
+def _result_cells(record: Record) -> dict[str, Any]:
+    decision = record.decision
+    return {
+        "answer": decision.answer,
+        "choice": option_behind(decision.answer, record.round.task),
+        "confidence": f"{decision.confidence:.4f}",
+        "status": decision.status,
+        "agent": decision.agent,
+        "votes": {vote.name: vote.answer for vote in decision.agents},
+        "cost": None if decision.usage.cost is None else f"{decision.usage.cost:.8f}",
+        "notes": "; ".join(decision.notes),
+    }

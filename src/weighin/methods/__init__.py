@@ -1,7 +1,6 @@
 """The presets, and the trust rules, selectors and steps that they are made of."""
 
 from weighin.methods.presets import (
-    DEFAULT_METHOD,
     PRESETS,
     Method,
     find_method,
@@ -12,7 +11,6 @@ from weighin.methods.presets import (
 )
 
 __all__ = [
-    "DEFAULT_METHOD",
     "PRESETS",
     "Method",
     "find_method",

@@ -31,7 +31,6 @@ from weighin.methods.trust.random_k import RandomK
 from weighin.methods.trust.single_metric import SingleMetric
 from weighin.methods.trust.trueskill import TrueSkill
 
-DEFAULT_METHOD = "auto"
 _PLUGIN_GROUP = "weighin.methods"
 _ALL_DOMAINS = "*"
 

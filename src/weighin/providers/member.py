@@ -17,7 +17,6 @@ from weighin.providers.base import Backend, described, in_thread
 from weighin.providers.forks import renew_in_child
 from weighin.providers.prices import Price
 from weighin.providers.tokens import (
-    TYPICAL_REPLY_TOKENS,
     bound_prompt,
     estimate_prompt,
     estimate_tokens,
@@ -82,7 +81,7 @@ class Member:
             await in_thread(self._load)
 
     async def complete(
-        self, request: Request, *, timeout: float | None, on_cancel: Callable[[Usage], None] | None = None
+        self, request: Request, *, timeout: float | None, on_cancel: Callable[[Usage], object] | None = None
     ) -> Reply:
         """The reply, with its cost. Raises only CallError. Loading and queueing are outside `timeout`.
 
@@ -115,16 +114,6 @@ class Member:
     def max_tokens(self, request: Request) -> int | None:
         """The cap on the reply: the request's, else the agent's."""
         return _plain(request.settings).get("max_tokens") or self._settings.get("max_tokens")
-
-    def expected_cost(self, request: Request) -> float | None:
-        """The likely cost in dollars; None when the price is unknown."""
-        if self.price is None:
-            return None
-        if self.price.free:
-            return 0.0
-        request = self._dressed(request)
-        reply_tokens = min(request.settings.get("max_tokens", TYPICAL_REPLY_TOKENS), TYPICAL_REPLY_TOKENS)
-        return self.price.cost(estimate_prompt(request), reply_tokens)
 
     def bounded(self, request: Request) -> tuple[Request, float]:
         """The request with a cap on its reply, and the most that it can then cost."""

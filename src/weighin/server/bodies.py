@@ -1,10 +1,12 @@
 """The bodies of weighin's own requests. None has a field that names an endpoint, a key or a file."""
 
-from typing import Any
+from math import isfinite
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
-from weighin.core.limits import MAX_AGENTS, MAX_ROUNDS
+from weighin.core.limits import MAX_AGENTS
+from weighin.options import Options, Spec
 
 
 class Body(BaseModel):
@@ -18,7 +20,24 @@ class Body(BaseModel):
         return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
 
-class QuestionOptions(Body):
+def _field(spec: Spec) -> Any:
+    limits = {name: limit for name, limit in (("ge", spec.low), ("le", spec.high)) if isfinite(limit)}
+    kind: Any = Literal[spec.among] if spec.among else spec.kind
+    return kind | None, Field(None, description=spec.meaning, **limits)  # type: ignore[call-overload]
+
+
+# A request calls `budget_per_question` its `budget`.
+REQUEST_OPTIONS = {
+    name: _field(spec) for name, spec in Options.specs().items() if name != "budget_per_question"
+}
+
+if TYPE_CHECKING:
+    _WithOptions = Body
+else:
+    _WithOptions = create_model("_WithOptions", __base__=Body, **REQUEST_OPTIONS)
+
+
+class QuestionOptions(_WithOptions):
     """How one question is read and decided. What is left out comes from the team's config."""
 
     format: str | None = None
@@ -29,20 +48,8 @@ class QuestionOptions(Body):
     """A JSON Schema, for `json`."""
     domain: str | None = None
     """The subject that reputation is kept under."""
-    method: str | None = None
-    """How the team decides. /v1/models lists the methods."""
-    rounds: int | None = Field(None, ge=0, le=MAX_ROUNDS)
-    """Rounds of debate after the opening one."""
-    care: float | None = Field(None, ge=0, le=1)
-    """From 0, the cheapest, to 1, the most careful."""
-    k: int | None = Field(None, ge=1, le=MAX_AGENTS)
-    """How many agents to ask, for a method that asks a fixed number."""
-    min_confidence: float | None = Field(None, ge=0, le=1)
-    """The team abstains below this."""
     budget: float | None = Field(None, ge=0)
     """The most that this question may cost, in US dollars. It can only lower the owner's budgets."""
-    seed: int | None = None
-    """Seeds the team's own draws, such as ties."""
 
     def row(self) -> dict[str, Any]:
         """The fields, named as in a file of tasks."""
@@ -74,20 +81,37 @@ class DecideRequest(QuestionOptions):
     """The decision's id. By default a new one."""
     truth: Any = None
     """The right answer, which is fed back after the decision."""
+    user: str | None = None
+    """Whose question it is, for /v1/forget."""
+    metadata: dict[str, Any] | None = None
+    """Kept with the decision."""
 
 
 class FeedbackRequest(Body):
     id: str
-    """The id of a completion or decision."""
+    """The ref or the id of a completion or decision."""
     truth: Any = None
     """The right answer. Give this or `correct`."""
     correct: bool | None = None
     """Thumbs up or down on the team's answer."""
+    retract: bool = False
+    """Only take back the feedback on this decision."""
+
+
+class ForgetRequest(Body):
+    """Give exactly one field."""
+
+    id: str | None = None
+    """The decision with this ref, or all with this id."""
+    user: str | None = None
+    """All of this user's decisions."""
+    before: str | None = None
+    """All decisions from before this date or time, such as 2026-01-31."""
 
 
 class ExplainRequest(Body):
     id: str
-    """The id of a completion or decision."""
+    """The ref or the id of a completion or decision."""
     by: str = "vote"
     """vote and shapley call no model; introspec and exact call the team again."""
     agent: str | None = None

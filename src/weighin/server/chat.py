@@ -37,7 +37,11 @@ class ModelList:
 async def create_chat_completion(chat: ChatRequest, service: Served) -> Response:
     """Ask the team. The completion's id is the decision's, and its usage is the whole team's."""
     options = service.options(chat.weighin, service.method_of(chat.model))
-    question = Question(task_from_chat(chat, allow_code=service.settings.allow_code))
+    question = Question(
+        task_from_chat(chat, allow_code=service.settings.allow_code),
+        user=chat.user or None,
+        metadata=chat.metadata,
+    )
 
     async def complete() -> Completion:
         record = await service.answer(question, options)

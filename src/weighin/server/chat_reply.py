@@ -1,7 +1,6 @@
 """From a decision to a chat completion, whole or in chunks."""
 
 import json
-import re
 import secrets
 import string
 from collections.abc import Iterator
@@ -9,12 +8,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from weighin.core import Decision, Proposal
-from weighin.engine.caller import CUT_OFF
+from weighin.core.record import Record
 from weighin.server.errors import NO_RETRY, ApiError
 from weighin.server.wire import fields_of
-from weighin.store.record import Record
 
-_REQUEST_REFUSED = re.compile(r"HTTP (?:400|413|422):")
+_REQUEST_REFUSED = (400, 413, 422)
 _CALL_ID_LENGTH = 9  # Mistral takes back no other
 
 
@@ -67,12 +65,14 @@ def chunks(whole: Completion, *, include_usage: bool) -> Iterator[dict[str, Any]
 def _choice(record: Record, named_format: bool) -> Choice:
     decision = record.decision
     message: dict[str, Any] = {"role": "assistant", "content": None, "refusal": None}
-    speaker = next((p for p in record.round.proposals if p.agent == decision.agent), None)
+    speaker = record.speaker
     if speaker is None:
         _raise_if_all_failed(record)
         speaker = _unvoted_reply(record, named_format)
     if speaker is None:
         return Choice(0, message | {"refusal": f"The team has no answer: {decision.notes[-1]}."}, "stop")
+    if record.answer.accepted and record.answer.composed and not speaker.tool_calls:
+        return Choice(0, message | {"content": record.answer.text}, "stop")
     if speaker.tool_calls:
         calls = [
             {"id": _call_id(), "type": "function", "function": c["function"]} for c in speaker.tool_calls
@@ -80,7 +80,7 @@ def _choice(record: Record, named_format: bool) -> Choice:
         return Choice(0, message | {"content": speaker.text or None, "tool_calls": calls}, "tool_calls")
     if decision.format == "json":
         return Choice(0, message | {"content": json.dumps(decision.answer, ensure_ascii=False)}, "stop")
-    return Choice(0, message | {"content": speaker.text}, "length" if CUT_OFF in speaker.notes else "stop")
+    return Choice(0, message | {"content": speaker.text}, "length" if speaker.truncated else "stop")
 
 
 def _unvoted_reply(record: Record, named_format: bool) -> Proposal | None:
@@ -101,7 +101,7 @@ def _raise_if_all_failed(record: Record) -> None:
     if not causes or len(causes) < len(opening):
         return
     message = "every agent failed. " + "; ".join(f"{agent}: {cause}" for agent, cause in causes.items())
-    status = 400 if all(map(_REQUEST_REFUSED.match, causes.values())) else 502
+    status = 400 if all(proposal.status in _REQUEST_REFUSED for proposal in opening) else 502
     # Each agent has had its retries already.
     raise ApiError(status, "all_agents_failed", message, headers=NO_RETRY, decision=record.decision)
 

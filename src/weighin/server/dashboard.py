@@ -7,9 +7,11 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
+from weighin.core.events import Event, Replied
 from weighin.engine.question import question_from_row
 from weighin.formats import format_names
 from weighin.methods import Method
+from weighin.providers import in_thread
 from weighin.report import report_agents
 from weighin.server.access import SESSION_COOKIE, SESSION_SECONDS, is_signed_in, new_session
 from weighin.server.bodies import QuestionOptions
@@ -18,7 +20,8 @@ from weighin.server.service import Served, Service
 from weighin.server.trends import MAP_AGENTS, reputation_curves, shared_dissent
 from weighin.server.views import turn
 from weighin.server.wire import Json
-from weighin.store.history import Filter
+from weighin.store.reader import Filter
+from weighin.store.renames import renamed
 
 _SAMPLE = 300  # decisions behind the chart, and behind the map
 
@@ -76,7 +79,7 @@ async def describe_team(service: Served) -> Response:
 @router.get("/dashboard/overview")
 async def show_overview(service: Served, method: str = "", domain: str = "") -> Response:
     reporting = await service.reporting_method(method)
-    return Json(await service.in_background(_overview, service, reporting, domain or None))
+    return Json(await in_thread(lambda: _overview(service, reporting, domain or None)))
 
 
 @router.post("/dashboard/ask")
@@ -84,8 +87,11 @@ async def ask(asked: AskRequest, service: Served) -> Response:
     question, options = question_from_row(asked.row()), service.options(asked)
 
     async def stream(emit: Emit) -> None:
-        record = await service.answer(question, options, lambda proposal: emit({"turn": turn(proposal)}))
-        emit({"decision": record.decision})
+        def relay(event: Event) -> None:
+            if isinstance(event, Replied):
+                emit({"turn": turn(event.proposal)})
+
+        emit({"decision": (await service.answer(question, options, relay)).decision})
 
     return EventStream(stream)
 
@@ -102,23 +108,27 @@ def _html(name: str) -> bytes:
 
 
 def _overview(service: Service, method: Method, domain: str | None) -> dict[str, Any]:
-    team, history = service.team, service.team.journal.history
-    reports = report_agents(team, method, domain, worth=False)
+    team, reader = service.team, service.team.log.reader
+    reports = report_agents(team, method, domain, worth=False, exact=False)
+    reputation = team.log.reputation(method)
+    renames = reader.renames(reputation.ledger)
     recent, spread = (
-        [record for record in records if domain in (None, record.decision.domain)]
+        [renamed(record, renames) for record in records if domain in (None, record.round.task.domain)]
         for records in (
-            history.page(Filter(method=method.name), _SAMPLE),
-            history.spread(method.name, _SAMPLE),
+            reader.page(Filter(method=method.name), _SAMPLE),
+            reader.spread(method.name, _SAMPLE),
         )
     )
     mapped = reports[:MAP_AGENTS]
     measured = any(report.lockstep for report in mapped)
     return {
         "method": method.name,
-        "methods": history.methods(),
-        "domains": sorted({each for one in team.journal.activity(method).values() for each in one.asked}),
-        "decisions": history.count(Filter(method=method.name)),
-        "unreviewed": history.count(Filter(method=method.name, unreviewed=True)),
+        "methods": reader.methods(),
+        "domains": sorted(
+            {each for one in reputation.totals(exact=False).activity.values() for each in one.asked}
+        ),
+        "decisions": reader.count(Filter(method=method.name)),
+        "unreviewed": reader.count(Filter(method=method.name, unreviewed=True)),
         "budget": team.total_budget and {"limit": team.config.budget, "spent": team.total_budget.spent()},
         "agents": reports,
         "curves": reputation_curves(spread),

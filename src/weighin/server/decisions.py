@@ -1,20 +1,27 @@
 """Routes for deciding, giving feedback and looking back."""
 
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
 
 from weighin.attribution import Explanation, explain
+from weighin.batch.export import export
 from weighin.core import Decision
 from weighin.engine.question import question_from_row
-from weighin.report import AgentReport, report_agents
-from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest
+from weighin.providers import in_thread
+from weighin.report import AgentReport
+from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest, ForgetRequest
 from weighin.server.service import Served
 from weighin.server.settings import MAX_PAGE
 from weighin.server.views import DecisionEvidence, StoredDecision, decision_evidence, stored_decision
-from weighin.server.wire import Json
-from weighin.store.history import Filter
+from weighin.server.wire import Json, encode
+from weighin.store.reader import Filter
+
+_JSON_LINES = "application/x-ndjson"
 
 router = APIRouter(prefix="/v1", tags=["Decisions"])
 
@@ -31,6 +38,11 @@ class AgentList:
     data: list[AgentReport]
 
 
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    forgotten: int
+
+
 @router.post("/decide", response_model=Decision)
 async def decide(given: DecideRequest, service: Served) -> Response:
     """Decide among answers that you already have. Calls no model but the team's verifier."""
@@ -43,7 +55,9 @@ async def give_feedback(feedback: FeedbackRequest, service: Served) -> Response:
     """Tell the team the truth, or only whether it was right. The latest feedback counts, once."""
     record = await service.team.find(feedback.id)
     service.check_may_run(record.round.task)
-    record = await service.team.feed_back(record, truth=feedback.truth, correct=feedback.correct)
+    record = await service.team.feed_back(
+        record, truth=feedback.truth, correct=feedback.correct, retract=feedback.retract
+    )
     return Json(stored_decision(record))
 
 
@@ -69,15 +83,20 @@ async def list_decisions(
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> Response:
     """Stored decisions, the newest first."""
-    history, filter = service.team.journal.history, Filter(search, method or None, unreviewed)
-    records = await service.in_store(history.page, filter, limit, offset)
-    total = await service.in_store(history.count, filter)
-    return Json(DecisionPage(list(map(stored_decision, records)), total, offset + len(records) < total))
+    reader, filter = service.team.log.reader, Filter(search, method or None, unreviewed=unreviewed)
+
+    def page() -> Response:
+        records = reader.page(filter, limit, offset)
+        is_last = len(records) < limit and (records or not offset)  # so a search reads the store once
+        total = offset + len(records) if is_last else reader.count(filter)
+        return Json(DecisionPage(list(map(stored_decision, records)), total, offset + len(records) < total))
+
+    return await in_thread(page)
 
 
 @router.get("/decisions/{id:path}", response_model=DecisionEvidence)
 async def get_decision(id: str, service: Served) -> Response:
-    """One decision, with its transcript and ratings."""
+    """One decision, by its ref or its id, with its transcript and ratings."""
     return Json(decision_evidence(await service.team.find(id)))
 
 
@@ -89,6 +108,26 @@ async def list_agents(
 ) -> Response:
     """Each agent's reputation, cost, availability, worth and warnings, the most trusted first."""
     reporting = await service.reporting_method(method)
-    return Json(
-        AgentList(await service.in_background(report_agents, service.team, reporting, domain or None))
-    )
+    return Json(AgentList(await service.agents(reporting, domain or None)))
+
+
+@router.get("/export", response_class=StreamingResponse, responses={200: {"content": {_JSON_LINES: {}}}})
+async def export_rows(
+    service: Served, batch: Annotated[str | None, Query(description="Only the rows of this batch.")] = None
+) -> Response:
+    """Each stored row once, in input order, with its `final` answer and `source`, as JSON Lines."""
+    rows = await in_thread(lambda: export(service.team, batch))
+
+    async def chunks() -> AsyncIterator[bytes]:
+        while chunk := await in_thread(
+            lambda: [encode(row.to_dict()) + b"\n" for row in islice(rows, MAX_PAGE)]
+        ):
+            yield b"".join(chunk)
+
+    return StreamingResponse(chunks(), media_type=_JSON_LINES)
+
+
+@router.post("/forget", response_model=Forgotten)
+async def forget(asked: ForgetRequest, service: Served) -> Response:
+    """Erase the text of some decisions. Reputation stays as it is."""
+    return Json(Forgotten(await in_thread(lambda: service.team.forget(**asked.model_dump()))))

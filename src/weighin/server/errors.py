@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from weighin.core import BudgetError, Decision, InputError, StoreError, WeighinError
 from weighin.server.wire import Json
-from weighin.store.history import UnknownDecision
+from weighin.store.reader import UnknownDecision
 
 NO_RETRY = {"x-should-retry": "false"}
 """OpenAI's clients otherwise repeat a request after a 429 or a 5xx."""

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from types import FrameType
@@ -15,6 +16,7 @@ from weighin.server.app import create_app
 from weighin.server.service import Service
 from weighin.server.settings import Settings
 
+_SWITCH_SECONDS = 0.0005
 _IDLE_SECONDS = 75  # longer than clients and load balancers keep a connection, so that they close it first
 
 
@@ -47,6 +49,8 @@ class Server(uvicorn.Server):
         """On SIGTERM or Ctrl-C, takes no more requests and finishes those in flight."""
         with self._socket, closing(self._service):
             await self._service.prepare()
+            # A decision hands the interpreter over some thirty times, and would wait 5 ms each for a report.
+            sys.setswitchinterval(_SWITCH_SECONDS)
             await super().serve([self._socket])
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

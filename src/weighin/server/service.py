@@ -2,27 +2,32 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, ParamSpec, TypeVar
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Annotated
 
 from fastapi import Depends, Request
 
-from weighin.config import Options
-from weighin.core import Proposal, Task
+from weighin.attribution.worth import Worth, measure_worth
+from weighin.core import Task
+from weighin.core.events import Decided, Event, Listener
+from weighin.core.record import Record
 from weighin.engine.question import Question
 from weighin.formats import find_format
 from weighin.methods import Method, method_names
+from weighin.options import Options
 from weighin.orchestrator import Orchestrator
-from weighin.report import reporting_method
-from weighin.server.bodies import QuestionOptions
+from weighin.providers import in_thread
+from weighin.report import AgentReport, report_agents, reporting_method, with_worth
+from weighin.server.bodies import REQUEST_OPTIONS, QuestionOptions
 from weighin.server.errors import ApiError
 from weighin.server.metrics import Metrics
 from weighin.server.settings import TEAM_MODEL, Settings
-from weighin.store.record import Record
 
-P = ParamSpec("P")
-T = TypeVar("T")
+_HORIZON = 200  # events; feedback on older decisions is learned beside requests
+_OUTAGE_SECONDS = 5.0
+_STALE_EVENTS, _MOST_WORTHS = 1000, 64
 
 
 class Service:
@@ -33,12 +38,19 @@ class Service:
         self.started = int(time.time())
         self.methods = method_names()
         self._reporter = ThreadPoolExecutor(1, "weighin-report")
+        self._worths: dict[tuple[str, str | None], tuple[int, Mapping[str, Worth]]] = {}
+        self._measuring: dict[tuple[str, str | None], Future[Mapping[str, Worth]]] = {}
 
     async def prepare(self) -> None:
         """Open the store and load the models, so that a bad set-up fails now and no request waits."""
-        options = self.team.config.options
-        await self.team.state(options.tuned_method)
-        await self.team.seat(Task("Ready?"), options)[0].prepare()
+        team, options = self.team, self.team.config.options
+        team.serving, team.log.horizon, team.log.commits.patience = True, _HORIZON, _OUTAGE_SECONDS
+        await team.seat_members()
+        await team.log.recall(options.tuned_method)
+        await team.caller(Task("Ready?"), options).prepare()
+        if position := team.log.memory(options.tuned_method).position:
+            work = self._reporter.submit(self._measure, options.tuned_method, None, position)
+            self._measuring[options.tuned_method.name, None] = work
         for format in ("text", "json", "math", "choice"):
             find_format(format)
 
@@ -59,15 +71,9 @@ class Service:
     def options(self, asked: QuestionOptions, method: str | None = None) -> Options:
         owners = self.team.config.options
         budgets = [each for each in (asked.budget, owners.budget_per_question) if each is not None]
-        return owners.but(
-            method=asked.method or method,
-            rounds=asked.rounds,
-            care=asked.care,
-            k=asked.k,
-            min_confidence=asked.min_confidence,
-            seed=asked.seed,
-            budget_per_question=min(budgets, default=None),
-        )
+        given = asked.model_dump(include=set(REQUEST_OPTIONS))
+        chosen = {"method": given["method"] or method, "budget_per_question": min(budgets, default=None)}
+        return owners.but(**given | chosen)
 
     def check_may_run(self, task: Task) -> None:
         if task.format == "code" and not self.settings.allow_code:
@@ -79,27 +85,48 @@ class Service:
                 "format",
             )
 
-    async def answer(
-        self, question: Question, options: Options, on_proposal: Callable[[Proposal], None] | None = None
-    ) -> Record:
+    async def answer(self, question: Question, options: Options, listener: Listener | None = None) -> Record:
         """The decision, once it is stored."""
         self.check_may_run(question.task)
-        record = await self.team.answer(question, options, on_proposal=on_proposal)
-        self.metrics.count_decision(record)
-        return record
+
+        def hear(event: Event) -> None:
+            if isinstance(event, Decided):
+                self.metrics.count_decision(event.record)
+            if listener:
+                listener(event)
+
+        return await self.team.answer(question, options, listener=hear)
 
     async def reporting_method(self, name: str | None) -> Method:
-        return await self.in_store(reporting_method, self.team, name or None)
+        return await self.team.log.read(reporting_method, self.team, name or None)
 
-    async def in_store(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.team.journal.database.run(work, *args, **kwargs)
+    async def agents(self, method: Method, domain: str | None) -> list[AgentReport]:
+        reports = await in_thread(partial(report_agents, self.team, method, domain, worth=False))
+        return with_worth(reports, await self._worth(method, domain))
 
-    async def in_background(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For long reads, which in the store's own threads would hold up decisions."""
-        return await asyncio.wrap_future(self._reporter.submit(work, *args, **kwargs))
+    async def _worth(self, method: Method, domain: str | None) -> Mapping[str, Worth]:
+        """It takes seconds and rests on many decisions, so a few more do not make a request wait for it."""
+        key, now = (method.name, domain), self.team.log.memory(method).position
+        then, known = self._worths.get(key, (-1, {}))
+        if then == now:
+            return known
+        measuring = self._measuring.get(key)
+        if measuring is None or measuring.done():
+            self._measuring = {each: work for each, work in self._measuring.items() if not work.done()}
+            measuring = self._measuring[key] = self._reporter.submit(self._measure, method, domain, now)
+        if then >= 0 and now - then <= min(now // 20, _STALE_EVENTS):
+            return known
+        return await asyncio.shield(asyncio.wrap_future(measuring))
+
+    def _measure(self, method: Method, domain: str | None, position: int) -> Mapping[str, Worth]:
+        worth = measure_worth(self.team, method, domain)
+        self._worths = dict(list(self._worths.items())[-_MOST_WORTHS:]) | {
+            (method.name, domain): (position, worth)
+        }
+        return worth
 
     def close(self) -> None:
-        self._reporter.shutdown(cancel_futures=True)
+        self._reporter.shutdown(wait=False, cancel_futures=True)
 
 
 async def _service(request: Request) -> Service:

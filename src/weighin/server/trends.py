@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import fsum
 
-from weighin.store.record import Record
+from weighin.core.record import Record
 
 _DOUBT = 3  # unshared dissents that every pair starts with, so that one coincidence shows little
 MAP_AGENTS = 24
@@ -16,12 +16,12 @@ def reputation_curves(records: Sequence[Record]) -> dict[str, list[tuple[float, 
     curves: dict[str, list[tuple[float, float]]] = {}
     latest: dict[str, dict[str, tuple[int, float]]] = {}
     for record in records:
-        domain = record.decision.domain
-        for vote in record.decision.agents:
-            known = latest.setdefault(vote.name, {})
-            known[domain] = known.get(domain, (0, 0.0))[0] + 1, vote.reputation
+        domain = record.round.task.domain
+        for agent, reputation in record.reputations.items():
+            known = latest.setdefault(agent, {})
+            known[domain] = known.get(domain, (0, 0.0))[0] + 1, reputation
             mean = fsum(n * value for n, value in known.values()) / sum(n for n, _ in known.values())
-            curves.setdefault(vote.name, []).append((round(record.at, 3), round(mean, 4)))
+            curves.setdefault(agent, []).append((round(record.at, 3), round(mean, 4)))
     return curves
 
 
@@ -49,5 +49,5 @@ def _dissenters(record: Record) -> set[str]:
     round, votes = record.round, record.round.votes
     if record.feedback:
         return {agent for agent, key in votes.items() if record.feedback.grades.get(key, 1.0) < 0.5}
-    winner = votes.get(record.decision.agent or "")
+    winner = record.speaker and record.speaker.key
     return {agent for agent, key in votes.items() if winner and round.agreement(key, winner) < 0.5}

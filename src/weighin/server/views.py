@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from weighin.core import Decision, Proposal, Rating
+from weighin.core.record import Record
 from weighin.engine.grading import team_grade
 from weighin.server.wire import fields_of
-from weighin.store.record import Record
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +74,10 @@ def turn(proposal: Proposal) -> Turn:
 
 
 def _feedback(record: Record) -> FeedbackView | None:
-    feedback, speaker = record.feedback, record.decision.agent
+    feedback = record.feedback
     if feedback is None:
         return None
     if feedback.thumbs:
         return FeedbackView(None, feedback.thumbs == "up")
-    grade = team_grade(record) if speaker else None
+    grade = team_grade(record) if record.answer.accepted and not record.forgotten else None
     return FeedbackView(feedback.truth, None if grade is None else grade >= 1)

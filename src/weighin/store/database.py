@@ -1,14 +1,14 @@
 """Connections, transactions and migrations: everything in which SQLite and PostgreSQL differ."""
 
-import asyncio
+import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
+from weakref import WeakSet
 
 from sqlalchemy import (
     URL,
@@ -27,13 +27,38 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from weighin.core import InputError, StoreError
 from weighin.store.tables import VERSION, metadata
 
-P = ParamSpec("P")
-T = TypeVar("T")
+IN_MEMORY = "sqlite://"
 
 _LOCK_WAIT_SECONDS = 60
-_POSTGRES_CONNECTIONS = 4
-_MIGRATION_LOCK_ID = 0x7765696768
+_POOL = {"pool_size": 5, "max_overflow": 10, "pool_timeout": _LOCK_WAIT_SECONDS}
+_WRITE_LOCK_ID = 0x7765696768
 _migrating = threading.Lock()  # Alembic keeps its context in module globals
+_open: "WeakSet[Database]" = WeakSet()
+_forking: list["Database"] = []
+
+
+class Unreachable(StoreError):
+    """The database server is down or restarting, so the same work may succeed later."""
+
+
+class Transaction:
+    """A write in progress. Writers take turns, in every process, so it sees no change but its own."""
+
+    def __init__(self, connection: Connection, compiled: dict[Any, tuple[str, Mapping[str, Any]]]) -> None:
+        self.connection = connection
+        self.on_commit: list[Callable[[], None]] = []
+        self.on_rollback: list[Callable[[], None]] = []
+        self._cursor = connection.connection.cursor()
+        self._compiled = compiled
+
+    def run(self, statement: Any, **values: Any) -> Sequence[Any]:
+        """Run a module's constant statement on the driver, which takes a tenth of SQLAlchemy's time."""
+        if (key := (statement, *values)) not in self._compiled:
+            compiled = statement.compile(self.connection, column_keys=list(values))
+            self._compiled[key] = str(compiled), compiled.params
+        text, constants = self._compiled[key]
+        self._cursor.execute(text, {**constants, **values})
+        return self._cursor.fetchall() if self._cursor.description else ()
 
 
 class Database:
@@ -41,12 +66,15 @@ class Database:
 
     def __init__(self, address: str) -> None:
         url = parse_address(address)
-        self._sqlite = url.get_backend_name() == "sqlite"
-        self.label = (url.database or "memory") if self._sqlite else url.set(query={}).render_as_string()
-        self._engine = _sqlite_engine(url) if self._sqlite else _postgres_engine(url)
-        # SQLite has one writer at a time anyway, so threads take turns on one connection.
-        self._turn: AbstractContextManager[Any] = threading.RLock() if self._sqlite else nullcontext()
-        self.threads = ThreadPoolExecutor(1 if self._sqlite else _POSTGRES_CONNECTIONS, "weighin-store")
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.in_memory = self.is_sqlite and url.database in (None, "", ":memory:")
+        self.label = (url.database or "memory") if self.is_sqlite else url.set(query={}).render_as_string()
+        self.identity = str(Path(self.label).resolve()) if self.is_sqlite else self.label
+        self._engine = _sqlite_engine(url, self.in_memory) if self.is_sqlite else _postgres_engine(url)
+        # A store in memory is one connection. Of a file, all are closed around a fork.
+        self._gate = _Gate(1 if self.in_memory else None)
+        self._compiled: dict[Any, Any] = {}
+        _open.add(self)
         try:
             self._migrate()
         except BaseException:
@@ -55,46 +83,76 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
+        """A connection of its own, which holds up no writer. Open no other inside it."""
+        driver = self._engine.dialect.loaded_dbapi
         try:
-            with self._turn, self._engine.connect() as connection:
-                yield connection
-        except DBAPIError as error:
-            raise self._failure(error) from error
+            with self._gate, self._engine.connect() as connection:
+                try:
+                    yield connection
+                except (DBAPIError, driver.Error):
+                    if not self.is_sqlite:
+                        connection.invalidate()  # or the pool would try it again, and log a traceback
+                    raise
+        except (DBAPIError, driver.Error) as error:
+            raise self._failure(getattr(error, "orig", error)) from error
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """A transaction, committed when the block ends. Open no other connection inside it."""
-        with self.read() as connection, connection.begin():
-            if self._sqlite:
-                # A transaction that starts by reading cannot wait for the write lock later.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-
-    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Do blocking work off the event loop. It finishes even if the caller is cancelled."""
-        return await asyncio.shield(asyncio.wrap_future(self.threads.submit(work, *args, **kwargs)))
+    def write(self) -> Iterator[Transaction]:
+        """A transaction, committed when the block ends."""
+        transaction = None
+        try:
+            with self.read() as connection:
+                connection.begin()
+                connection.exec_driver_sql(
+                    "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK_ID})"
+                )
+                yield (transaction := Transaction(connection, self._compiled))
+                connection.commit()
+        except BaseException:
+            for undo in transaction.on_rollback if transaction else ():
+                undo()
+            raise
+        for apply in transaction.on_commit:
+            apply()
 
     def insert_if_new(self, table: Table) -> Insert:
-        if self._sqlite:
-            return table.insert().prefix_with("OR IGNORE")
-        from sqlalchemy.dialects.postgresql import insert
+        if (table, "if new") not in self._compiled:
+            self._compiled[table, "if new"] = self._insert(table).on_conflict_do_nothing()
+        statement: Insert = self._compiled[table, "if new"]
+        return statement
 
-        return insert(table).on_conflict_do_nothing()
+    def purge(self) -> None:
+        """Rewrite a SQLite file, so that no free page and no write-ahead log keeps what was deleted."""
+        if self.is_sqlite and not self.in_memory:
+            with self.read() as connection:
+                connection.exec_driver_sql("VACUUM")
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            if busy:
+                raise StoreError(
+                    f"store {self.label}: a long reader keeps old pages alive; end it, and try again"
+                )
 
     def close(self) -> None:
-        self.threads.shutdown()
         self._engine.dispose()
 
-    def _failure(self, error: DBAPIError) -> StoreError:
-        cause = str(error.orig).strip().partition("\n")[0]
+    def _insert(self, table: Table) -> Any:
+        from importlib import import_module
+
+        return import_module(f"sqlalchemy.dialects.{self._engine.dialect.name}").insert(table)
+
+    def _failure(self, error: Exception) -> StoreError:
+        cause = str(error).strip().partition("\n")[0]
         fix = "check its address, permissions and free space"
         if "disk is full" in cause or "No space" in cause:
             fix = "free some space and try again; what was decided is kept"
         elif "not a database" in cause:
             fix = "name a weighin store or a new file"
+        elif not self.is_sqlite and _is_outage(error, self._engine):
+            return Unreachable(f"store {self.label}: {cause}; check its address, and that its server is up")
         return StoreError(f"store {self.label}: {cause}; {fix}")
 
     def _migrate(self) -> None:
+        """In one transaction, so that a kill leaves the old store whole."""
         with self.read() as connection:
             if _version(connection) == VERSION:
                 return
@@ -106,11 +164,10 @@ class Database:
         config.set_main_option(
             "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
         )
-        with _migrating, self.write() as connection:
-            if not self._sqlite:
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK_ID})")
-            found = _version(connection)
-            if found is None and (taken := set(inspect(connection).get_table_names()) & set(metadata.tables)):
+        with _migrating, self.write() as transaction:
+            found = _version(connection := transaction.connection)
+            taken = set(inspect(connection).get_table_names()) & {*metadata.tables, "log", "reservations"}
+            if found is None and taken:
                 raise StoreError(
                     f"store {self.label} has a foreign table {min(taken)!r}; give weighin its own database"
                 )
@@ -122,6 +179,67 @@ class Database:
                     f"store {self.label} has schema version {found}, and this weighin knows up to {VERSION};"
                     " upgrade weighin"
                 ) from None
+        if found not in (None, VERSION):
+            with suppress(StoreError):  # it only gives back the old tables' room
+                self.purge()
+
+
+class _Gate:
+    """Counts the connections in use, so that a fork can wait until there are none."""
+
+    def __init__(self, most: int | None) -> None:
+        self.most = most
+        self._using = 0
+        self._shut = False
+        self._changed = threading.Condition()
+
+    def __enter__(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._shut and self._using != self.most)
+            self._using += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._using -= 1
+            self._changed.notify_all()
+
+    def shut(self) -> None:
+        with self._changed:
+            self._shut = True
+            self._changed.wait_for(lambda: not self._using, _LOCK_WAIT_SECONDS)
+
+    def reopen(self) -> None:
+        with self._changed:
+            self._shut = False
+            self._changed.notify_all()
+
+
+def _before_fork() -> None:
+    """A child must not inherit a SQLite connection: it would believe that it holds its parent's locks."""
+    _forking[:] = [database for database in _open if database.is_sqlite]
+    for database in _forking:
+        database._gate.shut()
+        if not database.in_memory:
+            database._engine.dispose()
+
+
+def _after_fork_in_parent() -> None:
+    while _forking:
+        _forking.pop()._gate.reopen()
+
+
+def _after_fork_in_child() -> None:
+    _forking.clear()
+    for database in _open:
+        database._gate = _Gate(database._gate.most)
+        if not database.in_memory:
+            database._engine.dispose(close=False)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_after_fork_in_parent, after_in_child=_after_fork_in_child
+    )
 
 
 def parse_address(address: str) -> URL:
@@ -147,6 +265,12 @@ def missing_file(address: str) -> str | None:
     return path if path and not Path(path).exists() else None
 
 
+def _is_outage(error: Exception, engine: Engine) -> bool:
+    """SQLSTATE classes 08 and 57 are lost connections and shutdowns. A refused connection has no state."""
+    state = getattr(error, "sqlstate", None) or "08"
+    return isinstance(error, engine.dialect.loaded_dbapi.OperationalError) and state[:2] in ("08", "57")
+
+
 def _version(connection: Connection) -> str | None:
     if not inspect(connection).has_table("weighin_version"):
         return None
@@ -154,9 +278,10 @@ def _version(connection: Connection) -> str | None:
     return version
 
 
-def _sqlite_engine(url: URL) -> Engine:
+def _sqlite_engine(url: URL, in_memory: bool) -> Engine:
     options = {"check_same_thread": False, "timeout": _LOCK_WAIT_SECONDS, "isolation_level": None}
-    engine = create_engine(url, poolclass=StaticPool, connect_args=options)
+    pool = {"poolclass": StaticPool} if in_memory else {**_POOL, "pool_use_lifo": True}
+    engine = create_engine(url, connect_args=options, paramstyle="named", **pool)
     event.listen(engine, "connect", _use_write_ahead_log)
     return engine
 
@@ -176,10 +301,13 @@ def _use_write_ahead_log(connection: sqlite3.Connection, _: object) -> None:
 
 
 def _postgres_engine(url: URL) -> Engine:
-    options = {} if "connect_timeout" in url.query else {"connect_timeout": 10}
+    # A pooler in transaction mode hands each transaction another session, so nothing is prepared in one.
+    options = {"prepare_threshold": None} | (
+        {} if "connect_timeout" in url.query else {"connect_timeout": 10}
+    )
     try:
         # A connection can die unseen, while a laptop sleeps or the server restarts.
-        return create_engine(url, pool_size=_POSTGRES_CONNECTIONS, pool_pre_ping=True, connect_args=options)
+        return create_engine(url, pool_pre_ping=True, connect_args=options, **_POOL)
     except ImportError:
         raise StoreError(
             "a PostgreSQL store needs the postgres extra: in weighin's folder, run pip install '.[postgres]'"

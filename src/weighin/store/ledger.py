@@ -1,109 +1,174 @@
-"""What one team has learned by one method: a view of the log, kept up to date by reading it."""
+"""Reputation as a fold over a ledger's decisions, each with the latest feedback on it.
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from functools import partial
-from typing import Any
+Feedback rewinds to its decision and learns forward again, so for any rule the result is as if the truth had
+come with the decision, and feedback that was replaced or taken back leaves no trace.
+"""
 
-from sqlalchemy import Connection, bindparam, select
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import TypeAlias
 
-from weighin.core import Decision, Round, State, Truth
-from weighin.store.activity import Activity, count_activity
-from weighin.store.learning import Learn, Learning
-from weighin.store.record import decode_decision, decode_feedback, decode_round, to_json
-from weighin.store.tables import log, snapshots
+from sqlalchemy import Connection, bindparam, null, select
+
+from weighin.core import State
+from weighin.core.record import Record
+from weighin.engine.memory import Activity, Memory, count_activity, learn
+from weighin.methods import Method
+from weighin.store.payloads import decode_decision, decode_feedback
+from weighin.store.renames import Rename, renamed, renames_in
+from weighin.store.snapshots import Snapshots, is_built_in
+from weighin.store.tables import events, ledgers, texts
+
+Connect: TypeAlias = Callable[[], AbstractContextManager[Connection]]
 
 _PAGE = 200
-_END = 2**62
+_CHECKPOINT_EVERY, _CHECKPOINTS = 10, 30
 
-_mine = log.c.ledger == bindparam("ledger")
-_EVENTS = (
-    select(log.c.position, log.c.kind, log.c.subject, log.c.body)
-    .where(_mine, log.c.position > bindparam("after"), log.c.position <= bindparam("until"))
-    .order_by(log.c.position)
+_ours = events.c.ledger == bindparam("ledger")
+_between = (events.c.position > bindparam("after")) & (events.c.position <= bindparam("until"))
+HEAD = select(ledgers.c.head).where(ledgers.c.id == bindparam("ledger"))
+_AMENDED = select(events.c.subject).where(
+    _ours, _between, events.c.subject + 0 <= bindparam("learned"), events.c.kind != "explanation"
+)
+_SKELETONS = (
+    select(events.c.position, events.c.body, null())
+    .where(_ours, _between, events.c.kind == "decision")
+    .order_by(events.c.position)
     .limit(_PAGE)
 )
-_BODIES = select(log.c.position, log.c.body).where(_mine, log.c.position.in_(bindparam("positions")))
+_WHOLE = _SKELETONS.with_only_columns(events.c.position, events.c.body, texts.c.body).outerjoin(
+    texts, texts.c.seq == events.c.seq
+)
+_FEEDBACK = select(events.c.position, events.c.subject, events.c.body).where(
+    _ours,
+    events.c.subject.between(bindparam("first"), bindparam("last")),
+    events.c.position + 0 <= bindparam("until"),
+    events.c.kind == "feedback",
+)
 
 
 class Ledger:
-    """The state and the agents' totals after the event at `position`. Not thread-safe."""
+    """What one rule has learned from one ledger, up to the event at `position`. Not thread-safe."""
 
-    def __init__(self, id: int, learn: Learn) -> None:
+    def __init__(self, method: Method, snapshots: Snapshots | None, id: int) -> None:
         self.id = id
         self.position = 0
-        self.snapshot_position = 0
-        self.activity: dict[str, Activity] = {}
-        self.learning = Learning(learn)
-        self._learn = learn
+        self.state: State = {}
+        self.behind = False  # it has passed over feedback that would take too long to rewind to
+        self._method = method
+        self._snapshots = snapshots
+        self._activity: dict[str, Activity] = {}
+        self._counted = 0  # feedback does not change activity, so that is not rewound
+        self._renames: list[Rename] | None = None
+        self._checkpoints: list[tuple[int, State]] = []
+        self._lessons = self._unsaved = 0
 
-    def state(self, connection: Connection) -> State:
-        return self.learning.state(partial(self._rounds, connection))
+    @property
+    def memory(self) -> Memory:
+        return Memory(self.state, self._activity, self.position)
 
-    def catch_up(self, connection: Connection, until: int = _END) -> None:
-        """Take in the events that other processes, or earlier runs, appended."""
-        for event in self._events(connection, self.position, until):
-            if event.kind == "decision":
-                decision, round = decode_decision(event.body)
-                self.learning.add(event.position, round)
-                self.count(decision, round)
-            elif event.kind == "feedback":
-                self.learning.amend(event.subject, decode_feedback(event.body).as_truth())
-            elif event.kind == "relearn":
-                self._relearn(connection, event.position)
-            self.advance(connection)
-
-    def count(self, decision: Decision, round: Round) -> None:
-        count_activity(self.activity, decision, round)
-
-    def advance(self, connection: Connection) -> None:
-        """Close the next event."""
-        self.position += 1
-        self.learning.settle(partial(self._rounds, connection))
-
-    def snapshot(self, connection: Connection) -> str:
-        activity = {agent: asdict(totals) for agent, totals in self.activity.items()}
-        return to_json({"activity": activity, **self.learning.dump(partial(self._rounds, connection))})
-
-    def restore(self, connection: Connection, rule: str, until: int = _END) -> None:
-        """Start from the latest snapshot that `rule` made, if there is one."""
-        found = connection.execute(
-            select(snapshots.c.position, snapshots.c.body)
-            .where(snapshots.c.ledger == self.id, snapshots.c.rule == rule, snapshots.c.position <= until)
-            .order_by(snapshots.c.position.desc())
-            .limit(1)
-        ).first()
-        if found:
-            data = json.loads(found.body)
-            self.position = self.snapshot_position = found.position
-            self.activity = {agent: Activity(**totals) for agent, totals in data["activity"].items()}
-            self.learning.load(data)
-
-    def _relearn(self, connection: Connection, until: int) -> None:
-        """Learn every round again from the start, each with the latest feedback on it."""
-        feedback = select(log.c.subject, log.c.body).where(
-            log.c.ledger == self.id, log.c.kind == "feedback", log.c.position < until
-        )
-        truths: dict[int, Truth] = {
-            event.subject: decode_feedback(event.body).as_truth()
-            for event in connection.execute(feedback.order_by(log.c.position))
-        }
-        self.learning = Learning(self._learn)
-        for event in self._events(connection, 0, until):
-            if event.kind == "decision":
-                self.learning.add(event.position, decode_round(event.body), truths.get(event.position))
-                self.learning.settle(partial(self._rounds, connection))
-        self.snapshot_position = -_END  # far too costly to repeat, so a snapshot is due at once
-
-    def _events(self, connection: Connection, after: int, until: int) -> Iterator[Any]:
-        while after < until:
-            page = connection.execute(_EVENTS, {"ledger": self.id, "after": after, "until": until}).all()
-            yield from page
-            if len(page) < _PAGE:
+    def catch_up(
+        self,
+        connect: Connect,
+        head: int | None = None,
+        *,
+        horizon: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        """Take in the events up to `head`. Feedback from beyond `horizon` leaves it `behind`."""
+        with connect() as connection:
+            head = int(connection.scalar(HEAD, {"ledger": self.id})) if head is None else head
+            if self._renames is None:
+                self._start(connection, head, horizon)
+            elif head <= self.position:
                 return
-            after = page[-1].position
+            else:
+                self._rewind(connection, self.position, head, horizon)
+        for record in self._decisions(connect, head):
+            self.learn(record)
+            stopping = stop is not None and stop.is_set()
+            # A long replay leaves snapshots on its way, so that the next need not start from nothing.
+            self.save_if_due(head, 0 if stopping else None, (head - self.position) // 8)
+            if stopping:
+                return
+        self.position = self._counted = max(self.position, head)
+        self.save_if_due(head)
 
-    def _rounds(self, connection: Connection, positions: Sequence[int]) -> dict[int, Round]:
-        rows = connection.execute(_BODIES, {"ledger": self.id, "positions": positions})
-        return {row.position: decode_round(row.body) for row in rows}
+    def learn(self, record: Record) -> None:
+        """Take in the next decision."""
+        self.state, self.position = learn(self._method, self.state, record), record.position
+        if self.position > self._counted:
+            count_activity(self._activity, record)
+            self._counted = self.position
+        self._lessons += 1
+        self._unsaved += 1
+        if self._lessons % _CHECKPOINT_EVERY == 0:
+            self._checkpoints = [*self._checkpoints[-_CHECKPOINTS:], (self.position, self.state)]
+
+    def save_if_due(self, known: int, spacing: int | None = None, at_least: int = 0) -> None:
+        if self._snapshots and not self.behind and self.position >= self._counted:
+            spacing = max(self._snapshots.spacing, at_least) if spacing is None else spacing
+            if self._unsaved >= spacing:
+                self._unsaved = 0
+                self._snapshots.save(self.memory, known, self._renames or ())
+
+    def start_before(self, connection: Connection, position: int) -> None:
+        """Start from the last snapshot before `position`, whatever feedback it knew."""
+        self._renames = renames_in(connection, self.id)
+        self._restore(connection, position, None)
+        self.behind = True
+
+    def _start(self, connection: Connection, head: int, horizon: int | None) -> None:
+        self._renames = renames_in(connection, self.id)
+        if horizon is None:
+            self._restore(connection, head + 1, head)
+        else:
+            known = self._restore(connection, head + 1, None)
+            self._rewind(connection, known, head, horizon)
+
+    def _rewind(self, connection: Connection, known: int, head: int, horizon: int | None) -> None:
+        """Go back to before the first decision that events since `known` say something new about."""
+        since = {"ledger": self.id, "after": known, "until": head, "learned": self.position}
+        subjects = connection.scalars(_AMENDED, since).all() if self.position else ()
+        near = [each for each in subjects if horizon is None or head - each <= horizon]
+        self.behind = self.behind or len(near) < len(subjects)
+        if 0 in near or not self.position:  # a rename changes every decision before it
+            self.behind = False
+            self._start(connection, head, None)
+            return
+        if not near:
+            return
+        first = min(near)
+        self._checkpoints = [each for each in self._checkpoints if each[0] < first]
+        if self._checkpoints:
+            self.position, self.state = self._checkpoints[-1]
+        else:
+            self._restore(connection, first, None if self.behind else head)
+
+    def _restore(self, connection: Connection, before: int, known: int | None) -> int:
+        """Start from a snapshot, or from nothing. Returns how far that knows the feedback."""
+        found = self._snapshots and self._snapshots.load(connection, self._renames or (), before, known)
+        memory, known = found or (Memory(), 0)
+        self.state, self._activity = memory.state, dict(memory.activity)
+        self.position = self._counted = memory.position
+        self._checkpoints = [(self.position, self.state)]
+        return known
+
+    def _decisions(self, connect: Connect, head: int) -> Iterator[Record]:
+        # Our rules need no text. A plug-in may, and gets it for as long as it is kept.
+        query = _SKELETONS if is_built_in(self._method) else _WHOLE
+        after, ours = self.position, {"ledger": self.id, "until": head}
+        while after < head:
+            with connect() as connection:
+                if not (page := connection.execute(query, ours | {"after": after}).all()):
+                    return
+                given = connection.execute(_FEEDBACK, ours | {"first": page[0][0], "last": page[-1][0]})
+                latest = {subject: body for _, subject, body in sorted(map(tuple, given))}
+            for position, skeleton, words in page:
+                record = decode_decision(skeleton, words, position=position)
+                if position in latest:
+                    record = replace(record, feedback=decode_feedback(latest[position], None, record.round))
+                yield renamed(record, self._renames or ())
+            after = page[-1][0] if len(page) == _PAGE else head

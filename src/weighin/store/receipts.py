@@ -1,55 +1,91 @@
-"""Replies that a batch has paid for, kept until their row is decided, so that a restart is free."""
+"""Replies that are paid for, kept until their row is decided, so that a restart is free."""
 
 import json
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+import os
+import time
+from collections.abc import Collection, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from weighin.core import Reply, Request, Usage
-from weighin.store.database import Database
-from weighin.store.record import digest, to_json
+from weighin.providers.weights import cache_folder
+from weighin.store.commits import CommitQueue
+from weighin.store.database import Transaction
+from weighin.store.payloads import digest, to_json
 from weighin.store.tables import receipts
+from weighin.store.writer import user_digest
 
 
 class ReceiptBook:
-    """Writes in the background, many replies to a transaction, so that no call waits for the disk."""
+    """Writes in the background, so that no call waits for the disk.
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._insert = database.insert_if_new(receipts)
-        self._unwritten: deque[dict[str, str]] = deque()
+    A reply that the store cannot take goes to a file in this user's cache, until the store is next opened.
+    """
 
-    def open(self, fingerprints: Sequence[str]) -> dict[str, "RowReceipts"]:
-        opened = {fingerprint: RowReceipts(self, fingerprint, {}) for fingerprint in fingerprints}
-        with self._database.read() as connection:
-            for row in connection.execute(select(receipts).where(receipts.c.fingerprint.in_(fingerprints))):
-                opened[row.fingerprint].paid[row.request] = row.body
-        return opened
+    def __init__(self, commits: CommitQueue, team: str) -> None:
+        self._commits = commits
+        self._team = team
+        self._insert = commits.database.insert_if_new(receipts)
+        self._spill = cache_folder() / "unstored" / digest(commits.database.identity)
 
-    def add(self, fingerprint: str, request: str, body: str) -> None:
-        self._unwritten.append({"fingerprint": fingerprint, "request": request, "body": body})
-        self._database.threads.submit(self._write)
+    def paid(self, connection: Connection, fingerprints: Collection[str]) -> dict[str, dict[str, str]]:
+        """By fingerprint, and then by request."""
+        found: dict[str, dict[str, str]] = {}
+        for row in connection.execute(select(receipts).where(receipts.c.fingerprint.in_(fingerprints))):
+            found.setdefault(row.fingerprint, {})[row.request] = row.body
+        return found
 
-    def _write(self) -> None:
-        rows = []
-        try:
-            while True:
-                rows.append(self._unwritten.popleft())
-        except IndexError:
-            pass
-        if rows:
-            # A failure here goes unreported: the row's own write is next, and meets the same one.
-            with self._database.write() as connection:
-                connection.execute(self._insert, rows)
+    def paid_under(self, fingerprint: str) -> dict[str, str]:
+        with self._commits.database.read() as connection:
+            return self.paid(connection, [fingerprint]).get(fingerprint, {})
+
+    def open(
+        self, fingerprint: str, paid: Mapping[str, str], about: str, user: str | None, at: float | None = None
+    ) -> "RowReceipts":
+        labels = {
+            "team": self._team,
+            "about": about,
+            "user_digest": user_digest(user),
+            "at": at or time.time(),
+        }
+        return RowReceipts(self, {"fingerprint": fingerprint, **labels}, dict(paid))
+
+    def add(self, row: Mapping[str, Any]) -> None:
+        written = self._commits.submit(lambda transaction: transaction.run(self._insert, **row))
+        written.add_done_callback(partial(self._spill_if_failed, row))
+
+    def recover(self) -> None:
+        """Move into the store what an earlier run could not."""
+        files = list(self._spill.glob("*.json"))
+
+        def write(transaction: Transaction) -> None:
+            for file in files:
+                with suppress(OSError, ValueError):  # another process took it, or a kill cut it short
+                    transaction.run(self._insert, **json.loads(file.read_bytes()))
+
+        if files:
+            self._commits.submit(write).result()
+            for file in files:
+                file.unlink(missing_ok=True)
+
+    def _spill_if_failed(self, row: Mapping[str, Any], written: Future[Any]) -> None:
+        if written.exception() and not self._commits.database.in_memory:
+            with suppress(OSError):
+                self._spill.mkdir(0o700, parents=True, exist_ok=True)
+                Path(self._spill, f"{os.getpid()}-{digest(row)}.json").write_text(to_json(row))
 
 
 @dataclass
 class RowReceipts:
     book: ReceiptBook
-    fingerprint: str
-    paid: dict[str, str]
+    labels: Mapping[str, Any]
+    paid: dict[str, str] = field(default_factory=dict)
 
     @property
     def agents(self) -> set[str]:
@@ -63,7 +99,12 @@ class RowReceipts:
         return Reply(**data | {"usage": Usage(**data["usage"]), "tool_calls": tuple(data["tool_calls"])})
 
     def keep(self, agent: str, request: Request, reply: Reply) -> None:
-        self.book.add(self.fingerprint, _identify(agent, request), to_json(asdict(reply)))
+        body = to_json(_fields(reply) | {"usage": _fields(reply.usage)})
+        self.book.add({**self.labels, "request": _identify(agent, request), "body": body})
+
+
+def _fields(value: Reply | Usage) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in value.__slots__}
 
 
 def _identify(agent: str, request: Request) -> str:

@@ -1,107 +1,157 @@
 """A team's total budget, shared by every process that uses the store."""
 
 import asyncio
-import time
-from concurrent.futures import Future
-from uuid import uuid4
+import threading
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import bindparam, func, select
 
 from weighin.core import BudgetError
 from weighin.core.money import ROUNDING, dollars
 from weighin.engine.budget import Settle
-from weighin.store.database import Database
-from weighin.store.tables import reservations, spending
+from weighin.store.commits import CommitQueue
+from weighin.store.database import Transaction
+from weighin.store.leases import expiry, has_died, has_lapsed, new_owner
+from weighin.store.tables import allowances, spending
 
-_GRACE_SECONDS = 10.0
-_FIRST_WAIT, _LONGEST_WAIT = 0.01, 0.5
+_SPARE_CALLS, _SPARE_SHARE = 16, 0.02  # the most that is held beyond the calls in flight
+_FIRST_WAIT, _LONGEST_WAIT = 0.005, 0.25
 
+_SPENT = select(spending.c.spent).where(spending.c.team == bindparam("name"))
 _SPEND = (
     spending.update()
     .where(spending.c.team == bindparam("name"))
     .values(spent=spending.c.spent + bindparam("cost"))
-    .returning(spending.c.spent)
 )
-_ours = reservations.c.team == bindparam("name")
-_HELD = select(func.coalesce(func.sum(reservations.c.amount), 0.0), func.min(reservations.c.expires)).where(
-    _ours
+_OTHERS = select(allowances.c.owner, allowances.c.spent, allowances.c.held, allowances.c.expires).where(
+    allowances.c.team == bindparam("name"), allowances.c.owner != bindparam("me")
 )
-_EXPIRE = (
-    reservations.delete()
-    .where(_ours, reservations.c.expires < bindparam("now"))
-    .returning(reservations.c.amount)
-)
-_HOLD = reservations.insert()
-_RELEASE = reservations.delete().where(reservations.c.id == bindparam("hold"))
+_HOLD = allowances.insert()
+_DROP = allowances.delete().where(allowances.c.owner == bindparam("gone")).returning(allowances.c.spent)
 
 
 class TotalBudget:
     """The most that a team may spend.
 
-    A reservation that outlives its call's timeout was left by a process that died. The provider may
-    have billed that call, so it is counted as spent. If its owner turns up after all, that is corrected.
+    A process takes an allowance from the store, and calls draw on that without a write each. It gives the
+    rest back whenever no call is in flight. If it dies, all that it held counts as spent, since providers may
+    have billed it.
     """
 
-    def __init__(self, database: Database, team: str, limit: float, timeout: float) -> None:
-        self._database = database
+    is_total = True
+
+    def __init__(self, commits: CommitQueue, team: str, limit: float) -> None:
+        self._commits = commits
         self._team = team
         self._limit = limit
-        self._lifetime = timeout + _GRACE_SECONDS
-        with database.write() as connection:
-            connection.execute(database.insert_if_new(spending), {"team": team, "spent": 0.0})
+        self._owner = new_owner()
+        self._lock = threading.Lock()
+        self._spent = 0.0  # by this process
+        self._flying: list[float] = []
+        self._wanted: list[float] = []
+        self._allowance = 0.0  # for both what is spent and what is in flight
+        self._others_spent = 0.0
+        self._syncs = 0
 
     def spent(self) -> float:
-        with self._database.read() as connection:
-            return float(connection.execute(select(spending.c.spent).filter_by(team=self._team)).scalar_one())
+        """By the whole team. What other processes spent in the last few seconds may be missing."""
+        theirs = select(func.sum(allowances.c.spent)).where(
+            allowances.c.team == self._team, allowances.c.owner != self._owner
+        )
+        with self._commits.database.read() as connection:
+            totals = connection.execute(
+                select(_SPENT.scalar_subquery(), theirs.scalar_subquery()), {"name": self._team}
+            )
+            return float(sum(total or 0.0 for total in totals.one()) + self._spent)
 
     async def reserve(self, amount: float) -> Settle:
-        hold, wait = uuid4().hex, _FIRST_WAIT
-        while not await self._try_holding(hold, amount):
-            await asyncio.sleep(wait)
-            wait = min(2 * wait, _LONGEST_WAIT)
-
-        async def settle(cost: float) -> None:
-            await self._database.run(self._settle, hold, amount, cost)
-
-        return settle
-
-    async def _try_holding(self, hold: str, amount: float) -> bool:
-        def release(attempt: Future[bool]) -> None:
-            if not attempt.exception() and attempt.result():
-                self._settle(hold, amount, 0.0)
-
-        attempt = self._database.threads.submit(self._hold, hold, amount)
+        with self._lock:
+            self._wanted.append(amount)
         try:
-            return await asyncio.shield(asyncio.wrap_future(attempt))
-        except asyncio.CancelledError:
-            attempt.add_done_callback(release)
+            wait = 0.0
+            while not self._take(amount):
+                if wait:
+                    self._refuse_if_spent(amount)
+                    await asyncio.sleep(wait)
+                await self._commits.write(self._sync)
+                wait = min(2 * wait, _LONGEST_WAIT) or _FIRST_WAIT
+        except BaseException:
+            self._end(self._wanted, amount, 0.0)
             raise
+        return lambda cost: self._end(self._flying, amount, cost)
 
-    def _hold(self, hold: str, amount: float) -> bool:
-        team, now = {"name": self._team}, time.time()
-        with self._database.write() as connection:
-            spent = self._spend(connection, 0.0)  # takes the lock
-            held, first_expiry = connection.execute(_HELD, team).one()
-            if first_expiry is not None and first_expiry < now:
-                lost = sum(connection.scalars(_EXPIRE, team | {"now": now}).all())
-                spent, held = self._spend(connection, lost), held - lost
-            left = self._limit - spent
-            if amount <= left - held + ROUNDING:
-                row = {"id": hold, "team": self._team, "amount": amount, "expires": now + self._lifetime}
-                connection.execute(_HOLD, row)
-                return True
-        if amount > left + ROUNDING:
+    def close(self) -> None:
+        self._commits.renewals.pop(self._owner, None)
+        if self._syncs:
+            self._commits.submit(lambda transaction: self._fold(transaction, self._owner, self._total()))
+
+    def _total(self) -> float:
+        return self._spent + sum(self._flying)
+
+    def _take(self, amount: float) -> bool:
+        with self._lock:
+            if fits := self._total() + amount <= self._allowance + ROUNDING:
+                self._wanted.remove(amount)
+                self._flying.append(amount)
+            return fits
+
+    def _refuse_if_spent(self, amount: float) -> None:
+        """Otherwise calls in flight hold the money, and may leave some."""
+        if amount > (left := self._limit - self._others_spent - self._spent) + ROUNDING:
             raise BudgetError(
                 f"the budget of {dollars(self._limit)} has {dollars(max(left, 0))} left and a call may cost"
                 f" {dollars(amount)}; raise `budget` to go on"
             )
-        return False
 
-    def _settle(self, hold: str, amount: float, cost: float) -> None:
-        with self._database.write() as connection:
-            self._spend(connection, cost)
-            if not connection.execute(_RELEASE, {"hold": hold}).rowcount:
-                self._spend(connection, -amount)
+    def _end(self, among: list[float], amount: float, cost: float) -> None:
+        with self._lock:
+            among.remove(amount)
+            self._spent += cost
+            idle = not self._flying and not self._wanted
+        if idle or cost > amount:
+            self._commits.submit(self._sync)
 
-    def _spend(self, connection: Connection, cost: float) -> float:
-        return float(connection.execute(_SPEND, {"name": self._team, "cost": cost}).scalar_one())
+    def _sync(self, transaction: Transaction) -> None:
+        """Report what is spent, and hold what calls need."""
+        others_spent, others_hold = self._others(transaction)
+        with self._lock:
+            room, extra = self._limit - others_spent - others_hold - self._total(), 0.0
+            for amount in self._wanted:
+                extra += amount if extra + amount <= room + ROUNDING else 0.0
+            dearest = max([*self._flying, *self._wanted], default=0.0) if extra or self._flying else 0.0
+            extra += max(0.0, min(_SPARE_CALLS * dearest, _SPARE_SHARE * (room - extra)))
+            spent, allowance = self._spent, self._total() + extra
+            self._allowance, self._others_spent = min(self._allowance, allowance), others_spent
+            self._syncs = number = self._syncs + 1
+
+        def grant() -> None:
+            with self._lock:
+                if self._syncs == number:
+                    self._allowance = allowance
+
+        transaction.run(_DROP, gone=self._owner)
+        held = allowance - spent
+        transaction.run(_HOLD, owner=self._owner, team=self._team, spent=spent, held=held, expires=expiry())
+        transaction.on_commit.append(grant)
+        if held:
+            self._commits.renewals[self._owner] = self._sync
+        else:
+            self._commits.renewals.pop(self._owner, None)
+
+    def _others(self, transaction: Transaction) -> tuple[float, float]:
+        """What other processes have spent, and what they hold."""
+        spent = held = 0.0
+        for owner, their_spent, their_held, expires in transaction.run(
+            _OTHERS, name=self._team, me=self._owner
+        ):
+            if has_died(owner):
+                self._fold(transaction, owner, their_spent + their_held)
+            elif has_lapsed(owner, expires):  # it may yet turn up, and correct its row
+                spent += their_spent + their_held
+            else:
+                spent, held = spent + their_spent, held + their_held
+        return spent + sum(each for (each,) in transaction.run(_SPENT, name=self._team)), held
+
+    def _fold(self, transaction: Transaction, owner: str, spent: float) -> None:
+        if transaction.run(_DROP, gone=owner):
+            transaction.run(self._commits.database.insert_if_new(spending), team=self._team, spent=0.0)
+            transaction.run(_SPEND, name=self._team, cost=spent)

@@ -1,12 +1,13 @@
 """The schema. Change it only together with a new file in `migrations/versions`."""
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "1"
+VERSION = "2"
 
 metadata = MetaData()
+_Serial = BigInteger().with_variant(Integer, "sqlite")
 
-# One for each team and method. Writers lock its row, so positions follow the order of commits.
+# One for each team and method.
 ledgers = Table(
     "ledgers",
     metadata,
@@ -17,60 +18,123 @@ ledgers = Table(
     Index("ledgers_by_name", "team", "method", unique=True),
 )
 
-# The truth. Triggers refuse updates and deletes.
-log = Table(
-    "log",
+# The log's skeleton: who agreed with whom, and what it cost. Triggers refuse updates and deletes.
+events = Table(
+    "events",
     metadata,
-    Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("seq", _Serial, primary_key=True),
     Column("ledger", Integer, ForeignKey("ledgers.id"), nullable=False),
     Column("position", BigInteger, nullable=False),
-    Column("kind", Text, nullable=False),  # decision, feedback, explanation or relearn
-    Column("subject", BigInteger),  # the position of the decision that it is about
+    Column("kind", Text, nullable=False),  # decision, feedback, explanation or rename
+    Column("subject", BigInteger),  # the position of the decision that it is about; 0 is all before it
     Column("at", Double, nullable=False),  # Unix time
-    # Copied from a decision's body, for look-up.
-    Column("decision_id", Text),
-    Column("fingerprint", Text),  # of a batch's row
-    Column("confidence", Double),
-    Column("search", Text),
     Column("body", Text, nullable=False),  # JSON; last, so that SQLite scans need not read it
-    Index("log_by_position", "ledger", "position", unique=True),
-    Index("log_by_subject", "ledger", "subject"),
-    Index("log_by_decision_id", "decision_id"),
-    Index("log_by_fingerprint", "ledger", "fingerprint", unique=True),
-    Index("log_by_confidence", "confidence", "seq"),
+    Index("events_by_position", "ledger", "position", "subject", unique=True),
+    Index("events_by_subject", "ledger", "subject"),
 )
 
-# A cache of what the log teaches up to a position. Any row may be deleted.
+# All that users and models wrote, by event. Forgetting deletes rows here.
+texts = Table(
+    "texts",
+    metadata,
+    Column("seq", _Serial, primary_key=True, autoincrement=False),
+    Column("cells", Text),  # the user's own columns
+    Column("body", Text, nullable=False),
+)
+
+# How decisions are found, and where each stands now.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("seq", _Serial, primary_key=True, autoincrement=False),
+    Column("team", Text, nullable=False),
+    Column("ledger", Integer, nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("ref", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("domain", Text, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("doubt", Double),  # the confidence again, while it is listed and waits for feedback
+    Column("feedback", BigInteger),  # the event that holds the latest
+    Column("listed", Boolean, nullable=False),  # neither superseded nor forgotten
+    Column("forgotten", Boolean, nullable=False),
+    Column("failed", Boolean, nullable=False),  # a row that no agent replied to, which is asked again
+    Column("successor", BigInteger),  # the decision that took the place of a failed one
+    Column("user_digest", Text),
+    # See `Place`.
+    Column("fingerprint", Text),
+    Column("content", Text),
+    Column("batch", Text),
+    Column("input", BigInteger),
+    Column("line", BigInteger),
+    Column("search", Text),
+    Index("decisions_by_ref", "ref", unique=True),
+    Index("decisions_by_id", "id"),
+    Index("decisions_by_fingerprint", "fingerprint", unique=True),
+    Index("decisions_by_age", "team", "listed", "seq", "ledger"),
+    Index("decisions_by_doubt", "team", "doubt", "seq", "ledger"),
+)
+
+# A cache of what the log teaches. Any row may be deleted.
 snapshots = Table(
     "snapshots",
     metadata,
     Column("ledger", Integer, ForeignKey("ledgers.id"), primary_key=True),
-    Column("rule", Text, primary_key=True),  # a digest of the version and parameters that made it
-    Column("position", BigInteger, primary_key=True),
+    Column("rule", Text, primary_key=True),  # a digest of the code and parameters that made it
+    Column("position", BigInteger, primary_key=True),  # it has learned the decisions up to here,
+    Column("known", BigInteger, primary_key=True),  # with the feedback on them up to here
+    Column("size", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
+)
+
+# The model behind each agent's name.
+roster = Table(
+    "roster",
+    metadata,
+    Column("team", Text, primary_key=True),
+    Column("agent", Text, primary_key=True),
+    Column("model", Text, nullable=False),
+    Column("previous", Text),
 )
 
 spending = Table(
     "spending",
     metadata,
     Column("team", Text, primary_key=True),
-    Column("spent", Double, nullable=False),
+    Column("spent", Double, nullable=False),  # by processes that have no allowance any more
 )
 
-reservations = Table(
-    "reservations",
+# Each process's part of a total budget.
+allowances = Table(
+    "allowances",
     metadata,
-    Column("id", Text, primary_key=True),
+    Column("owner", Text, primary_key=True),
     Column("team", Text, nullable=False),
-    Column("amount", Double, nullable=False),
+    Column("spent", Double, nullable=False),
+    Column("held", Double, nullable=False),
     Column("expires", Double, nullable=False),
 )
 
-# Replies paid for by rows that are not decided yet.
+# Rows that some run is asking.
+claims = Table(
+    "claims",
+    metadata,
+    Column("fingerprint", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("expires", Double, nullable=False),
+)
+
+# Replies paid for by a row or an explanation that is not finished.
 receipts = Table(
     "receipts",
     metadata,
     Column("fingerprint", Text, primary_key=True),
     Column("request", Text, primary_key=True),  # the agent, and a digest of what it was sent
     Column("body", Text, nullable=False),
+    # For forgetting.
+    Column("team", Text),
+    Column("about", Text),  # the row's id, or the ref of the decision that is being explained
+    Column("user_digest", Text),
+    Column("at", Double),
 )

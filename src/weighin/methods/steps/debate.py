@@ -8,8 +8,6 @@ from weighin.core import Message, Proposal, Round
 from weighin.methods.steps.base import Asker
 from weighin.methods.steps.debate_history import next_turn, words_of
 
-DEBATE_MODES = ("always", "until-agreed", "if-split")
-
 
 async def debate(round: Round, caller: Asker) -> Round:
     """Add up to `round.rounds` layers. Agents answer at once, so none hears another's new answer first."""

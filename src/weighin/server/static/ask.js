@@ -96,7 +96,7 @@ async function ask(question, outcome, signal) {
       const shown = { ...decision, choices: question.choices };
       const more = h(
         "a",
-        { href: link("decision", { id: decision.id }) },
+        { href: link("decision", { id: decision.ref }) },
         "Give feedback, or see who contributed",
       );
       replies.before(verdict(shown, more), votes(shown));

@@ -101,7 +101,7 @@ function contributions(decision) {
   async function explain(event) {
     event.preventDefault();
     button.disabled = true;
-    const asked = post("v1/explain", { id: decision.id, by: event.target.elements.by.value });
+    const asked = post("v1/explain", { id: decision.ref, by: event.target.elements.by.value });
     fill(result, await asked.then((found) => effects(found, decision), problem));
     button.disabled = false;
   }

@@ -68,8 +68,8 @@ const COLUMNS = [
   {
     title: "Question",
     kind: "lead",
-    cell: ({ id, prompt, method, domain }) => [
-      h("a.line", { href: link("decision", { id }) }, clipped(prompt, 200)),
+    cell: ({ ref, prompt, method, domain }) => [
+      h("a.line", { href: link("decision", { id: ref }) }, clipped(prompt, 200)),
       h("small.muted", {}, `${method} · ${domain}`),
     ],
   },

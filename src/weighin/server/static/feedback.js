@@ -12,8 +12,8 @@ export function feedbackControls(decision, onSaved = () => {}) {
     holder.disabled = true;
     holder.querySelector(".problem")?.remove();
     try {
-      showSaved(await post("v1/feedback", { id: decision.id, ...feedback }));
-      onSaved();
+      showSaved(await post("v1/feedback", { id: decision.ref, ...feedback }));
+      if (!feedback.retract) onSaved();
     } catch (error) {
       holder.append(problem(error));
     }
@@ -21,13 +21,15 @@ export function feedbackControls(decision, onSaved = () => {}) {
   }
 
   function showSaved(saved) {
+    if (!saved.feedback) return showOptions();
     const { truth, correct } = saved.feedback;
     const said =
       truth == null
         ? `The team's answer was marked ${correct ? "right" : "wrong"}.`
         : `The truth: ${clipped(answerText(truth, saved), 200)}`;
     const change = h("button.plain", { onclick: showOptions }, "Change");
-    fill(holder, h("p.saved", { role: "status" }, feedbackBadge(saved), h("span", {}, said), change));
+    const undo = h("button.plain", { onclick: () => send({ retract: true }) }, "Take back");
+    fill(holder, h("p.saved", { role: "status" }, feedbackBadge(saved), h("span", {}, said), change, undo));
   }
 
   function showOptions() {

@@ -40,12 +40,12 @@ async function page(queue, offset) {
 }
 
 function entry(decision, onSaved) {
-  const { id, prompt, domain, created } = decision;
+  const { ref, prompt, domain, created } = decision;
   const about = h(
     "span.muted",
     {},
     `${domain} · ${ago(created)} · `,
-    h("a", { href: link("decision", { id }) }, "Transcript"),
+    h("a", { href: link("decision", { id: ref }) }, "Transcript"),
   );
   return h(
     "article.card",

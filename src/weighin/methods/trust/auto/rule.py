@@ -76,9 +76,10 @@ class Auto:
             parts["sharpness"] = learn_sharpness(state, round, voters, truth)
             counted = sharpened(state, voters)
             winner = vote(round, {voter.name: voter.weight for voter in counted})
-            if winner is not None and winner in truth.grades:
+            grade = truth.grades.get(winner or "") if truth.composed is None else truth.composed
+            if winner is not None and grade is not None:
                 evidence = evidence_for_leader(round, counted, difficulty_of(state))
-                parts["calibration"] = list(calibration_of(state).including(evidence, truth.grades[winner]))
+                parts["calibration"] = list(calibration_of(state).including(evidence, grade))
         if self.lockstep:
             parts["pairs"] = learn_pairs(state, round, voters)
         parts["alarm"] = learn_alarm(state, voters)

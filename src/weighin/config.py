@@ -1,20 +1,64 @@
-"""Reading `weighin.toml`."""
+"""A team's settings, from Python or from `weighin.toml`."""
 
 import codecs
 import re
 import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from weighin.config.settings import Config, Options
 from weighin.core import Agent, InputError
 from weighin.core.errors import unknown
-from weighin.providers import enlist
+from weighin.core.limits import MAX_AGENTS, is_name
+from weighin.options import Options, Settings, Spec, setting
+from weighin.providers import EMBEDDED_TEAM, enlist
 
 CONFIG_FILE = Path("weighin.toml")
 DEFAULT_STORE = "sqlite:///weighin.db"
+
+
+@dataclass(frozen=True)
+class Config(Settings):
+    """Everything that makes a team."""
+
+    agents: tuple[Agent, ...] = tuple(EMBEDDED_TEAM)
+    options: Options = field(default_factory=Options)
+    name: str = setting(
+        "default", "Teams that share a store keep their own reputation.", str, "one short line of text"
+    )
+    store: str | None = setting(None, "None keeps nothing.", str, "a file's path or a URL")
+    timeout: float | None = setting(
+        None,
+        "By default a minute, or ten for an embedded model.",
+        float,
+        "a number of seconds above 0",
+        low=1e-3,
+    )
+    budget: float | None = setting(None, "For all questions.", float, "US dollars, from 0 up", low=0)
+    verifier: Agent | str | None = setting(
+        None, "An agent's name, or a model of its own.", str, "an agent's or a model's name"
+    )
+    unconfined_code: bool = setting(False, "Run code where there is no sandbox.", bool, "true or false")
+    retain_days: float | None = setting(
+        None, "Erase the text of older decisions.", float, "a number of days above 0", low=1e-9
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 1 <= len(self.agents) <= MAX_AGENTS:
+            raise InputError(f"a team has 1 to {MAX_AGENTS} agents, not {len(self.agents)}")
+
+    def _allows(self, name: str, spec: Spec, value: Any) -> bool:
+        if name == "name":
+            return is_name(value)
+        return spec.allows(value) or (name == "verifier" and isinstance(value, Agent))
+
+    @property
+    def names_agents(self) -> bool:
+        """False when the team is the default one."""
+        return self.agents != tuple(EMBEDDED_TEAM)
+
 
 _OPTION_KEYS = {each.name for each in fields(Options)}
 _TEAM_KEYS = {each.name for each in fields(Config)} - {"options"}

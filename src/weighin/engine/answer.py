@@ -1,0 +1,89 @@
+"""From evidence to the team's answer. Pure: the loop and attribution both decide here."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from math import fsum
+from typing import Any
+
+from weighin.core import Round, State, leader, vote
+from weighin.core.record import TeamAnswer
+from weighin.formats import find_format
+from weighin.methods import Method
+
+
+def team_answer(method: Method, state: State, round: Round) -> TeamAnswer:
+    """Weigh the round, and compose the answer that the weights lead to."""
+    votes = round.votes
+    if not votes:
+        return TeamAnswer()
+    weighing = method.weigh(state, round)
+    weights = {agent: weighing.weights.get(agent, 0.0) for agent in votes}
+    total = fsum(weights.values()) or 1.0
+    shares = {agent: weight / total for agent, weight in weights.items()}
+    reasons = {agent: tuple(each) for agent, each in weighing.reasons.items()}
+    key = weighing.winner if weighing.winner is not None else vote(round, weights)
+    if key is None:
+        return TeamAnswer(weights=shares, reasons=reasons, notes=weighing.notes)
+    confidence = _vote_share(round, weights, key) if weighing.confidence is None else weighing.confidence
+    # A rule that names its winner gets that answer whole.
+    value, text, key, sources = _compose(round, weights, key, in_parts=weighing.winner is None)
+    return TeamAnswer(value, text, key, sources, min(confidence, 1.0), True, shares, reasons, weighing.notes)
+
+
+def accept(answer: TeamAnswer, round: Round, min_confidence: float) -> TeamAnswer:
+    """The answer, or with a note on why the team gives none."""
+    if not answer.sources:
+        note = _why_no_answer(round)
+    elif answer.confidence < min_confidence:
+        note = f"abstained: confidence {answer.confidence:.3f} is under {min_confidence:g}"
+    else:
+        return answer
+    return replace(answer, accepted=False, notes=(*answer.notes, note))
+
+
+def _compose(
+    round: Round, weights: Mapping[str, float], winner: str, in_parts: bool
+) -> tuple[Any, str, str | None, tuple[str, ...]]:
+    """The value, its text, its key if a member gave it, and its sources."""
+    voters = {p.agent: p for p in round.proposals if p.key is not None}
+
+    def backers(key: str | None) -> tuple[str, ...]:
+        theirs = {agent: weights[agent] for agent, p in voters.items() if p.key == key}
+        first = leader(round, theirs) or ""
+        return first, *(agent for agent in theirs if agent != first)
+
+    sources = backers(winner)
+    ballots = [(p.answer, weights[agent]) for agent, p in voters.items() if weights[agent]]
+    value = find_format(round.task.format).combine(round.task, ballots) if in_parts else None
+    if value is not None and value != voters[sources[0]].answer:
+        same = next((p for p in voters.values() if p.answer == value), None)
+        if same is None:
+            others = (agent for agent in voters if weights[agent] and agent not in sources)
+            return value, _in_words(value, round.task.format), None, (*sources, *others)
+        sources = backers(same.key)
+    speaker = voters[sources[0]]
+    return speaker.answer, speaker.text, speaker.key, sources
+
+
+def _in_words(value: Any, format: str) -> str:
+    if format == "labels":
+        return ", ".join(value) or "none"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _vote_share(round: Round, weights: Mapping[str, float], winner: str) -> float:
+    """The winner's share of the weight, scaled down by the share of asked agents that gave no vote."""
+    votes, total = round.votes, fsum(weights.values())
+    backing = fsum(weights[agent] * round.agreement(key, winner) for agent, key in votes.items())
+    return backing / total * len(votes) / len(round.proposals) if total else 0.0
+
+
+def _why_no_answer(round: Round) -> str:
+    if not round.proposals:
+        return "no agent answered"
+    if all(proposal.error for proposal in round.proposals):
+        return "every agent failed"
+    if round.votes:
+        return "no answer had any weight"
+    return f"no reply states an answer in the {round.task.format} format"

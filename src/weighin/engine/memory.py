@@ -1,0 +1,128 @@
+"""What a team has learned by one method: whom to trust, and what each agent takes to answer."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from weighin.core import Seat, State, Usage
+from weighin.core.record import Place, Record
+from weighin.methods import Method
+from weighin.providers import TYPICAL_REPLY_TOKENS, Price
+
+_HABIT_SPAN = 20  # answers
+_FREE = Usage()
+
+
+@dataclass(frozen=True, slots=True)
+class Habit:
+    """Running means over an agent's latest first answers."""
+
+    answers: int = 0
+    tokens: float = 0.0  # written, hidden reasoning included
+    seconds: float = 0.0
+    cost: float | None = None
+
+    def including(self, usage: Usage, seconds: float) -> "Habit":
+        def moved(mean: float, value: float) -> float:
+            return mean + (value - mean) / min(self.answers + 1, _HABIT_SPAN)
+
+        cost = usage.cost if usage.cost is None or self.cost is None else moved(self.cost, usage.cost)
+        return Habit(
+            self.answers + 1, moved(self.tokens, usage.output_tokens), moved(self.seconds, seconds), cost
+        )
+
+
+@dataclass(slots=True)
+class Activity:
+    """Running totals of what one agent did."""
+
+    group: str = ""
+    asked: dict[str, int] = field(default_factory=dict)  # by domain
+    failed: int = 0
+    unreadable: int = 0
+    seconds: float = 0.0
+    cost: float | None = 0.0
+    habit: Habit = field(default_factory=Habit)
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    state: State = field(default_factory=dict)  # the method's
+    activity: Mapping[str, Activity] = field(default_factory=dict)
+    position: int = 0  # in the log, of the last event that it has taken in
+
+    def reply_tokens(self, agents: Iterable[str]) -> dict[str, float]:
+        """How long each one's answer should be. A newcomer's is guessed short, so that it gets its try."""
+        habits = {agent: self._habit(agent) for agent in agents}
+        known = [habit.tokens for habit in habits.values() if habit.answers]
+        guess = min(TYPICAL_REPLY_TOKENS, sum(known) / len(known)) if known else TYPICAL_REPLY_TOKENS
+        return {agent: habit.tokens if habit.answers else guess for agent, habit in habits.items()}
+
+    def seat(self, agent: str, group: str, price: Price | None, prompt: int, reply: float) -> Seat:
+        """What asking it should take, given the tokens. With no price, it costs what it reported before."""
+        habit = self._habit(agent)
+        cost = habit.cost if price is None else price.cost(prompt, round(reply))
+        return Seat(agent, group, cost, habit.seconds if habit.answers else None)
+
+    def _habit(self, agent: str) -> Habit:
+        return activity.habit if (activity := self.activity.get(agent)) else _NO_HABIT
+
+
+_NO_HABIT = Habit()
+
+
+def learn(method: Method, state: State, record: Record) -> State:
+    """The one step of learning: a decision, with the latest feedback on it."""
+    return method.learn(state, record.round, record.feedback.as_truth() if record.feedback else None)
+
+
+def count_activity(totals: dict[str, Activity], record: Record) -> None:
+    """Add one decision to `totals`."""
+    round = record.round
+    for proposal in round.proposals:
+        spent = record.usage.get(proposal.agent, _FREE)
+        if proposal.error and not spent.calls:
+            continue  # it was not called: resting, or over budget
+        total = totals.get(proposal.agent) or totals.setdefault(proposal.agent, Activity())
+        total.group = proposal.group
+        total.asked[round.task.domain] = total.asked.get(round.task.domain, 0) + 1
+        total.failed += proposal.error is not None
+        total.unreadable += proposal.error is None and proposal.key is None
+        total.seconds += proposal.seconds
+        total.cost = None if total.cost is None or spent.cost is None else total.cost + spent.cost
+    for proposal in round.layers[0]:
+        usage = record.openings.get(proposal.agent)
+        # A failure that was billed, such as a reply that was all reasoning, is part of what it costs.
+        if usage and (usage.output_tokens or not proposal.error) and proposal.agent in totals:
+            total = totals[proposal.agent]
+            total.habit = total.habit.including(usage, proposal.seconds)
+
+
+def reputations_after(method: Method, state: State, record: Record) -> dict[str, float]:
+    domain = record.round.task.domain
+    return {p.agent: method.standing(state, p.agent, domain).reputation for p in record.round.proposals}
+
+
+class MemoryLog:
+    """A log for one method that only learns, and keeps no decisions.
+
+    Without `reputations`, which take as long as deciding, its records have no `decision`.
+    """
+
+    def __init__(self, start: Memory | None = None, *, reputations: bool = True) -> None:
+        start = start or Memory()
+        self._activity = {
+            name: replace(each, asked=dict(each.asked)) for name, each in start.activity.items()
+        }
+        self._memory = replace(start, activity=self._activity)
+        self._reputations = reputations
+
+    def memory(self, method: Method) -> Memory:
+        return self._memory
+
+    async def commit(self, method: Method, record: Record, place: Place | None) -> Record:
+        state = learn(method, self._memory.state, record)
+        count_activity(self._activity, record)
+        self._memory = Memory(state, self._activity, self._memory.position + 1)
+        if not self._reputations:
+            return record
+        return replace(record, reputations=reputations_after(method, state, record))

@@ -1,0 +1,107 @@
+"""Forgetting: the text goes, and the skeleton that reputation rests on stays."""
+
+import time
+from collections.abc import Sequence
+from datetime import date, datetime
+from functools import partial
+
+from sqlalchemy import ColumnElement, or_, select
+
+from weighin.core import InputError
+from weighin.store.commits import CommitQueue
+from weighin.store.database import Transaction
+from weighin.store.reader import storable
+from weighin.store.snapshots import PLUG_IN
+from weighin.store.tables import decisions, events, ledgers, receipts, snapshots, texts
+from weighin.store.writer import user_digest
+
+_CHUNK = 500  # decisions in a transaction, so that others get their turn
+_DAY = 86_400
+_ERASED_COLUMNS = ("doubt", "user_digest", "fingerprint", "content", "batch", "input", "line", "search")
+
+
+def forget(
+    commits: CommitQueue,
+    team: str,
+    *,
+    id: str | None = None,
+    user: str | None = None,
+    before: float | None = None,
+) -> int:
+    """Erase the text of the decisions that the one argument names, and return how many had any."""
+    found: ColumnElement[bool]
+    if id is not None:
+        id = storable(id)
+        found, unfinished = (decisions.c.ref == id) | (decisions.c.id == id), receipts.c.about == id
+    elif user is not None:
+        found, unfinished = (table.c.user_digest == user_digest(user) for table in (decisions, receipts))
+    else:
+        found, unfinished = decisions.c.at < before, receipts.c.at < before
+    with commits.database.read() as connection:
+        ours = select(decisions.c.seq).filter_by(team=team, forgotten=False)
+        chosen = connection.scalars(ours.where(found)).all()
+        earlier = dict(
+            connection.execute(
+                ours.with_only_columns(decisions.c.successor, decisions.c.seq).where(
+                    decisions.c.successor > 0
+                )
+            ).all()
+        )
+    # A row's failed tries hold its question too. They go first, so that a kill strands none of them.
+    doomed = set(chosen)
+    for seq in chosen:
+        while seq := earlier.get(seq):
+            doomed.add(seq)
+    ordered = sorted(doomed)
+    for start in range(0, len(ordered), _CHUNK):
+        commits.submit(partial(_erase, team, ordered[start : start + _CHUNK])).result()
+    # Schema 1 did not say whose a receipt is.
+    stray = receipts.delete().where(or_(receipts.c.team == team, receipts.c.team.is_(None)), unfinished)
+    commits.submit(lambda transaction: transaction.connection.execute(stray).close()).result()
+    commits.database.purge()
+    return len(chosen)
+
+
+def expire(commits: CommitQueue, team: str, days: float) -> None:
+    """Forget by age. Each time rewrites the file, so it waits until something is `grace` overdue."""
+    cutoff = time.time() - days * _DAY
+    oldest = select(decisions.c.at).filter_by(team=team, forgotten=False).order_by(decisions.c.seq).limit(1)
+    unfinished = select(receipts.c.at).filter_by(team=team).order_by(receipts.c.at).limit(1)
+    with commits.database.read() as connection:
+        times = [connection.scalar(query) for query in (oldest, unfinished)]
+    if any(at is not None and at < cutoff - grace(days) for at in times):
+        forget(commits, team, before=cutoff)
+
+
+def moment(given: object) -> float:
+    """Unix time, from a date, a time or their ISO text. With no zone, it is this machine's."""
+    try:
+        if isinstance(given, str | date):
+            return datetime.fromisoformat(str(given).strip()).timestamp()
+    except (ValueError, OverflowError, OSError):
+        pass
+    raise InputError(f"the date must be like 2026-01-31 or 2026-01-31T12:00Z, not {given!r:.40}")
+
+
+def grace(days: float) -> float:
+    """In seconds."""
+    return min(1800.0, days * _DAY / 20)
+
+
+def _erase(team: str, chosen: Sequence[int], transaction: Transaction) -> None:
+    execute, these = transaction.connection.execute, decisions.c.seq.in_(chosen)
+    about_them = (events.c.ledger == decisions.c.ledger) & (events.c.subject == decisions.c.position)
+    execute(
+        texts.delete().where(texts.c.seq.in_(select(events.c.seq).join(decisions, about_them).where(these)))
+    )
+    execute(texts.delete().where(texts.c.seq.in_(chosen)))
+    for label, name in (
+        (receipts.c.about, decisions.c.ref),
+        (receipts.c.fingerprint, decisions.c.fingerprint),
+    ):
+        execute(receipts.delete().where(label.in_(select(name).where(these))))
+    execute(
+        decisions.update().where(these).values(forgotten=True, listed=False, **dict.fromkeys(_ERASED_COLUMNS))
+    )
+    ours = snapshots.c.ledger.in_(select(ledgers.c.id).filter_by(team=team))
+    execute(snapshots.delete().where(ours, snapshots.c.rule.startswith(PLUG_IN)))

@@ -1,0 +1,221 @@
+"""Reading a team's past decisions. Each read has a connection of its own, and holds up no writer."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, func, select
+
+from weighin.core import InputError
+from weighin.core.record import Feedback, Record
+from weighin.store.database import Database
+from weighin.store.payloads import decode_cells, decode_decision, decode_feedback
+from weighin.store.renames import Rename, renames_in
+from weighin.store.tables import decisions, events, ledgers, roster, texts
+
+_SEARCHED_CHARACTERS = 500
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_CHUNK = 200
+
+_given, _truths = events.alias("given"), texts.alias("truths")
+RECORDS = (
+    select(
+        *(column for column in decisions.c if column.name != "search"),
+        events.c.body.label("skeleton"),
+        texts.c.body.label("words"),
+        texts.c.cells,
+        _given.c.body.label("grades"),
+        _truths.c.body.label("truth"),
+    )
+    .join_from(decisions, events, events.c.seq == decisions.c.seq)
+    .outerjoin(texts, texts.c.seq == decisions.c.seq)
+    .outerjoin(_given, _given.c.seq == decisions.c.feedback)
+    .outerjoin(_truths, _truths.c.seq == decisions.c.feedback)
+)
+
+
+class UnknownDecision(InputError):
+    """No stored decision has that id."""
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    search: str = ""  # in the ref, the id, the domain, the answer and the start of the prompt
+    method: str | None = None
+    domain: str | None = None
+    reviewed: bool = False  # only those with feedback
+    unreviewed: bool = False  # only those with none, the least certain first
+
+
+def searchable(*parts: str) -> str:
+    return storable("\n".join(part[:_SEARCHED_CHARACTERS] for part in parts)).casefold()
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def record_of(row: Any) -> Record:
+    """From a row of `RECORDS`."""
+    record = decode_decision(row.skeleton, row.words, at=row.at, ledger=row.ledger, position=row.position)
+    return (
+        replace(record, feedback=decode_feedback(row.grades, row.truth, record.round))
+        if row.grades
+        else record
+    )
+
+
+def events_about(connection: Connection, record: Record, kind: str) -> list[tuple[str, str | None]]:
+    """The skeleton and the texts of each, oldest first."""
+    query = (
+        select(events.c.position, events.c.body, texts.c.body)
+        .outerjoin(texts, texts.c.seq == events.c.seq)
+        .where(events.c.ledger == record.ledger, events.c.subject == record.position, events.c.kind == kind)
+    )
+    return [(skeleton, words) for _, skeleton, words in sorted(map(tuple, connection.execute(query)))]
+
+
+class LogReader:
+    def __init__(self, database: Database, team: str) -> None:
+        self._database = database
+        self._team = team
+
+    def find(self, name: str) -> Record:
+        """The decision with this ref, or else the latest with this id. A failed try gives its rerun."""
+        columns = select(decisions.c.seq, decisions.c.successor, decisions.c.team)
+        with self._database.read() as connection:
+            for column in (decisions.c.ref, decisions.c.id):
+                # Sorted here: asked for a team's latest, a planner may walk all of its decisions.
+                rows = connection.execute(columns.where(column == storable(name)))
+                if found := max((row for row in rows if row.team == self._team), key=tuple, default=None):
+                    while found.successor:
+                        found = connection.execute(columns.where(decisions.c.seq == found.successor)).one()
+                    return record_of(connection.execute(RECORDS.where(decisions.c.seq == found.seq)).one())
+        raise UnknownDecision(
+            f"no decision with id {name!r} for team {self._team!r} in store {self._database.label};"
+            " check the id, and name the store that the question was asked with"
+        )
+
+    def page(self, filter: Filter, limit: int, offset: int = 0) -> list[Record]:
+        """Decisions that pass `filter`, the newest first."""
+        order = (decisions.c.doubt, decisions.c.seq) if filter.unreviewed else (decisions.c.seq.desc(),)
+        with self._database.read() as connection:
+            query = self._passing(connection, filter).order_by(*order).limit(limit).offset(offset)
+            chosen = connection.scalars(query).all()
+        return [record_of(row) for row in self._rows(chosen)]
+
+    def count(self, filter: Filter) -> int:
+        with self._database.read() as connection:
+            query = self._passing(connection, filter).with_only_columns(func.count()).select_from(decisions)
+            return int(connection.execute(query).scalar_one())
+
+    def spread(self, method: str, count: int) -> list[Record]:
+        """About `count` of a method's decisions, evenly from the whole log and without their texts."""
+        with self._database.read() as connection:
+            ledger = connection.execute(select(ledgers).filter_by(team=self._team, method=method)).first()
+            if ledger is None:
+                return []
+            # In pairs: where each decision is followed by its feedback, an even step could miss them all.
+            marks = range(ledger.head, 0, -max(2, 2 * ledger.head // count))
+            wanted = events.c.position.in_([mark - back for mark in marks for back in (0, 1)])
+            query = select(events).where(events.c.ledger == ledger.id, wanted, events.c.kind == "decision")
+            rows = connection.execute(query.order_by(events.c.position)).all()
+        return [decode_decision(row.body, None, at=row.at, position=row.position) for row in rows]
+
+    def rows(self, batch: str | None) -> Iterator[tuple[Record, Mapping[str, Any] | None]]:
+        """Each stored row once, in input order, with the user's columns where it came with any."""
+        names = ("seq", "id", "feedback", "batch", "content", "input", "line")
+        query = select(*(decisions.c[name] for name in names)).filter_by(team=self._team, listed=True)
+        with self._database.read() as connection:
+            found = connection.execute(
+                query if batch is None else query.filter_by(batch=storable(batch))
+            ).all()
+        for row in self._rows(_in_input_order(sorted(found, key=lambda each: each.seq))):
+            if not (record := record_of(row)).forgotten:
+                yield record, decode_cells(row.cells, record.round) if row.cells else None
+
+    def finished(self, fingerprints: Collection[str]) -> set[str]:
+        query = select(decisions.c.fingerprint).filter_by(failed=False)
+        with self._database.read() as connection:
+            return set(connection.scalars(query.where(decisions.c.fingerprint.in_(list(fingerprints)))))
+
+    def batches(self) -> list[str]:
+        query = select(decisions.c.batch).filter_by(team=self._team, listed=True).distinct()
+        with self._database.read() as connection:
+            return sorted(name for name in connection.scalars(query) if name is not None)
+
+    def methods(self) -> list[str]:
+        """The methods that have decided something, the most recently used first."""
+        latest = (events.c.ledger == ledgers.c.id) & (events.c.position == ledgers.c.head)
+        query = select(ledgers.c.method).join(events, latest).where(ledgers.c.team == self._team)
+        with self._database.read() as connection:
+            return list(connection.scalars(query.order_by(events.c.seq.desc())))
+
+    def feedback(self, record: Record) -> list[Feedback | None]:
+        """All feedback on a decision, oldest first. None took the one before it back."""
+        with self._database.read() as connection:
+            found = events_about(connection, record, "feedback")
+        return [decode_feedback(skeleton, truth, record.round) for skeleton, truth in found]
+
+    def explanations(self, record: Record) -> list[dict[str, Any]]:
+        with self._database.read() as connection:
+            return [
+                json.loads(words) for _, words in events_about(connection, record, "explanation") if words
+            ]
+
+    def renames(self, ledger: int) -> list[Rename]:
+        with self._database.read() as connection:
+            return renames_in(connection, ledger)
+
+    def roster(self) -> dict[str, tuple[str, str | None]]:
+        """Each agent's model, and the one that it had before."""
+        with self._database.read() as connection:
+            rows = connection.execute(select(roster).filter_by(team=self._team))
+            return {row.agent: (row.model, row.previous) for row in rows}
+
+    def _passing(self, connection: Connection, filter: Filter) -> Select[Any]:
+        conditions: list[ColumnElement[bool]] = [decisions.c.team == self._team]
+        conditions.append(decisions.c.doubt >= 0 if filter.unreviewed else decisions.c.listed == True)  # noqa: E712
+        conditions += [
+            decisions.c.search.contains(each, autoescape=True) for each in searchable(filter.search).split()
+        ]
+        if filter.method is not None:
+            named = select(ledgers.c.id).filter_by(team=self._team, method=storable(filter.method))
+            conditions.append(decisions.c.ledger == (connection.scalar(named) or 0))
+        if filter.domain is not None:
+            conditions.append(decisions.c.domain == storable(filter.domain))
+        if filter.reviewed:
+            conditions.append(decisions.c.feedback.is_not(None))
+        return select(decisions.c.seq).where(*conditions)
+
+    def _rows(self, chosen: Sequence[int]) -> Iterator[Any]:
+        for start in range(0, len(chosen), _CHUNK):
+            chunk = chosen[start : start + _CHUNK]
+            with self._database.read() as connection:
+                found = {
+                    row.seq: row for row in connection.execute(RECORDS.where(decisions.c.seq.in_(chunk)))
+                }
+            yield from (found[seq] for seq in chunk)
+
+
+def _in_input_order(rows: Sequence[Any]) -> list[int]:
+    """A row that was edited, or asked again by another method, has several decisions. One stands for it."""
+    first: dict[Any, int] = {}
+    by_content: dict[Any, Any] = {}
+    for row in rows:
+        first.setdefault((row.batch, row.input), row.seq)
+        same = row.seq if row.content is None else (row.batch, row.content)
+        # The latest, unless a person has judged an earlier one.
+        if row.feedback or same not in by_content or not by_content[same].feedback:
+            by_content[same] = row
+    by_place = {
+        row.seq if row.input is None else (row.batch, row.input, row.line, row.id): row
+        for row in sorted(by_content.values(), key=lambda each: each.seq)
+    }
+
+    def place(row: Any) -> tuple[int, int, int]:
+        return (row.seq, 0, 0) if row.input is None else (first[row.batch, row.input], row.line, row.seq)
+
+    return [row.seq for row in sorted(by_place.values(), key=place)]
