@@ -208,8 +208,9 @@ class Member:
     def _priced(self, usage: Usage) -> Usage:
         if usage.cost or not usage.calls:  # a function may know what it spent
             return usage
-        tokens = usage.input_tokens, usage.output_tokens, usage.cached_tokens
-        return replace(usage, cost=None if self.price is None else self.price.cost(*tokens))
+        read, written, cached = usage.input_tokens, usage.output_tokens, usage.cached_tokens
+        cost = None if self.price is None else self.price.cost(read, written, cached)
+        return Usage(usage.calls, read, written, cost, cached, usage.estimated)  # `replace` is slow
 
 
 def _pause(error: CallError, request: Request, attempts: int, deadline: float | None) -> float | None:
@@ -227,6 +228,8 @@ def _pause(error: CallError, request: Request, attempts: int, deadline: float | 
 
 def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that are set, with every spelling of the token cap folded into `max_tokens`."""
+    if not settings:
+        return {}
     plain = {key: value for key, value in settings.items() if value is not None and key not in _NEVER_SENT}
     caps = [int(cap) for key in _CAPS if isinstance(cap := settings.get(key), int | float) and 1 <= cap < 1e9]
     if caps:
