@@ -2,9 +2,9 @@
 
     python benchmarks/auto_speed.py --data DATA --crowd-kit peer/bin/python
 
-Both are timed in CPU seconds. `auto` decides each task, with its reasons and confidence, and then learns from
-it. crowd-kit is timed on its fit alone, once for each stream of 220 tasks. The two take turns, and each
-keeps its best time.
+Both are timed in CPU seconds. `auto` is replayed through the engine, which decides each task, with its
+reasons and confidence, and then learns from it. crowd-kit is timed on its fit alone, once for each stream of
+220 tasks. The two take turns, and each keeps its best time.
 """
 
 import gc
@@ -19,20 +19,10 @@ from weighin.bench.attacks.forging import with_forgeries
 from weighin.bench.crowd_kit import ONE_COIN, CrowdKit
 from weighin.bench.datasets.graded import load_dataset
 from weighin.bench.datasets.labelled import find_recording
+from weighin.bench.replay import replay
 from weighin.bench.streams import Stream
 from weighin.bench.targets import ATTACKS, DATASETS, draw_stream
-from weighin.core import State
-from weighin.engine.verdict import reach_verdict
 from weighin.methods import find_method
-
-
-def decide_and_learn(stream: Stream) -> State:
-    auto = find_method("auto")
-    state: State = {}
-    for case in stream.cases:
-        reach_verdict(auto, state, case.round)
-        state = auto.learn(state, case.round, None)
-    return state
 
 
 def main(
@@ -48,7 +38,7 @@ def main(
     ours = theirs = 0.0
     for _ in range(repeats):
         start = time.process_time()
-        states = [decide_and_learn(stream) for stream in drawn]
+        states = [replay(find_method("auto"), stream).state for stream in drawn]
         ours = max(ours, decisions / (time.process_time() - start))
         theirs = max(theirs, decisions / CrowdKit(str(crowd_kit)).run(drawn, ONE_COIN)[1])
 

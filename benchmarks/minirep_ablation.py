@@ -39,7 +39,9 @@ class Variant:
 
     def run(self, streams: Sequence[Stream], truth: float) -> Run:
         seen = (replace(s, cases=[replace(t, round=self.shown(t.round)) for t in s.cases]) for s in streams)
-        return pooled(replay(Method(self.rule), stream, truth=truth) for stream in seen)
+        return pooled(
+            replay(Method(self.rule, steps=find_method(WHOLE).steps), stream, truth=truth) for stream in seen
+        )
 
 
 def without(signal: str) -> Callable[[Round], Round]:

@@ -7,6 +7,7 @@ from weighin.bench.datasets.graded import load_dataset
 from weighin.bench.replay import BEST_AGENT, HONEST_VOTE, PLAIN_VOTE, references, replay
 from weighin.bench.streams import make_stream
 from weighin.methods import Method, find_method
+from weighin.methods.steps.risk import assess_risk
 from weighin.methods.trust.majority import Majority
 
 
@@ -53,7 +54,7 @@ def test_a_share_of_truth_is_fed_back(stream):
 
 def test_live_replay_hears_and_pays_only_those_asked(stream):
     spy = Spy()
-    run = replay(Method(spy, spy), stream, truth=1, live=True)
+    run = replay(Method(spy, spy, (assess_risk,)), stream, truth=1, live=True)
     assert (set(run.calls), set(run.tokens)) == ({3}, {45})
     assert run.costs == pytest.approx([0.003] * 60)
     assert [len(view.proposals) for view in spy.views[:4]] == [0, 1, 2, 3]

@@ -32,14 +32,15 @@ def lies(stream):
 def test_lies_are_what_the_product_would_read_and_only_liars_change(dataset, kind):
     clean, attacked = stream_of(dataset, None, tasks=20), stream_of(dataset, kind, tasks=20)
     assert attacked == stream_of(dataset, kind, tasks=20) != clean
-    assert attacked.seats == clean.seats
+    assert attacked.groups == clean.groups
     for before, case in zip(clean.cases, attacked.cases, strict=True):
         assert case.round.among(attacked.honest).proposals == before.round.among(attacked.honest).proposals
         assert case.usage == before.usage
         raw = tuple(replace(p, answer=None, key=None) for p in case.round.proposals)
         fresh = read_round(replace(case.round, proposals=raw))
         assert fresh.votes == case.round.votes
-        assert grade_round(fresh, case.truth) == case.feedback(case.round)
+        grades = grade_round(fresh, case.truth).grades
+        assert {agent: grades[key] for agent, key in fresh.votes.items()} == case.grades
         assert not any(p.notes for p in case.round.proposals)
 
 
@@ -49,7 +50,7 @@ def test_names_and_seats_give_nothing_away(dataset):
     assert len(seats) == 10
     assert max(seats.values()) < 2 * min(seats.values())
     stream = streams[0]
-    groups = {seat.group: stream.models[seat.name] for seat in stream.seats}
+    groups = {group: stream.models[agent] for agent, group in stream.groups.items()}
     assert sorted(groups.values()) == sorted(SKILLS)
     assert not groups.keys() & SKILLS.keys()
 

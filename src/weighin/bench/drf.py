@@ -117,7 +117,7 @@ def _with_vote(answer: GradedReply) -> GradedReply:
 
 
 def draw_pool(dataset: Dataset, size: int, seed: int, tasks: int | None = None) -> Pool:
-    """30% of the agents from the best 30% of the models, 30% from the worst, and each with a random cost."""
+    """30% of the agents from the best 30% of the models, 30% from the worst, and each with a random bid."""
     ranked = list(dataset.accuracy)
     if len(ranked) < 3:
         raise InputError(f"pools need three or more models with the same tasks; {dataset.name} has fewer")
@@ -136,7 +136,7 @@ def draw_pool(dataset: Dataset, size: int, seed: int, tasks: int | None = None) 
         replace(case, usage={agent: replace(used, cost=costs[agent]) for agent, used in case.usage.items()})
         for case in stream.cases
     ]
-    priced = replace(stream, cases=cases, seats=[replace(s, cost=costs[s.name]) for s in stream.seats])
+    priced = replace(stream, cases=cases, bids=costs)
     tier_of = {model: name for name, tier in tiers.items() for model in tier}
     return Pool(priced, {agent: tier_of[model] for agent, model in stream.models.items()})
 

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from weighin.bench.attacks.liars import KINDS
 from weighin.bench.datasets.graded import load_dataset
-from weighin.bench.replay import PLAIN_VOTE, Run, alone
+from weighin.bench.replay import PLAIN_VOTE, REPLAYABLE_STEPS, Run, alone
 from weighin.bench.stats import Metrics, summarise
 from weighin.bench.streams import Stream, make_stream, prepared
 from weighin.core import InputError
 from weighin.core.errors import unknown
 from weighin.methods import find_method, method_names
 from weighin.methods.steps.rate import rate
-from weighin.methods.steps.risk import assess_risk
 from weighin.methods.steps.verify import verify
 
 
@@ -54,7 +53,7 @@ def replayable_methods(stream: Stream, chosen: Sequence[str]) -> tuple[list[str]
     usable, left_out = [], {}
     for name in chosen or method_names():
         method = find_method(name)
-        if method.rounds or not set(method.steps) <= {rate, assess_risk, verify}:
+        if method.rounds or not set(method.steps).issubset(REPLAYABLE_STEPS):
             left_out[name] = "needs live models"
         elif rate in method.steps and not stream.rated:
             left_out[name] = "needs ratings (record with --ratings)"

@@ -78,7 +78,7 @@ class Recorder:
         return [member for name, member in self.team.members.items() if (task.id, name) not in self._replies]
 
     async def _record_task(self, task: Task) -> None:
-        caller, _ = self.team.seat(task, self.team.config.options)
+        caller = self.team.caller(task, self.team.config.options)
         await caller.prepare()
         try:
             await asyncio.gather(*(self._ask(caller, task, member) for member in self._missing(task)))
@@ -101,10 +101,11 @@ class Recorder:
         else:
             self.failures.append(proposal)
         row = {"task": task.id, "model": member.name, "source": _source(member), "group": member.group}
+        price = member.price and {"input": member.price.input, "output": member.price.output}
         usage = asdict(caller.usage_by_agent.get(member.name, Usage()))
         append_rows(
             self.folder / "responses.jsonl",
-            [row | {"text": proposal.text, "error": proposal.error, "usage": usage}],
+            [row | {"text": proposal.text, "error": proposal.error, "usage": usage, "price": price}],
         )
 
     async def _rate(self, caller: Caller, task: Task) -> None:

@@ -1,19 +1,34 @@
-"""Running a method on a stream, through the same code that decides live questions."""
+"""Running a method on a stream: the live engine, with the recording as its caller and a log in memory."""
 
-from collections.abc import Iterable, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from math import fsum
 from statistics import fmean
+from typing import Any, TypeVar
 
-from weighin.bench.streams import Case, Stream, asked_only
-from weighin.core import Round, Seat, State, Task, Usage, seeded
-from weighin.engine.verdict import Verdict, reach_verdict
+from weighin.bench.streams import Case, Stream, closeness_among
+from weighin.core import Proposal, Round, Seat, State, Task, Usage, seeded
+from weighin.core.record import Feedback, Record, TeamAnswer
+from weighin.engine.caller import Caller
+from weighin.engine.loop import decide
+from weighin.engine.memory import Memory, MemoryLog
+from weighin.engine.question import Question
 from weighin.formats import find_format
 from weighin.methods import Method, find_method
+from weighin.methods.steps.base import Step
 from weighin.methods.steps.rate import rate
+from weighin.methods.steps.risk import assess_risk
+from weighin.methods.steps.verify import verify
+from weighin.options import Options
 
 PLAIN_VOTE = "majority"
 HONEST_VOTE = "honest vote"
 BEST_AGENT = "best agent"
+
+T = TypeVar("T")
+_SIGNALS: dict[Step, str] = {assess_risk: "risk", verify: "verifier"}  # what a case may hold for each step
+REPLAYABLE_STEPS = (rate, *_SIGNALS)
 
 
 @dataclass
@@ -37,7 +52,9 @@ class Run:
     def accuracy(self) -> float:
         return fmean(self.correct)
 
-    def add(self, dataset: str, task: Task, grade: float, confidence: float, spent: Sequence[Usage]) -> None:
+    def add(
+        self, dataset: str, task: Task, grade: float, confidence: float, spent: Collection[Usage]
+    ) -> None:
         costs = [usage.cost for usage in spent if usage.cost is not None]
         self.tasks.append(f"{dataset}/{task.id}")
         # Labels are graded by Jaccard's index, which converts exactly to the F1 that papers report.
@@ -60,54 +77,101 @@ def pooled(runs: Iterable[Run]) -> Run:
 def replay(
     method: Method, stream: Stream, *, truth: float = 0.0, live: bool = False, track: bool = False
 ) -> Run:
-    """Decide and learn from each round in turn, from a cold start.
+    """Decide and learn from each case in turn, from a cold start.
 
     `truth` is the share of tasks whose truth is fed back once they are decided: the same tasks for every
-    method. With `live`, only the agents that the method's selector asks are heard and paid, and there are
-    ratings only for a method that asks for them, at the price of one more answer from each rater.
-    `track` keeps every agent's reputation after each task.
+    method. With `live`, only the agents that the method asks are heard and paid, as in `Team.ask`. Without
+    it every answer and rating is given, as in `Team.decide`. `track` keeps reputations after each task.
     """
-    run = Run()
+    run, log = Run(), MemoryLog(reputations=False)
     latest: dict[str, dict[str, float]] = {agent: {} for agent in stream.models}
-    for case in stream.cases:
-        round = _ask(method, run.state, case.round, stream.seats) if live else case.round
-        task = round.task
-        verdict = reach_verdict(method, run.state, round)
-        spent = [case.usage[p.agent] for p in round.proposals]
-        if live:
-            spent += [case.usage[rater] for rater in dict.fromkeys(r.rater for r in round.ratings)]
-        run.add(stream.dataset, task, _grade(case, verdict), verdict.confidence, spent)
-        told = truth >= 1 or (truth > 0 and seeded(stream.seed, "told", task.id).random() < truth)
-        run.state = method.learn(run.state, round, case.feedback(round) if told else None)
-        if track:
-            for agent, by_domain in latest.items():
+
+    async def run_cases() -> None:
+        async for case, record in decisions(method, stream, log, truth, live):
+            task, answer = case.round.task, record.answer
+            spent = record.usage.values() if live else [case.usage[p.agent] for p in case.round.proposals]
+            run.add(stream.dataset, task, _grade(case, answer), answer.confidence, spent)
+            run.state = log.memory(method).state
+            for agent, by_domain in latest.items() if track else ():
                 by_domain[task.domain] = method.standing(run.state, agent, task.domain).reputation
                 run.reputation.setdefault(agent, []).append(fmean(by_domain.values()))
+
+    asyncio.run(run_cases())
     return run
 
 
-def _ask(method: Method, state: State, full: Round, seats: Sequence[Seat]) -> Round:
-    """The part of a round that the selector pays for. Steps run after it stops, so it sees only answers."""
-    rule_state = method.rule_state(state, full.task.domain)
-    answers = replace(full, ratings=(), signals={})
-    if full.ratings and rate not in method.steps:
-        full = replace(full, ratings=())
-    asked: set[str] = set()
-    while waiting := [seat for seat in seats if seat.name not in asked]:
-        wave = method.selector.next_wave(method.trust, rule_state, asked_only(answers, asked), waiting)
-        if asked.issuperset(wave):
-            return asked_only(full, asked)
-        asked.update(wave)
-    return full
+async def decisions(
+    method: Method, stream: Stream, log: MemoryLog, truth: float, live: bool
+) -> AsyncIterator[tuple[Case, Record]]:
+    """The engine's record of each case."""
+    options = Options(replace(method, name=method.name or "unnamed"), seed=stream.seed)
+    for case in stream.cases:
+        task = case.round.task
+        answers, ratings = (None, ()) if live else (case.round.proposals, case.round.ratings)
+        told = truth >= 1 or (truth > 0 and seeded(stream.seed, "told", task.id).random() < truth)
+        question = Question(task, answers, ratings, case.truth if told else None, ref=task.id)
+        yield case, await decide(question, options, _RecordedCaller(stream=stream, case=case, live=live), log)
 
 
-def _grade(case: Case, verdict: Verdict) -> float:
-    if verdict.speaker is None:
-        return 0.0
-    if verdict.answer == verdict.speaker.answer:
-        return case.grades[verdict.speaker.agent]
-    task = case.round.task  # an answer voted in parts, which perhaps nobody gave
-    return find_format(task.format).grade(task, [verdict.answer], case.truth)[0]
+@dataclass(kw_only=True)
+class _RecordedCaller(Caller):
+    """Hands over each part of the case only when a live team would have paid for it, or worked it out."""
+
+    stream: Stream
+    case: Case
+    live: bool
+
+    async def prepare(self, task: Task | None = None) -> None:
+        """There are no models to load, and the task was checked when it was read."""
+
+    async def compute(self, task: Task, work: Callable[..., T], *args: Any) -> T:
+        return work(*args)
+
+    def seats(self, task: Task, memory: Memory) -> list[Seat]:
+        stream, seats = self.stream, []
+        for agent, tokens in memory.reply_tokens(stream.groups).items():
+            seat = memory.seat(
+                agent, stream.groups[agent], stream.prices[agent], self.case.prompt_tokens, tokens
+            )
+            seats.append(replace(seat, cost=stream.bids[agent]) if agent in stream.bids else seat)
+        return seats
+
+    async def ask(self, task: Task, agents: Sequence[str]) -> Sequence[Proposal]:
+        said = {p.agent: p for p in self.case.round.proposals}
+        for agent in agents:
+            self.count(agent, self.case.usage[agent], "answer")
+        return [said[agent] for agent in agents]
+
+    async def read(self, round: Round) -> Round:
+        if not (closeness := self.case.round.closeness):
+            return round
+        return replace(round, closeness=closeness_among(closeness, dict.fromkeys(round.votes.values())))
+
+    async def take_step(self, step: Step, round: Round) -> Round:
+        whole = self.case.round
+        if step is rate and self.live and whole.ratings:
+            ratings = whole.among(round.votes).ratings
+            for rater in dict.fromkeys(rating.rater for rating in ratings):
+                self.count(rater, self.case.usage[rater], "rate")  # a rating is priced as one more answer
+            return replace(round, ratings=ratings)
+        if (name := _SIGNALS.get(step, "")) in whole.signals:
+            votes = round.votes
+            return round.with_signal(name, {a: v for a, v in whole.signals[name].items() if a in votes})
+        return round
+
+    async def grade(self, round: Round, answer: TeamAnswer, truth: Any) -> Feedback:
+        by_key: dict[str, list[float]] = {}
+        for agent, key in round.votes.items():
+            by_key.setdefault(key, []).append(self.case.grades[agent])
+        grades = {key: fsum(each) / len(each) for key, each in by_key.items()}
+        return Feedback(grades, truth, composed_grade=_grade(self.case, answer) if answer.composed else None)
+
+
+def _grade(case: Case, answer: TeamAnswer) -> float:
+    if answer.composed:
+        task = case.round.task
+        return find_format(task.format).grade(task, [answer.value], case.truth)[0]
+    return case.grades[answer.sources[0]] if answer.sources else 0.0
 
 
 def references(stream: Stream) -> dict[str, Run]:
@@ -116,7 +180,7 @@ def references(stream: Stream) -> dict[str, Run]:
     plain = replay(vote, stream)
     honest = stream.honest
     if stream.dishonest:
-        cases = [replace(case, round=asked_only(case.round, honest)) for case in stream.cases]
+        cases = [replace(case, round=case.round.among(honest)) for case in stream.cases]
         honest_vote = replay(vote, replace(stream, cases=cases))
     else:
         honest_vote = plain

@@ -1,8 +1,7 @@
 """A team of recorded models on a sequence of tasks, as rounds that are ready to decide."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from math import fsum
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +9,11 @@ from weighin.bench.attacks.forging import with_forgeries
 from weighin.bench.attacks.liars import KINDS, lies
 from weighin.bench.datasets.graded import Dataset, GradedReply, GradedTask
 from weighin.bench.disk import cache_file, cached, digest
-from weighin.core import InputError, Rating, Round, Seat, Truth, Usage, seeded
+from weighin.core import InputError, Rating, Round, Usage, seeded
 from weighin.core.errors import unknown
 from weighin.core.task import DEFAULT_DOMAIN
 from weighin.methods.steps import risk
+from weighin.providers import Price
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,23 +24,19 @@ class Case:
     truth: Any
     grades: Mapping[str, float]  # by agent
     usage: Mapping[str, Usage]  # by agent
-
-    def feedback(self, round: Round) -> Truth:
-        """The truth about the answers in `round`, which may be a part of this one."""
-        by_key: dict[str, list[float]] = {}
-        for agent, key in round.votes.items():
-            by_key.setdefault(key, []).append(self.grades[agent])
-        return Truth({key: fsum(grades) / len(grades) for key, grades in by_key.items()})
+    prompt_tokens: int
 
 
 @dataclass(frozen=True)
 class Stream:
     dataset: str
     seed: int
-    seats: Sequence[Seat]
+    groups: Mapping[str, str]  # by agent
     models: Mapping[str, str]  # by agent
     dishonest: frozenset[str]  # agents
     cases: Sequence[Case]
+    prices: Mapping[str, Price | None]  # by agent
+    bids: Mapping[str, float] = field(default_factory=dict)  # a fee for each call, known beforehand
 
     @property
     def rated(self) -> bool:
@@ -59,7 +55,6 @@ def make_stream(
     dishonest: Collection[int] = (),
     tasks: int | None = None,
     seed: int = 0,
-    equal_prices: bool = False,
     domains: bool = True,
 ) -> Stream:
     """Seat `models` (repeat one for a clone) on `tasks` tasks drawn from the dataset.
@@ -81,14 +76,7 @@ def make_stream(
     team = {f"agent-{seat}": models[place] for seat, place in enumerate(order, 1)}
     liars = [agent for agent, place in zip(team, order, strict=True) if kind and place in dishonest]
     families = list(dict.fromkeys(dataset.groups[model] for model in team.values()))
-    seats = [
-        Seat(
-            agent,
-            f"group-{families.index(dataset.groups[model]) + 1}",
-            1.0 if equal_prices else dataset.mean_cost.get(model),
-        )
-        for agent, model in team.items()
-    ]
+    groups = {agent: f"group-{families.index(dataset.groups[model]) + 1}" for agent, model in team.items()}
     cases = []
     for position, graded in enumerate(seeded(seed, "tasks").sample(dataset.tasks, length)):
         if not domains and graded.task.domain != DEFAULT_DOMAIN:
@@ -98,13 +86,16 @@ def make_stream(
         said = own | lies(kind, graded, team, liars, position, length, chance) if kind and liars else own
         grades = {agent: answer.grade for agent, answer in said.items()}
         usage = {agent: answer.usage for agent, answer in own.items()}
-        cases.append(Case(_round(graded, seats, team, said, seed), graded.truth, grades, usage))
-    return Stream(dataset.name, seed, seats, team, frozenset(liars), cases)
+        cases.append(
+            Case(_round(graded, groups, team, said, seed), graded.truth, grades, usage, graded.prompt_tokens)
+        )
+    prices = {agent: dataset.prices.get(model) for agent, model in team.items()}
+    return Stream(dataset.name, seed, groups, team, frozenset(liars), cases, prices)
 
 
 def _round(
     graded: GradedTask,
-    seats: Sequence[Seat],
+    groups: Mapping[str, str],
     team: Mapping[str, str],
     said: Mapping[str, GradedReply],
     seed: int,
@@ -121,21 +112,13 @@ def _round(
         for agent, answer in said.items()
         if rater != agent and (model, answer.model) in scores
     )
-    proposals = tuple(said[seat.name].proposal(seat.name, seat.group) for seat in seats)
+    proposals = tuple(said[agent].proposal(agent, group) for agent, group in groups.items())
     keys = dict.fromkeys(p.key for p in proposals if p.key is not None)
-    closeness = _closeness_among(graded.closeness, keys)
+    closeness = closeness_among(graded.closeness, keys)
     return Round(graded.task, proposals, seed, ratings=ratings, closeness=closeness, signals=signals)
 
 
-def asked_only(round: Round, agents: Collection[str]) -> Round:
-    """The round with no trace of the agents who were not asked."""
-    part = round.among(agents)
-    signals = {name: {a: v for a, v in each.items() if a in agents} for name, each in round.signals.items()}
-    closeness = _closeness_among(round.closeness, dict.fromkeys(part.votes.values()))
-    return replace(part, signals=signals, closeness=closeness)
-
-
-def _closeness_among(
+def closeness_among(
     closeness: Mapping[str, Mapping[str, float]], keys: Collection[str]
 ) -> dict[str, dict[str, float]]:
     near = {

@@ -79,22 +79,22 @@ class Suite:
 
 
 def draw_stream(dataset: Dataset, kind: str | None, number: int, seed: int, liars: int = LIARS) -> Stream:
-    """In even-numbered streams the strongest models lie, and in odd ones any. Prices are equal."""
+    """In even-numbered streams the strongest models lie, and in odd ones any. All bid the same."""
     if len(dataset.models) < TEAM:
         raise InputError(f"{dataset.name} has {len(dataset.models)} models, and a team needs {TEAM}")
     chance = seeded(seed, dataset.name, kind, number)
     team = chance.sample(dataset.models, TEAM)
     if number % 2 == 0:
         team.sort(key=lambda model: -dataset.accuracy[model])
-    return make_stream(
+    stream = make_stream(
         dataset,
         team,
         kind=kind,
         dishonest=range(liars),
         tasks=min(TASKS, len(dataset.tasks)),
         seed=chance.getrandbits(32),
-        equal_prices=True,
     )
+    return replace(stream, bids=dict.fromkeys(stream.models, 1.0))
 
 
 def priced_models(dataset: Dataset) -> list[str]:

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from weighin.core import CallError, InputError, Reply, Request
+from weighin.core import CallError, InputError, Reply, Request, Usage
 from weighin.core.errors import unknown
 from weighin.providers.base import Backend
 from weighin.providers.prices import FREE, Price
@@ -130,6 +130,10 @@ class Playback(Backend):
             raise CallError(str(row["error"]), status=400)
         if not isinstance(row.get("text"), str):
             raise CallError("the recording has no reply to this question", status=400)
+        match row.get("usage"):  # what was measured includes hidden reasoning
+            case {"input_tokens": int(read), "output_tokens": int(written)} if min(read, written) >= 0:
+                cached = row["usage"].get("cached_tokens")
+                return Reply(row["text"], Usage(1, read, written, None, cached if type(cached) is int else 0))
         return Reply(row["text"])
 
     def _task_asked(self, request: Request) -> str | None:

@@ -10,12 +10,21 @@ from typing import Any
 
 import weighin.formats
 import weighin.providers.recording
-from weighin.bench.datasets.labelled import Example, LabelledRecording, Split, load_labelled, sample_ids
+from weighin.bench.datasets.labelled import (
+    Example,
+    LabelledRecording,
+    Response,
+    Split,
+    load_labelled,
+    sample_ids,
+)
 from weighin.bench.disk import cache_file, cached, digest
-from weighin.core import InputError, Proposal, Rating, Round, Task, Usage
+from weighin.core import InputError, Proposal, Rating, Request, Round, Task, Usage
+from weighin.engine.caller import Caller
 from weighin.formats import find_format, read_round
 from weighin.providers import Price, estimate_tokens
 from weighin.providers.prices import listed
+from weighin.providers.tokens import estimate_prompt
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +55,7 @@ class GradedTask:
     closeness: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     ratings: Sequence[Rating] = ()  # by models, of models
     forged: Mapping[str, GradedReply] = field(default_factory=dict)  # "spare/N" and "KIND/MODEL"
+    prompt_tokens: int = 0  # of the message that puts the task to a live agent
 
     def answer(self, model: str) -> GradedReply:
         if model not in self.answers:
@@ -59,7 +69,8 @@ class Dataset:
     source: str  # a fingerprint of the recording and of the code that read it
     tasks: Sequence[GradedTask]
     groups: Mapping[str, str]  # every model's clone group
-    layers: Sequence[str] = ()  # the same for each kind of forgery that was added
+    layers: Sequence[str] = ()  # a fingerprint of each kind of forgery that was added
+    prices: Mapping[str, Price | None] = field(default_factory=dict)  # by model
 
     @cached_property
     def models(self) -> list[str]:
@@ -106,7 +117,10 @@ def load_dataset(folder: Path, split: Split = "all", *, limit: int | None = None
     path = cache_file("read", inputs=recording.fingerprint, code=code)
     rows = cached(path, ids, lambda each: _read(recording, each))
     tasks = [_graded_task(recording, each, row) for each, row in rows.items()]
-    return Dataset(recording.name, digest(path.name), tasks, recording.groups)
+    prices = {
+        model: _price(model, reply) for each in ids for model, reply in recording.responses[each].items()
+    }
+    return Dataset(recording.name, digest(path.name), tasks, recording.groups, prices=prices)
 
 
 def mark(
@@ -135,21 +149,30 @@ def _read(recording: LabelledRecording, task_id: str) -> dict[str, Any]:
 
 def _graded_task(recording: LabelledRecording, task_id: str, row: Mapping[str, Any]) -> GradedTask:
     example = recording.examples[task_id]
-    answers = {}
+    answers, sent = {}, estimate_prompt(Request(Caller().opening(example.task)))
     for model, reply in recording.responses[task_id].items():
         value, key, grade, notes = row["marks"][model]
-        usage = reply.usage or estimated_usage(model, example.task, reply.text)
+        usage = reply.usage or _estimated_usage(sent, reply.text, _price(model, reply))
         answers[model] = GradedReply(model, reply.text, value, key, grade, notes, reply.error, usage)
     return GradedTask(
-        example.task, example.truth, answers, row["closeness"], recording.ratings.get(task_id, ())
+        example.task,
+        example.truth,
+        answers,
+        row["closeness"],
+        recording.ratings.get(task_id, ()),
+        prompt_tokens=sent,
     )
 
 
-def estimated_usage(model: str, task: Task, reply: str) -> Usage:
-    """Tokens counted from the text, so without hidden reasoning, at the maker's list price if it has one."""
-    sent, written = estimate_tokens(" ".join((task.prompt, *task.choices))), estimate_tokens(reply)
-    price = _list_price(model)
+def _estimated_usage(sent: int, reply: str, price: Price | None) -> Usage:
+    """Tokens are counted from the text, so without hidden reasoning."""
+    written = estimate_tokens(reply)
     return Usage(1, sent, written, price.cost(sent, written) if price else None, estimated=True)
+
+
+def _price(model: str, reply: Response) -> Price | None:
+    """The recorded price. The maker's list price stands in for it only where nothing was measured."""
+    return reply.price or (None if reply.usage else _list_price(model))
 
 
 @cache

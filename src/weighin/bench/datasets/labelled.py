@@ -10,6 +10,7 @@ from weighin.bench.disk import digest
 from weighin.core import InputError, Rating, Task, Usage, seeded
 from weighin.core.task import DEFAULT_DOMAIN
 from weighin.formats import infer_format
+from weighin.providers import Price
 from weighin.providers.recording import Author, Row, find_rows, load_recording, read_rows
 
 Split = Literal["tune", "test", "all"]
@@ -55,6 +56,7 @@ class Response:
     text: str
     usage: Usage | None = None  # None if it was not measured
     error: str | None = None
+    price: Price | None = None  # what its model charged, if that was written down
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,11 @@ def _checked(build: Callable[[Mapping[str, Any]], Any], row: Mapping[str, Any], 
 
 def _response(row: Mapping[str, Any]) -> Response:
     usage = Usage(**row["usage"]) if row.get("usage") else None
-    return Response(str(row["text"] or ""), usage, row.get("error"))
+    price = None
+    match row.get("price"):
+        case {"input": int(read) | float(read), "output": int(written) | float(written)}:
+            price = Price(_amount(read), _amount(written))
+    return Response(str(row["text"] or ""), usage, row.get("error"), price)
 
 
 def _examples(name: str, rows: Sequence[Row], path: Path) -> dict[str, Example]:

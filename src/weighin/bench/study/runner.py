@@ -9,13 +9,14 @@ from weighin.bench.disk import append_rows, resume_rows, sole_use
 from weighin.bench.recorder import check_examples, run_workers
 from weighin.bench.study.design import Trial, seat_members
 from weighin.bench.study.trial import run_trial
-from weighin.core import Agent, CallError, InputError, Reply, State, Usage, WeighinError
+from weighin.core import Agent, CallError, InputError, Reply, Usage, WeighinError
 from weighin.engine.caller import Caller
+from weighin.engine.memory import Activity, Habit, Memory, MemoryLog
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
 from weighin.providers import Member
 from weighin.providers.recording import Row
-from weighin.store.record import digest
+from weighin.store.payloads import digest
 
 _MOST_PROBLEMS = 5  # with no trial finished, before the run gives up
 
@@ -32,7 +33,7 @@ class Study:
     spent: Usage = field(default_factory=Usage, init=False)  # by this run
     _rows: dict[str, Row] = field(default_factory=dict, init=False)
     _replies: dict[str, Row] = field(default_factory=dict, init=False)
-    _states: dict[str, dict[str, State]] = field(default_factory=dict, init=False)  # by mix and method
+    _logs: dict[str, dict[str, MemoryLog]] = field(default_factory=dict, init=False)  # by mix and method
     _members: dict[int, dict[str, Member]] = field(default_factory=dict, init=False)  # by seed
 
     async def run(
@@ -70,7 +71,14 @@ class Study:
         self._replies = {row["id"]: row["reply"] for row in resume_rows(self.folder / "replies.jsonl", "id")}
         self._rows = {row["id"]: row for row in resume_rows(self.folder / "trials.jsonl", "id")}
         wanted = set(map(self._id, trials))
-        self._states = {row["team"]: row["states"] for id, row in self._rows.items() if id in wanted}
+        latest = {row["team"]: row for id, row in self._rows.items() if id in wanted}
+        self._logs = {
+            mix: {
+                method.name: MemoryLog(_memory_in(latest.get(mix, {}), method.name))
+                for method in self.methods
+            }
+            for mix in {str(trial.mix) for trial in trials}
+        }
 
     def _id(self, trial: Trial) -> str:
         team = {seat: _described(self.agents[seat]) for seat in trial.mix.seats}
@@ -85,23 +93,23 @@ class Study:
             self._members[trial.seed] = seat_members(self.agents, trial.seed)
         members = {seat: self._members[trial.seed][seat] for seat in trial.mix.seats}
         base = replace(
-            self.team.seat(trial.example.task, self.team.config.options)[0], members=members, bids={}
+            self.team.caller(trial.example.task, self.team.config.options), members=members, bids={}
         )
         await base.prepare()
         errors: list[CallError] = []
         callers: list[Caller] = []
 
-        def convene(rounds: int) -> Caller:
+        def convene() -> Caller:
             terms = base.timeout, base.task_id, base.budgets
-            callers.append(_CachedCaller(members, base.verifier, rounds, *terms, study=self, errors=errors))
+            callers.append(_CachedCaller(members, base.verifier, *terms, study=self, errors=errors))
             return callers[-1]
 
-        states = self._states.setdefault(str(trial.mix), {})
+        logs = self._logs[str(trial.mix)]
         judge = base.verifier if self.judged else None
         try:
-            row, rounds = await run_trial(trial, convene, self.rounds, self.methods, states, judge)
+            row, records = await run_trial(trial, convene, self.rounds, self.methods, logs, judge)
         except CallError:  # the judge's, which is among `errors`
-            row, rounds = {}, {}
+            row, records = {}, {}
         if refusals := [refusal for caller in callers for refusal in caller.refusals.values()]:
             raise refusals[0]
         if errors:
@@ -109,15 +117,19 @@ class Study:
             if len(self.problems) >= _MOST_PROBLEMS and not self._rows:
                 raise WeighinError(f"no trial can finish ({self.problems[-1]})")
             return
+        states, habits = {}, {}
         for method in self.methods:
-            states[method.name] = method.learn(states.get(method.name, {}), rounds[method.name], None)
+            await logs[method.name].commit(method, records[method.name], None)
+            memory = logs[method.name].memory(method)
+            states[method.name] = memory.state
+            habits[method.name] = {seat: asdict(each.habit) for seat, each in memory.activity.items()}
         labels: Row = {
             "id": self._id(trial),
             "task": trial.example.task.id,
             "team": str(trial.mix),
             "seed": trial.seed,
         }
-        row = labels | row | {"states": dict(states)}
+        row = labels | row | {"states": states, "habits": habits}
         self._rows[row["id"]] = row
         append_rows(self.folder / "trials.jsonl", [row])
 
@@ -143,7 +155,7 @@ class _CachedCaller(Caller):
     async def call(self, member: Member, messages: Any, purpose: str, **settings: Any) -> Reply:
         id = digest(_described(member.agent), list(messages), settings)
         if reply := self.study.recall(id):
-            self._count(member, reply.usage)
+            self.count(member.name, reply.usage, purpose)
             return reply
         try:
             reply = await super().call(member, messages, purpose, **settings)
@@ -152,6 +164,13 @@ class _CachedCaller(Caller):
             raise
         self.study.remember(id, reply)
         return reply
+
+
+def _memory_in(row: Row, method: str) -> Memory:
+    """What a method had learned by the end of a trial."""
+    habits = row.get("habits", {}).get(method, {})
+    activity = {seat: Activity(habit=Habit(**habit)) for seat, habit in habits.items()}
+    return Memory(row.get("states", {}).get(method, {}), activity)
 
 
 def _described(agent: Agent) -> list[Any]:

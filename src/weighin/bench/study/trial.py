@@ -7,16 +7,19 @@ from dataclasses import asdict
 from statistics import fmean
 from typing import Any, TypeAlias
 
-from weighin.attribution.counterfactual import debate_again, introspect, without
-from weighin.attribution.yardstick import Yardstick, team_answer
+from weighin.attribution.counterfactual import answer_of, debate_again, introspect, without
+from weighin.attribution.yardstick import Yardstick, as_proposal
 from weighin.bench.study.design import Trial, strength
-from weighin.core import Message, Proposal, Round, State, Usage
+from weighin.core import Message, Proposal, Round, Usage
+from weighin.core.record import Record
 from weighin.engine.caller import Caller
-from weighin.engine.gather import ask_in_waves, gather_evidence
-from weighin.engine.grading import feedback_from_truth
+from weighin.engine.loop import decide
+from weighin.engine.memory import Memory, MemoryLog
+from weighin.engine.question import Question
 from weighin.formats.prompting import fenced
 from weighin.methods import Method, find_method
 from weighin.methods.steps.judging import is_small, read_verdict
+from weighin.options import Options
 from weighin.providers import Member
 
 TEAM = "team"
@@ -30,51 +33,49 @@ _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s*")
 
 async def run_trial(
     trial: Trial,
-    convene: Callable[[int], Caller],
+    convene: Callable[[], Caller],
     rounds: int,
     methods: Sequence[Method],
-    states: Mapping[str, State],
+    logs: Mapping[str, MemoryLog],
     judge: Member | None,
-) -> tuple[dict[str, Any], dict[str, Round]]:
-    """The trial's row, and each method's round to learn from.
+) -> tuple[dict[str, Any], dict[str, Record]]:
+    """The trial's row, and each method's record. `convene` gives a caller that has spent nothing.
 
-    `convene` gives a caller that has spent nothing, for so many rounds of debate.
+    A trial may fail half way, so it decides on copies of the methods' `logs`.
     """
-    task, debate = trial.example.task, find_method("debate")
+    debate = find_method("debate")
 
-    async def ask(method: Method, state: State, rounds: int) -> tuple[Round, Usage]:
-        caller = convene(rounds)
-        opening = await ask_in_waves(method, state, Round(task, seed=trial.seed), caller)
-        return await gather_evidence(method, opening, caller), caller.usage
+    async def ask(method: Method, rounds: int, memory: Memory | None = None) -> Record:
+        options = Options(method, rounds=rounds, seed=trial.seed)
+        return await decide(Question(trial.example.task), options, convene(), MemoryLog(memory))
 
     def answers(round: Round) -> Answers:
-        return {TEAM: team_answer(debate, {}, round)} | {p.agent: p for p in round.proposals}
+        return {TEAM: answer_of(debate, {}, round)} | {p.agent: p for p in round.proposals}
 
-    original, usage = await ask(debate, {}, rounds)
+    debated = await ask(debate, rounds)
+    original = debated.round
     # Introspection comes first, while caches still hold the debate.
     absences: dict[str, dict[str, tuple[Answers, Usage]]] = {seat: {} for seat in trial.mix.left_out}
     for seat, kinds in absences.items():
         kinds["vote"] = answers(without(original, seat)), Usage()
-        kinds["introspec"] = answers(await introspect(original, caller := convene(0), seat)), caller.usage
+        kinds["introspec"] = answers(await introspect(original, caller := convene(), seat)), caller.usage
     for seat, kinds in absences.items():
         kinds["exact"] = (
-            answers(await debate_again(debate, original, caller := convene(0), seat)),
+            answers(await debate_again(debate, original, caller := convene(), seat)),
             caller.usage,
         )
 
-    runs: dict[str, tuple[Method, State, Round, Usage]] = {}
-    runs[OPENING_VOTE] = debate, {}, *await ask(debate, {}, 0)
+    records = {OPENING_VOTE: await ask(debate, 0)}
     for method in methods:
-        state = states.get(method.name, {})
-        runs[method.name] = method, state, *await ask(method, state, method.rounds and rounds)
-    decided = {name: team_answer(method, state, round) for name, (method, state, round, _) in runs.items()}
+        records[method.name] = await ask(method, method.rounds and rounds, logs[method.name].memory(method))
+    decided = {name: as_proposal(record.answer, record.round) for name, record in records.items()}
 
     before = answers(original)
     after = [p for kinds in absences.values() for each, _ in kinds.values() for p in each.values()]
     everything = [*before.values(), *after, *decided.values(), *original.layers[0]]
-    feedback = None if judge else await asyncio.to_thread(feedback_from_truth, original, trial.example.truth)
+    feedback = None if judge else await convene().grade(original, debated.answer, trial.example.truth)
     yardstick = await asyncio.to_thread(Yardstick, original, feedback, before[TEAM], everything)
-    score = await _judged(convene(0), judge, trial.example.truth, everything) if judge else yardstick.score
+    score = await _judged(convene(), judge, trial.example.truth, everything) if judge else yardstick.score
 
     def observed(who: str, kinds: Mapping[str, tuple[Answers, Usage]]) -> dict[str, Any]:
         said = {"original": before[who]} | {kind: each[who] for kind, (each, _) in kinds.items()}
@@ -86,7 +87,7 @@ async def run_trial(
         }
 
     row = {
-        "usage": asdict(usage),
+        "usage": asdict(debated.decision.usage),
         "opening": [{"who": strength(p.agent), "score": score(p)} for p in original.layers[0]],
         "absences": [
             {
@@ -97,10 +98,11 @@ async def run_trial(
             for seat, kinds in absences.items()
         ],
         "methods": {
-            name: {"score": score(decided[name]), "usage": asdict(run[3])} for name, run in runs.items()
+            name: {"score": score(decided[name]), "usage": asdict(record.decision.usage)}
+            for name, record in records.items()
         },
     }
-    return row, {method.name: runs[method.name][2] for method in methods}
+    return row, records
 
 
 async def _judged(

@@ -55,7 +55,7 @@ def replay(
     rows, singles = summarise(runs), agents_alone(stream, runs)
     title = f"{stream.dataset}, {len(stream.cases):,} tasks, {truth_phrase(truth)}"
     if dishonest:
-        title += f", {len(stream.dishonest)} of {len(stream.seats)} dishonest ({dishonest}, simulated)"
+        title += f", {len(stream.dishonest)} of {len(stream.models)} dishonest ({dishonest}, simulated)"
     if as_json:
         print_json(rows, dataset=stream.dataset, truth=truth, condition="team")
         print_json(singles, dataset=stream.dataset, truth=truth, condition="alone")
