@@ -1,42 +1,22 @@
-import asyncio
 import subprocess
 import sys
 from contextlib import closing
-from random import Random
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, select
 
-from weighin import BudgetError, InputError, StoreError, Team
-from weighin.methods import find_method
-from weighin.store import learning
+from tests.support.stores import SPLIT, record_in, reputations
+from weighin import InputError, StoreError, Team
 from weighin.store.database import Database
-from weighin.store.history import Filter
-from weighin.store.journal import Journal
-from weighin.store.spending import TotalBudget
-from weighin.store.tables import log, metadata, snapshots
-
-SPLIT = {"a": "red", "b": "red", "c": "blue"}
+from weighin.store.reader import Filter, LogReader
+from weighin.store.tables import events, metadata
 
 
 @pytest.fixture
 def database(store):
     with closing(Database(store)) as opened:
         yield opened
-
-
-def reputations(team, **which):
-    return {report.name: report.reputation for report in team.agents(**which)}
-
-
-def fill(team, count, chance, prefix=""):
-    for number in range(count):
-        answers = {name: chance.choice(["red", "red", "blue", "green"]) for name in "abcd"}
-        team.decide(f"q{number}", answers, id=f"{prefix}{number}", domain=chance.choice(["x", "y"]))
-        if chance.random() < 0.3:
-            team.feedback(f"{prefix}{chance.randint(0, number)}", chance.choice(["red", "blue"]))
 
 
 def test_migrations_build_the_schema_that_the_code_uses(database):
@@ -46,27 +26,36 @@ def test_migrations_build_the_schema_that_the_code_uses(database):
 
 
 def test_a_store_from_a_later_version_is_refused_untouched(store, database):
-    with database.write() as connection:
-        connection.exec_driver_sql("UPDATE weighin_version SET version_num = '99'")
+    with database.write() as transaction:
+        transaction.connection.exec_driver_sql("UPDATE weighin_version SET version_num = '99'")
     with pytest.raises(StoreError, match=r"version 99.*upgrade weighin"):
         Database(store)
 
 
-@pytest.mark.parametrize("change", [log.delete(), log.update().values(body="{}")])
+@pytest.mark.parametrize("change", [events.delete(), events.update().values(body="{}")])
 def test_the_log_is_append_only(store, database, change):
     with Team(store=store) as team:
         team.decide("q", SPLIT)
-    with pytest.raises(StoreError, match="append-only"), database.write() as connection:
-        connection.execute(change)
+    with pytest.raises(StoreError, match="append-only"), database.write() as transaction:
+        transaction.connection.execute(change)
 
 
-def test_a_decision_comes_back_whole(store, database):
+def test_a_decision_comes_back_whole(store):
     awkward = "nul \0, half a pair \ud83d, quote ' and %"
     with Team(store=store, method="drf") as team:
         ratings = [{"rater": "a", "agent": "b", "score": 0.75}]
-        decision = team.decide(awkward, SPLIT | {"d": awkward, "e": None}, ratings, id="7", truth="red")
-    record = Journal(database, "default").history.find("7")
-    assert record.decision == decision
+        decision = team.decide(
+            awkward,
+            SPLIT | {"d": awkward, "e": None},
+            ratings,
+            id="7",
+            truth="red",
+            user=awkward,
+            metadata={awkward: [1]},
+        )
+        record = record_in(team, "7")
+    assert record.decision.to_dict() == decision.to_dict()
+    assert (decision.user, decision.metadata) == (awkward, {awkward: [1]})
     assert (record.round.task.prompt, record.round.ratings[0].score) == (awkward, 0.75)
     assert record.feedback.truth == "red"
 
@@ -85,62 +74,42 @@ def test_reputation_survives_a_restart_and_is_kept_per_team_method_and_domain(st
         team.feedback("theirs", "red")
 
 
-@pytest.mark.parametrize("method", ["auto", "drf", "minirep", "trueskill"])
-def test_late_repeated_and_corrected_feedback_counts_once(store, method):
-    with Team(store=store, method=method, name="prompt") as prompt, Team(store=store, method=method) as late:
-        for number in range(15):
-            prompt.decide(f"q{number}", SPLIT, truth="blue" if number == 2 else None)
-            late.decide(f"q{number}", SPLIT, id=str(number))
-        guessed = reputations(late)
-        for truth in ("blue", "red", "blue", "blue"):
-            late.feedback("2", truth)
-        assert reputations(late) == reputations(prompt) != guessed
+def test_a_ref_tells_apart_rows_with_one_id(store):
+    with Team([lambda prompt: "Answer: 4"], store=store, method="majority") as team:
+        first, second = (team.run([{"id": "1", "prompt": f"{n} + 2?"}])[0] for n in (2, 3))
+        team.feedback(first.ref, "4")
+        assert first.ref != second.ref == record_in(team, "1").ref
+        assert (record_in(team, first.ref).feedback.truth, record_in(team, second.ref).feedback) == (
+            "4",
+            None,
+        )
 
 
-def test_feedback_leaves_the_past_decision_as_it_was(store, database):
+def test_an_abstention_keeps_its_suggestion(store):
+    with Team(store=store, method="majority") as team:
+        held_back, given = team.decide("q", SPLIT, min_confidence=0.9), team.decide("q", SPLIT)
+        assert (held_back.answer, given.suggestion) == (None, None)
+        assert record_in(team, held_back.ref).decision.suggestion == {"answer": "red", "confidence": 2 / 3}
+
+
+def test_a_rerun_supersedes_a_failed_try_and_keeps_what_a_person_said_of_it(store):
+    replies = iter([None, None, "Answer: 5"])
+    with Team([lambda prompt: next(replies)], store=store, method="majority") as team:
+        tries = [team.run(["2 + 2?"])[0] for _ in range(2)]
+        team.feedback(tries[0].ref, "4")
+        [rerun] = team.run(["2 + 2?"])
+        assert [(row["ref"], row["answer"], row["final"]) for row in team.export()] == [(rerun.ref, "5", "4")]
+        assert {record_in(team, each.ref).ref for each in tries} == {rerun.ref}
+        assert team._team.log.reader.count(Filter()) == 1
+
+
+def test_a_reader_holds_up_no_decision(store):
     with Team(store=store) as team:
-        decision = team.decide("q", SPLIT)
-        team.feedback(decision.id, "blue")
-    assert Journal(database, "default").history.find(decision.id).decision == decision
-
-
-@pytest.mark.parametrize("method", ["auto", "drf"])
-def test_live_restored_and_rebuilt_states_are_equal(store, database, method, monkeypatch):
-    monkeypatch.setattr(learning, "HORIZON", 30)
-    monkeypatch.setattr(learning, "_SETTLE_EVERY", 20)
-    with Team(store=store, method=method) as team:
-        fill(team, 130, Random(1))
-        live = team._team.journal.state(find_method(method))
-    with database.read() as connection:
-        assert connection.scalar(select(func.count()).select_from(snapshots)) > 0
-    journal = Journal(database, "default")
-    assert live == journal.state(find_method(method)) == journal.rebuild(find_method(method))
-
-
-def test_relearning_makes_feedback_on_settled_decisions_exact(store, database, monkeypatch):
-    monkeypatch.setattr(learning, "HORIZON", 10)
-    monkeypatch.setattr(learning, "_SETTLE_EVERY", 10)
-    beta, journal = find_method("beta"), Journal(database, "default")
-    with Team(store=store, method="beta", name="prompt") as prompt, Team(store=store, method="beta") as late:
-        for number in range(30):
-            prompt.decide("q", SPLIT, truth="blue" if number == 0 else None)
-            late.decide("q", SPLIT, id=str(number))
-        late.feedback("0", "blue")
-        assert reputations(late) != reputations(prompt)
-        journal.relearn_if_settled(beta, journal.history.find("0"))
-        assert reputations(late) == reputations(prompt)
-    assert journal.rebuild(beta) == journal.state(beta)
-
-
-def test_the_state_of_the_time_ignores_later_feedback(store, database):
-    beta, journal = find_method("beta"), Journal(database, "default")
-    with Team(store=store, method="beta") as team:
-        team.decide("q", SPLIT, id="first")
-        then = journal.state(beta)
-        team.decide("q", SPLIT, id="second")
-        team.feedback("first", "blue")
-    state = journal.state_before(beta, journal.history.find("second"))
-    assert state == then != journal.state(beta)
+        team.decide("q", SPLIT)
+        with team._team.log.database.read() as connection:
+            unread = connection.execute(events.select())
+            assert team.decide("q", SPLIT, truth="red").answer == "red"
+            unread.close()
 
 
 def test_processes_share_a_new_store(store):
@@ -154,42 +123,20 @@ def test_processes_share_a_new_store(store):
         assert reputations(team) == pytest.approx({"a": 1 / 122, "b": 1 / 122, "c": 121 / 122})
 
 
-def test_history_is_searched_as_text_and_reviewed_least_certain_first(store, database):
+def test_the_log_is_searched_as_text_and_reviewed_least_certain_first(store, database):
     with Team(store=store, method="majority") as team:
         team.decide("100% Sure", {"a": "x", "b": "x"}, id="sure")
         team.decide("split", SPLIT, id="split")
         team.decide("done", SPLIT, id="done", truth="red")
-    history = Journal(database, "default").history
+    reader = LogReader(database, "default")
 
     def ids(**filter):
-        return [record.decision.id for record in history.page(Filter(**filter), 10)]
+        return [record.decision.id for record in reader.page(Filter(**filter), 10)]
 
     assert ids() == ["done", "split", "sure"]
     assert ids(search="%") == ids(search="SURE 100") == ["sure"]
     assert ids(unreviewed=True) == ["split", "sure"]
-    assert history.count(Filter(search="' OR 1=1 --")) == 0
-
-
-async def test_a_reservation_waits_for_calls_in_flight_and_is_refused_only_when_spent(database):
-    first, second = (TotalBudget(database, "team", 1.0, timeout=60) for _ in range(2))
-    settle = await first.reserve(0.8)
-    waiting = asyncio.create_task(second.reserve(0.8))
-    await asyncio.sleep(0.05)
-    assert not waiting.done()
-    await settle(0.1)
-    await (await waiting)(0.5)
-    with pytest.raises(BudgetError, match=r"\$0.40 left"):
-        await first.reserve(0.8)
-
-
-async def test_a_dead_processs_reservation_counts_as_spent_until_it_is_settled(database):
-    settle = await TotalBudget(database, "team", 1.0, timeout=-60).reserve(0.6)
-    budget = TotalBudget(database, "team", 1.0, timeout=60)
-    with pytest.raises(BudgetError):
-        await budget.reserve(0.6)
-    assert budget.spent() == pytest.approx(0.6)
-    await settle(0.1)
-    assert budget.spent() == pytest.approx(0.1)
+    assert reader.count(Filter(search="' OR 1=1 --")) == 0
 
 
 def test_a_file_that_is_no_store_is_named_and_left_alone(tmp_path):
