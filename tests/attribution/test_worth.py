@@ -5,6 +5,7 @@ import pytest
 from tests.support.cli import weighin
 from weighin import Agent, Team
 from weighin.core import Reply, Usage
+from weighin.plugins import Method
 
 
 def agent(name, answer, dollars=0.001):
@@ -110,3 +111,12 @@ def test_few_truths_among_many_decisions_are_found_and_domains_kept_apart(store)
     assert worth_of(team, domain="other sums")["a"].decisions == 100
     assert worth_of(team, domain="none")["a"] is None
     team.close()
+
+
+def test_a_large_team_is_weighed_once_a_decision(monkeypatch):
+    team, weighed, weigh = Team(method="majority"), [], Method.weigh
+    tied = team.decide("q", {f"agent {n}": "red" if n % 2 else "blue" for n in range(400)})
+    monkeypatch.setattr(Method, "weigh", lambda *given: weighed.append(1) or weigh(*given))
+    effects = {report.name: report.worth.effect.mean for report in team.agents()}
+    assert effects == {vote.name: float(vote.answer == tied.answer) for vote in tied.agents}
+    assert len(weighed) == 1

@@ -66,8 +66,8 @@ def test_rows_come_once_and_in_the_order_of_their_latest_run(store):
     with Team([echo], store=store, method="majority") as team:
         team.run(rows[::-1], batch="sums")
         team.ask("9 alone?")
+        team.run(rows, batch="sums")
         rows[3]["prompt"] = "33 is it?"
-        team.run(rows[:3] + rows[4:], batch="sums")
         team.run(rows, batch="sums")
         rows[4]["prompt"] = "44 is it?"
     with Team([echo], store=store, method="beta") as team:

@@ -178,3 +178,21 @@ def test_markup_stays_text_and_long_words_fit_a_phone(serve, page):
     page.get_by_label("Question").fill("Say something")
     page.get_by_role("button", name="Ask").click()
     check()
+
+
+def test_feedback_lands_on_its_own_row_among_equal_ids_and_can_be_taken_back(serve, page):
+    server = serve("Oslo")
+    first, second = (decide(server, id="1", prompt=each, answers={"a": "red"}) for each in ("Rose?", "Sky?"))
+
+    def feedback(decision):
+        return server.http.get(f"/v1/decisions/{decision['ref']}").json()["feedback"]
+
+    page.goto(server.url)
+    open_tab(page, "Decisions")
+    page.get_by_role("link", name="Rose?").click()
+    page.get_by_role("button", name="The team is wrong").click()
+    expect(page.get_by_text("was marked wrong")).to_be_visible()
+    assert (feedback(first), feedback(second)) == ({"truth": None, "correct": False}, None)
+    page.get_by_role("button", name="Take back").click()
+    expect(page.get_by_role("button", name="The team is wrong")).to_be_visible()
+    assert feedback(first) is None

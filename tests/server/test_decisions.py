@@ -1,3 +1,6 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.support.provider import failure
@@ -110,3 +113,44 @@ def test_agents_show_cost_availability_and_worth(serve):
     agents = {agent["name"]: agent for agent in server.http.get("/v1/agents").json()["data"]}
     assert (agents["a"]["availability"], agents["b"]["availability"]) == (1, 0)
     assert (agents["a"]["cost"], agents["a"]["worth"]["effect"]["mean"]) == (pytest.approx(0.002), 1)
+
+
+def test_a_completion_keeps_its_user_and_can_be_exported_retracted_and_forgotten(serve):
+    server = serve("Oslo")
+    decision = server.chat(user="ann", metadata={"ticket": "7"}).json()["weighin"]
+    assert (decision["user"], decision["metadata"]) == ("ann", {"ticket": "7"})
+
+    def exported():
+        return [json.loads(line) for line in server.http.get("/v1/export").text.splitlines()]
+
+    server.http.post("/v1/feedback", json={"id": decision["ref"], "truth": "Bergen"})
+    assert [(row["final"], row["source"], row["user"]) for row in exported()] == [("Bergen", "person", "ann")]
+    assert (
+        server.http.post("/v1/feedback", json={"id": decision["ref"], "retract": True}).json()["feedback"]
+        is None
+    )
+    assert server.http.get("/v1/export?batch=none").status_code == 400
+    assert server.http.post("/v1/forget", json={}).status_code == 400
+    assert server.http.post("/v1/forget", json={"user": "ann"}).json() == {"forgotten": 1}
+    assert exported() == []
+    assert "Oslo" not in server.http.get(f"/v1/decisions/{decision['ref']}").raise_for_status().text
+
+
+def test_a_chat_says_the_answer_that_was_voted_in_parts(serve):
+    server = serve("joy, grief", "joy, fear", "joy, love")
+    reply = server.chat(weighin={"format": "labels", "choices": ["joy", "grief", "fear", "love"]}).json()
+    assert (reply["weighin"]["answer"], reply["choices"][0]["message"]["content"]) == (["joy"], "joy")
+
+
+def test_a_schema_that_takes_for_ever_gets_a_400_while_others_are_served(serve):
+    server = serve("Oslo")
+    links = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(40)}
+    schema = {"$ref": "#/$defs/d0", "$defs": links | {"d40": {"type": "string"}}}
+    with ThreadPoolExecutor(1) as other:
+        row = {"prompt": "q", "schema": schema, "answers": {"a": "{}"}}
+        slow, served = other.submit(server.http.post, "/v1/decide", json=row), 0
+        while not slow.done():
+            served += server.chat().is_success
+    assert (slow.result().status_code, slow.result().json()["error"]["code"]) == (400, "invalid_value")
+    assert served > 3
+    assert server.chat(weighin={"schema": schema}).json()["weighin"]["status"] == "no_answer"

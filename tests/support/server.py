@@ -100,7 +100,8 @@ def server_process(config, *flags):
         command, cwd=config.parent, env=environment, stderr=subprocess.PIPE, text=True
     ) as process:
         try:
-            line = process.stderr.readline()
+            while (line := process.stderr.readline()).startswith("Upgrading"):
+                pass
             found = re.match(r"Dashboard at (\S+)", line)
             assert found, line + process.stderr.read()
             process.url = found[1]

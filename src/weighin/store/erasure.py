@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from functools import partial
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, func, or_, select
 
 from weighin.core import InputError
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.reader import storable
 from weighin.store.snapshots import PLUG_IN
-from weighin.store.tables import decisions, events, ledgers, receipts, snapshots, texts
-from weighin.store.writer import user_digest
+from weighin.store.tables import decisions, events, receipts, snapshots, texts
+from weighin.store.writer import annotate, user_digest
 
 _CHUNK = 500  # decisions in a transaction, so that others get their turn
 _DAY = 86_400
@@ -54,7 +54,7 @@ def forget(
             doomed.add(seq)
     ordered = sorted(doomed)
     for start in range(0, len(ordered), _CHUNK):
-        commits.submit(partial(_erase, team, ordered[start : start + _CHUNK])).result()
+        commits.submit(partial(_erase, ordered[start : start + _CHUNK])).result()
     # Schema 1 did not say whose a receipt is.
     stray = receipts.delete().where(or_(receipts.c.team == team, receipts.c.team.is_(None)), unfinished)
     commits.submit(lambda transaction: transaction.connection.execute(stray).close()).result()
@@ -88,7 +88,7 @@ def grace(days: float) -> float:
     return min(1800.0, days * _DAY / 20)
 
 
-def _erase(team: str, chosen: Sequence[int], transaction: Transaction) -> None:
+def _erase(chosen: Sequence[int], transaction: Transaction) -> None:
     execute, these = transaction.connection.execute, decisions.c.seq.in_(chosen)
     about_them = (events.c.ledger == decisions.c.ledger) & (events.c.subject == decisions.c.position)
     execute(
@@ -103,5 +103,9 @@ def _erase(team: str, chosen: Sequence[int], transaction: Transaction) -> None:
     execute(
         decisions.update().where(these).values(forgotten=True, listed=False, **dict.fromkeys(_ERASED_COLUMNS))
     )
-    ours = snapshots.c.ledger.in_(select(ledgers.c.id).filter_by(team=team))
-    execute(snapshots.delete().where(ours, snapshots.c.rule.startswith(PLUG_IN)))
+    # A plug-in's state may hold the text, so every process must learn it again without.
+    firsts = select(decisions.c.ledger, func.min(decisions.c.position)).where(these)
+    for ledger, position in execute(firsts.group_by(decisions.c.ledger)).all():
+        annotate(transaction, ledger, "erasure", position, "{}")
+        theirs = snapshots.c.rule.startswith(PLUG_IN), snapshots.c.position >= position
+        execute(snapshots.delete().where(snapshots.c.ledger == ledger, *theirs))

@@ -29,8 +29,8 @@ _CHECKPOINT_EVERY, _CHECKPOINTS = 10, 30
 _ours = events.c.ledger == bindparam("ledger")
 _between = (events.c.position > bindparam("after")) & (events.c.position <= bindparam("until"))
 HEAD = select(ledgers.c.head).where(ledgers.c.id == bindparam("ledger"))
-_AMENDED = select(events.c.subject).where(
-    _ours, _between, events.c.subject + 0 <= bindparam("learned"), events.c.kind != "explanation"
+_AMENDED = select(events.c.subject, events.c.kind).where(
+    _ours, _between, events.c.subject + 0 <= bindparam("learned")
 )
 _SKELETONS = (
     select(events.c.position, events.c.body, null())
@@ -131,7 +131,9 @@ class Ledger:
     def _rewind(self, connection: Connection, known: int, head: int, horizon: int | None) -> None:
         """Go back to before the first decision that events since `known` say something new about."""
         since = {"ledger": self.id, "after": known, "until": head, "learned": self.position}
-        subjects = connection.scalars(_AMENDED, since).all() if self.position else ()
+        kinds = ("feedback", "rename") if is_built_in(self._method) else ("feedback", "rename", "erasure")
+        amended = connection.execute(_AMENDED, since).all() if self.position else ()
+        subjects = [subject for subject, kind in amended if kind in kinds]
         near = [each for each in subjects if horizon is None or head - each <= horizon]
         self.behind = self.behind or len(near) < len(subjects)
         if 0 in near or not self.position:  # a rename changes every decision before it

@@ -132,8 +132,10 @@ class Reputation:
             return None
         ledger.catch_up(self._database.read, horizon=self._horizon)  # what came meanwhile
         with self._lock:
-            self._live, self.latest = ledger, ledger.memory
-            return self.latest
+            self._live = ledger
+            if self.latest is None or self.latest.position <= ledger.position:
+                self.latest = ledger.memory
+            return ledger.memory
 
     def _save_if_due(self) -> None:
         with self._lock:

@@ -24,6 +24,7 @@ PLUG_IN = "plug-in:"
 """Starts the digest of a rule that is not ours, whose state may hold text."""
 
 MOST, MOST_BYTES = 32, 2 * 2**20  # for one ledger; the latest two stay whatever their size
+_END = 2**62
 _SPACING = 100  # decisions between snapshots, at least
 _BYTES_A_DECISION = 2000  # a large state is saved less often, so that saving stays linear
 
@@ -55,7 +56,7 @@ class Snapshots:
         ours = (snapshots.c.ledger == self.ledger, snapshots.c.rule == self._name(renames))
         query = select(snapshots.c.position, snapshots.c.known).where(*ours, snapshots.c.position < before)
         for position, its in sorted(map(tuple, connection.execute(query)), reverse=True):
-            if known is None or not self._amended(connection, position, *sorted((its, known))):
+            if known is None or not self._amended(connection, position, "feedback", *sorted((its, known))):
                 found = select(snapshots.c.body).where(*ours).filter_by(position=position, known=its)
                 if body := connection.scalar(found):
                     return self._decoded(body, position), its
@@ -63,17 +64,21 @@ class Snapshots:
 
     def save(self, memory: Memory, known: int, renames: Sequence[Rename]) -> None:
         """In the background. It is only a cache, so a failure goes unreported."""
+        position = memory.position
         activity = {agent: asdict(totals) for agent, totals in memory.activity.items()}
         body = to_json({"state": memory.state, "activity": activity})
         self.spacing = max(_SPACING, len(body) // _BYTES_A_DECISION)
         key = {
             "ledger": self.ledger,
             "rule": self._name(renames),
-            "position": memory.position,
+            "position": position,
             "known": known,
         }
 
         def write(transaction: Transaction) -> None:
+            may_hold_text = self.rule.startswith(PLUG_IN)
+            if may_hold_text and self._amended(transaction.connection, position, "erasure", known, _END):
+                return
             transaction.run(self.commits.database.insert_if_new(snapshots), **key, size=len(body), body=body)
             _prune(transaction.connection, key)
 
@@ -82,10 +87,10 @@ class Snapshots:
     def _name(self, renames: Sequence[Rename]) -> str:
         return f"{self.rule}/{len(renames)}"
 
-    def _amended(self, connection: Connection, position: int, after: int, until: int) -> bool:
+    def _amended(self, connection: Connection, position: int, kind: str, after: int, until: int) -> bool:
         since = (events.c.ledger == self.ledger, events.c.position > after, events.c.position <= until)
         # `+ 0` keeps planners on the index by position.
-        about = (events.c.subject + 0).between(1, position), events.c.kind == "feedback"
+        about = (events.c.subject + 0).between(1, position), events.c.kind == kind
         return after < until and bool(connection.scalar(select(exists().where(*since, *about))))
 
     def _decoded(self, body: str, position: int) -> Memory:

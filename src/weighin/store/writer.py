@@ -137,19 +137,14 @@ class LogWriter:
         transaction.run(_DROP_RECEIPTS, row=fingerprint)
         if transaction.run(_STANDING, name=record.ref)[0][0]:
             return
-        position = _next_position(transaction, record.ledger)
-        _append(
-            transaction, record.ledger, position, "explanation", record.position, "{}", to_json(explanation)
-        )
+        annotate(transaction, record.ledger, "explanation", record.position, "{}", to_json(explanation))
 
     def rename(self, transaction: Transaction, old: str, new: str) -> None:
         """Give all that `old` has done so far to `new`, under every method."""
         connection = transaction.connection
         used = select(ledgers.c.id).where(ledgers.c.team == self._team, ledgers.c.head > 0)
         for ledger in connection.scalars(used).all():
-            _append(
-                transaction, ledger, _next_position(transaction, ledger), "rename", 0, to_json([old, new])
-            )
+            annotate(transaction, ledger, "rename", 0, to_json([old, new]))
         seated = roster.c.team == self._team
         if connection.scalar(select(roster.c.agent).where(seated, roster.c.agent == new)) is None:
             connection.execute(roster.update().where(seated, roster.c.agent == old).values(agent=new))
@@ -181,6 +176,13 @@ class LogWriter:
 
 def shelved_name(agent: str, model: str) -> str:
     return f"{agent} ({model})"
+
+
+def annotate(
+    transaction: Transaction, ledger: int, kind: str, subject: int, skeleton: str, words: str | None = None
+) -> None:
+    """Append an event about the decision at `subject`."""
+    _append(transaction, ledger, _next_position(transaction, ledger), kind, subject, skeleton, words)
 
 
 def _next_position(transaction: Transaction, ledger: int) -> int:
