@@ -157,7 +157,7 @@ class Orchestrator:
             raise InputError(f"the new name must be another line of at most {MAX_NAME_CHARACTERS} characters")
         log = self.log
         reputations = [log.reputation(method) for method in self.stored_methods().values()]
-        if old not in (known := {name for each in reputations for name in each.totals(exact=True).activity}):
+        if old not in (known := {name for each in reputations for name in each.totals().activity}):
             raise (
                 unknown("agent", str(old), known)
                 if known

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import fsum
+from math import fsum, inf
 
 from weighin.attribution.worth import Worth, measure_worth
 from weighin.core import State
@@ -43,14 +43,19 @@ def reporting_method(team: Orchestrator, name: str | None = None) -> Method:
 
 
 def report_agents(
-    team: Orchestrator, method: Method, domain: str | None = None, *, worth: bool = True, exact: bool = True
+    team: Orchestrator,
+    method: Method,
+    domain: str | None = None,
+    *,
+    worth: bool = True,
+    patience: float = inf,
 ) -> list[AgentReport]:
     """Every agent in the config or the store, the most trusted first. Blocks on the store.
 
-    `worth` takes a second or so, since it decides many questions again. `exact` waits for very late
-    feedback to be learned.
+    `worth` takes a second or so, since it decides many questions again. Feedback from more than `patience`
+    events back is not waited for.
     """
-    memory, roster = team.log.reputation(method).totals(exact=exact), team.log.reader.roster()
+    memory, roster = team.log.reputation(method).totals(patience), team.log.reader.roster()
     # The store hears of another model only when the team is next asked.
     swapped = {
         name: roster[name][0] for name, model in team.models.items() if roster.get(name, (model,))[0] != model

@@ -31,7 +31,7 @@ class Estimate:
 async def estimate(team: Orchestrator, jobs: Iterable[Job]) -> Estimate:
     """Run a sample of the unfinished rows through the engine, with stand-in replies and a log in memory."""
     sample, rows, finished = _sample_unfinished(team, jobs)
-    memory = team.log.reputation(team.config.options.tuned_method).totals(exact=True)
+    memory = team.log.reputation(team.config.options.tuned_method).totals()
     agreeing, disagreeing = [
         _scaled(await _try_out(team, sample, memory, each), rows / max(len(sample), 1))
         for each in (True, False)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from weighin.core.events import Event, Replied
+from weighin.core.record import Record
 from weighin.engine.question import question_from_row
 from weighin.formats import format_names
 from weighin.methods import Method
@@ -109,29 +110,27 @@ def _html(name: str) -> bytes:
 
 def _overview(service: Service, method: Method, domain: str | None) -> dict[str, Any]:
     team, reader = service.team, service.team.log.reader
-    reports = report_agents(team, method, domain, worth=False, exact=False)
+    reports = report_agents(team, method, domain, worth=False, patience=0)
     reputation = team.log.reputation(method)
     renames = reader.renames(reputation.ledger)
-    recent, spread = (
-        [renamed(record, renames) for record in records if domain in (None, record.round.task.domain)]
-        for records in (
-            reader.page(Filter(method=method.name), _SAMPLE),
-            reader.spread(method.name, _SAMPLE),
-        )
-    )
+
+    def in_domain(records: list[Record]) -> list[Record]:
+        return [renamed(each, renames) for each in records if domain in (None, each.round.task.domain)]
+
     mapped = reports[:MAP_AGENTS]
     measured = any(report.lockstep for report in mapped)
+    recent = [] if measured else in_domain(reader.page(Filter(method=method.name), _SAMPLE))
     return {
         "method": method.name,
         "methods": reader.methods(),
         "domains": sorted(
-            {each for one in reputation.totals(exact=False).activity.values() for each in one.asked}
+            {each for one in reputation.totals(patience=0).activity.values() for each in one.asked}
         ),
         "decisions": reader.count(Filter(method=method.name)),
         "unreviewed": reader.count(Filter(method=method.name, unreviewed=True)),
         "budget": team.total_budget and {"limit": team.config.budget, "spent": team.total_budget.spent()},
         "agents": reports,
-        "curves": reputation_curves(spread),
+        "curves": reputation_curves(in_domain(reader.spread(method.name, _SAMPLE))),
         "lockstep": {
             "sample": None if measured else len(recent),
             "pairs": {report.name: report.lockstep for report in mapped}

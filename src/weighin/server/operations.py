@@ -40,7 +40,7 @@ async def get_metrics(service: Served) -> Response:
 def _read_gauges(service: Service) -> None:
     team = service.team
     service.metrics.set_standings(
-        report_agents(team, team.config.options.tuned_method, worth=False, exact=False)
+        report_agents(team, team.config.options.tuned_method, worth=False, patience=0)
     )
     if team.total_budget and team.config.budget is not None:
         service.metrics.set_budget(team.config.budget, team.total_budget.spent())

@@ -4,13 +4,14 @@ import asyncio
 import time
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from weighin.attribution.worth import Worth, measure_worth
-from weighin.core import Task
+from weighin.core import Task, WeighinError
 from weighin.core.events import Decided, Event, Listener
 from weighin.core.record import Record
 from weighin.engine.question import Question
@@ -24,8 +25,9 @@ from weighin.server.bodies import REQUEST_OPTIONS, QuestionOptions
 from weighin.server.errors import ApiError
 from weighin.server.metrics import Metrics
 from weighin.server.settings import TEAM_MODEL, Settings
+from weighin.store.reputation import HORIZON
 
-_HORIZON = 200  # events; feedback on older decisions is learned beside requests
+_REQUEST_HORIZON = 200  # events; feedback on older decisions is learned beside requests
 _OUTAGE_SECONDS = 5.0
 _STALE_EVENTS, _MOST_WORTHS = 1000, 64
 
@@ -44,13 +46,12 @@ class Service:
     async def prepare(self) -> None:
         """Open the store and load the models, so that a bad set-up fails now and no request waits."""
         team, options = self.team, self.team.config.options
-        team.serving, team.log.horizon, team.log.commits.patience = True, _HORIZON, _OUTAGE_SECONDS
+        team.serving, team.log.horizon, team.log.commits.patience = True, _REQUEST_HORIZON, _OUTAGE_SECONDS
         await team.seat_members()
         await team.log.recall(options.tuned_method)
         await team.caller(Task("Ready?"), options).prepare()
-        if position := team.log.memory(options.tuned_method).position:
-            work = self._reporter.submit(self._measure, options.tuned_method, None, position)
-            self._measuring[options.tuned_method.name, None] = work
+        with suppress(WeighinError):  # the request that needs it will say why
+            await self._worth(options.tuned_method, None)
         for format in ("text", "json", "math", "choice"):
             find_format(format)
 
@@ -101,7 +102,9 @@ class Service:
         return await self.team.log.read(reporting_method, self.team, name or None)
 
     async def agents(self, method: Method, domain: str | None) -> list[AgentReport]:
-        reports = await in_thread(partial(report_agents, self.team, method, domain, worth=False))
+        reports = await in_thread(
+            partial(report_agents, self.team, method, domain, worth=False, patience=HORIZON)
+        )
         return with_worth(reports, await self._worth(method, domain))
 
     async def _worth(self, method: Method, domain: str | None) -> Mapping[str, Worth]:

@@ -56,7 +56,7 @@ class Ledger:
         self.id = id
         self.position = 0
         self.state: State = {}
-        self.behind = False  # it has passed over feedback that would take too long to rewind to
+        self.behind = 0  # how many events back lies the oldest decision whose feedback it has passed over
         self._method = method
         self._snapshots = snapshots
         self._activity: dict[str, Activity] = {}
@@ -118,7 +118,7 @@ class Ledger:
         """Start from the last snapshot before `position`, whatever feedback it knew."""
         self._renames = renames_in(connection, self.id)
         self._restore(connection, position, None)
-        self.behind = True
+        self.behind = position  # so that it saves nothing
 
     def _start(self, connection: Connection, head: int, horizon: int | None) -> None:
         self._renames = renames_in(connection, self.id)
@@ -135,9 +135,9 @@ class Ledger:
         amended = connection.execute(_AMENDED, since).all() if self.position else ()
         subjects = [subject for subject, kind in amended if kind in kinds]
         near = [each for each in subjects if horizon is None or head - each <= horizon]
-        self.behind = self.behind or len(near) < len(subjects)
+        self.behind = max(self.behind, head - min(subjects)) if len(near) < len(subjects) else self.behind
         if 0 in near or not self.position:  # a rename changes every decision before it
-            self.behind = False
+            self.behind = 0
             self._start(connection, head, None)
             return
         if not near:

@@ -3,6 +3,7 @@
 import threading
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from math import inf
 
 from weighin.core import State, StoreError
 from weighin.core.record import Record
@@ -32,7 +33,7 @@ class Reputation:
         self._closing = threading.Event()
 
     @property
-    def behind(self) -> bool:
+    def behind(self) -> int:
         return self._live.behind
 
     def recall(self) -> Memory:
@@ -50,9 +51,11 @@ class Reputation:
         memory = self.recall()
         return (self._relearn() or self.recall()) if self.behind else memory
 
-    def totals(self, *, exact: bool) -> Memory:
-        """A copy that later decisions leave alone."""
-        memory = self.exact() if exact else self.recall()
+    def totals(self, patience: float = inf) -> Memory:
+        """A copy that later decisions leave alone. It waits for feedback from up to `patience` events back."""
+        memory = self.recall()
+        if 0 < self.behind <= patience:
+            memory = self.exact()
         with self._lock:
             activity = {name: replace(each, asked=dict(each.asked)) for name, each in memory.activity.items()}
         return replace(memory, activity=activity)
