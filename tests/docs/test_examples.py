@@ -20,7 +20,7 @@ from weighin.config import load_config
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Commands on the other pages need recordings or real models, or do not end. Their flags are still checked.
-COMMANDS_RUN_ON = ("docs/cli.md", "docs/files.md")
+COMMANDS_RUN_ON = ("docs/cli.md", "docs/files.md", "docs/store.md")
 
 _BLOCK = re.compile(r"^(<!-- not run -->\n)?```(\w+)\n(.*?)^```", re.M | re.S)
 

@@ -52,7 +52,7 @@ class Reputation:
         return (self._relearn() or self.recall()) if self.behind else memory
 
     def totals(self, patience: float = inf) -> Memory:
-        """A copy that later decisions leave alone. It waits for feedback from up to `patience` events back."""
+        """A copy that later decisions leave alone. It waits for feedback up to `patience` events back."""
         memory = self.recall()
         if 0 < self.behind <= patience:
             memory = self.exact()
