@@ -45,6 +45,7 @@ class Orchestrator:
         self._opening: dict[int, threading.Lock] = {}
         self._opened: dict[int, tuple[StoredLog, TotalBudget | None]] = {}
         self._seated = False
+        self._notices: tuple[str, ...] = ()
 
     @property
     def log(self) -> "StoredLog":
@@ -74,11 +75,10 @@ class Orchestrator:
             log = self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())
         else:
             log = self.log
-            changed = await self.seat_members() if caller.members else ()
-            caller.notes += changed
-            if changed:
-                await in_thread(lambda: self.log.reputation(method).exact())
-            elif receipts is None:
+            if caller.members:
+                await self.seat_members()
+                caller.notes, self._notices = (*caller.notes, *self._notices), ()
+            if receipts is None:
                 await self.log.recall(method)  # a bad store shows before any download
         with unconfined(self.config.unconfined_code):
             return await decide(question, options, caller, log, turn)
@@ -107,19 +107,20 @@ class Orchestrator:
     def models(self) -> dict[str, str]:
         return {name: member.model for name, member in self.members.items() if member.model}
 
-    async def seat_members(self) -> tuple[str, ...]:
-        """Tell the store each agent's model, once. Returns a notice on each whose model has changed."""
+    async def seat_members(self) -> None:
+        """Tell the store each agent's model, once. A change is logged, and noted in the next decision."""
         if self._seated or not (models := self.models):
-            return ()
+            return
         changed = await self.log.commits.write(partial(self.log.writer.seat, models=models))
-        self._seated = True
-        notices = tuple(
-            f"{name} was {before} and is now {models[name]}, so it does not inherit that model's record"
-            for name, before in changed.items()
-        )
-        for notice in notices:
+        for name, before in changed.items():
+            notice = (
+                f"{name} was {before} and is now {models[name]}, so it does not inherit that model's record"
+            )
             logging.getLogger("weighin").warning(notice)
-        return notices
+            self._notices += (notice,)
+        if changed:
+            await in_thread(lambda: self.log.reputation(self.config.options.tuned_method).exact())
+        self._seated = True
 
     async def find(self, name: object) -> Record:
         """The stored decision with this ref, or the latest with this id."""

@@ -135,6 +135,7 @@ def test_the_log_is_searched_as_text_and_reviewed_least_certain_first(store, dat
 
     assert ids() == ["done", "split", "sure"]
     assert ids(search="%") == ids(search="SURE 100") == ["sure"]
+    assert (ids(search=reader.find("split").ref), ids(search="ref_")) == (["split"], [])
     assert ids(unreviewed=True) == ["split", "sure"]
     assert reader.count(Filter(search="' OR 1=1 --")) == 0
 

@@ -122,6 +122,8 @@ class _Run:
         if self.claims is None:
             from weighin.store.claims import Claims
 
+            if questions[0].answers is None:
+                await self._team.seat_members()
             reputation = await in_thread(partial(log.reputation, self._method))
             await in_thread(reputation.exact)  # so that the result does not depend on timing
             self.claims = Claims(log.commits, log.receipts, reputation.ledger)

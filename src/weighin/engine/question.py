@@ -8,7 +8,14 @@ from math import isfinite
 from typing import Any, Literal
 
 from weighin.core import InputError, Proposal, Rating, Task
-from weighin.core.limits import MAX_AGENTS, MAX_NAME_CHARACTERS, MAX_ROW_CHARACTERS, is_name, nests_too_deeply
+from weighin.core.limits import (
+    MAX_AGENTS,
+    MAX_NAME_CHARACTERS,
+    MAX_NESTING,
+    MAX_ROW_CHARACTERS,
+    is_name,
+    nests_too_deeply,
+)
 from weighin.core.record import Place
 from weighin.core.task import DEFAULT_DOMAIN
 from weighin.formats import find_format, infer_format
@@ -32,7 +39,7 @@ class Question:
 
 def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Question:
     """The question in a row. `answered` rows bring their own answers."""
-    for key in ("schema", "truth", "choices", "metadata"):
+    for key in ("schema", "truth", "choices"):
         if nests_too_deeply(row.get(key)):
             raise InputError(f"{key} is nested too deeply; flatten it")
     task = _task(row, answered)
@@ -40,17 +47,19 @@ def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Ques
     answers = _answers(row.get("answers")) if answered else None
     ratings = () if answers is None else _ratings(row.get("ratings") or (), {p.agent for p in answers})
     # Rows have always been free to hold anything under these two names, so nothing is refused.
-    user = None if row.get("user") in (None, "") else str(row["user"]).strip()
-    metadata = None if row.get("metadata") in (None, "") else plain_json(row["metadata"])
-    return Question(task, answers, ratings, truth, user, metadata)
+    user = None if (user := plain_json(row.get("user"))) is None else str(user).strip() or None
+    metadata = plain_json(row.get("metadata"))
+    return Question(task, answers, ratings, truth, user, None if metadata == "" else metadata)
 
 
-def plain_json(value: Any) -> Any:
+def plain_json(value: Any, depth: int = MAX_NESTING) -> Any:
     """The value as the log will give it back. What JSON cannot hold becomes text."""
+    if isinstance(value, Mapping | list | tuple) and not depth:
+        return "..."
     if isinstance(value, Mapping):
-        return {str(name): plain_json(each) for name, each in value.items()}
+        return {str(name): plain_json(each, depth - 1) for name, each in value.items()}
     if isinstance(value, list | tuple):
-        return [plain_json(each) for each in value]
+        return [plain_json(each, depth - 1) for each in value]
     if isinstance(value, float) and not isfinite(value):
         return None
     return value if value is None or isinstance(value, str | int | float) else str(value)

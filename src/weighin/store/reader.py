@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from weighin.core import InputError
-from weighin.core.record import Feedback, Record
+from weighin.core.record import Feedback, Record, is_ref
 from weighin.store.database import Database
 from weighin.store.payloads import decode_cells, decode_decision, decode_feedback
 from weighin.store.renames import Rename, renames_in
@@ -42,7 +42,7 @@ class UnknownDecision(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    search: str = ""  # in the ref, the id, the domain, the answer and the start of the prompt
+    search: str = ""  # a ref, or words in the id, the domain, the answer and the start of the prompt
     method: str | None = None
     domain: str | None = None
     reviewed: bool = False  # only those with feedback
@@ -179,7 +179,8 @@ class LogReader:
         conditions: list[ColumnElement[bool]] = [decisions.c.team == self._team]
         conditions.append(decisions.c.doubt >= 0 if filter.unreviewed else decisions.c.listed == True)  # noqa: E712
         conditions += [
-            decisions.c.search.contains(each, autoescape=True) for each in searchable(filter.search).split()
+            decisions.c.ref == each if is_ref(each) else decisions.c.search.contains(each, autoescape=True)
+            for each in searchable(filter.search).split()
         ]
         if filter.method is not None:
             named = select(ledgers.c.id).filter_by(team=self._team, method=storable(filter.method))

@@ -77,7 +77,7 @@ def index_columns(record: Record) -> dict[str, Any]:
         "listed": True,
         "forgotten": False,
         "user_digest": user_digest(record.user),
-        "search": searchable(record.ref, record.id, task.domain, shown, task.prompt),
+        "search": searchable(record.id, task.domain, shown, task.prompt),
     }
 
 

@@ -50,9 +50,10 @@ export function feedbackControls(decision, onSaved = () => {}) {
 }
 
 /** The answers that may be the truth. A program's truth is its tests, so only the team's own can be picked. */
-function candidates({ answer, format, choices, agents }) {
+function candidates({ answer, suggestion, format, choices, agents }) {
   const listed = format === "choice" ? choices.map((_, index) => letterOf(index)) : [];
-  const given = [...listed, answer, ...(format === "code" ? [] : agents.map((vote) => vote.answer))];
+  const others = format === "code" ? [] : [suggestion?.answer, ...agents.map((vote) => vote.answer)];
+  const given = [...listed, answer, ...others];
   return [...new Set(given.filter((each) => each != null).map((each) => JSON.stringify(each)))].map(
     (key) => ({
       value: JSON.parse(key),

@@ -18,6 +18,7 @@ export function verdict(decision, ...more) {
       "dl.facts",
       {},
       fact("Confidence", confidence(decision), " ", statusBadge(decision)),
+      decision.suggestion && fact("Held back", clipped(answerText(decision.suggestion.answer, decision), 80)),
       fact("Method", decision.method),
       fact("Format", decision.format),
       fact("Domain", decision.domain),

@@ -24,7 +24,6 @@ from weighin.store.payloads import (
     to_json,
     with_tuples,
 )
-from weighin.store.reader import searchable
 
 revision = "2"
 down_revision = "1"
@@ -191,7 +190,7 @@ class _Copier:
             | {"team": team, "ref": record.ref, "id": record.id, "domain": round.task.domain}
             | {"doubt": row.confidence, "listed": True, "forgotten": False, "failed": failed}
             | {"fingerprint": unplaced if failed else row.fingerprint}
-            | {"search": f"{searchable(record.ref)}\n{row.search}"}
+            | {"search": row.search}
         )
         if self._receipts and round.rounds:
             self._label_receipts(row, record, team)
