@@ -5,6 +5,7 @@ come with the decision, and feedback that was replaced or taken back leaves no t
 """
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -64,6 +65,7 @@ class Ledger:
         self._renames: list[Rename] | None = None
         self._checkpoints: list[tuple[int, State]] = []
         self._lessons = self._unsaved = 0
+        self._unsaved_seconds = 0.0
 
     @property
     def memory(self) -> Memory:
@@ -88,17 +90,20 @@ class Ledger:
                 self._rewind(connection, self.position, head, horizon)
         for record in self._decisions(connect, head):
             self.learn(record)
-            stopping = stop is not None and stop.is_set()
-            # A long replay leaves snapshots on its way, so that the next need not start from nothing.
-            self.save_if_due(head, 0 if stopping else None, (head - self.position) // 8)
-            if stopping:
+            if stop and stop.is_set():
+                self._save(head)
                 return
+            # A long replay leaves snapshots on its way, so that the next need not start from nothing.
+            if self._unsaved >= (head - self.position) // 8:
+                self.save_if_due(head)
         self.position = self._counted = max(self.position, head)
         self.save_if_due(head)
 
     def learn(self, record: Record) -> None:
         """Take in the next decision."""
+        started = time.thread_time()
         self.state, self.position = learn(self._method, self.state, record), record.position
+        self._unsaved_seconds += time.thread_time() - started
         if self.position > self._counted:
             count_activity(self._activity, record)
             self._counted = self.position
@@ -107,18 +112,20 @@ class Ledger:
         if self._lessons % _CHECKPOINT_EVERY == 0:
             self._checkpoints = [*self._checkpoints[-_CHECKPOINTS:], (self.position, self.state)]
 
-    def save_if_due(self, known: int, spacing: int | None = None, at_least: int = 0) -> None:
-        if self._snapshots and not self.behind and self.position >= self._counted:
-            spacing = max(self._snapshots.spacing, at_least) if spacing is None else spacing
-            if self._unsaved >= spacing:
-                self._unsaved = 0
-                self._snapshots.save(self.memory, known, self._renames or ())
+    def save_if_due(self, known: int) -> None:
+        if self._snapshots and self._snapshots.are_due(self._unsaved, self._unsaved_seconds):
+            self._save(known)
 
     def start_before(self, connection: Connection, position: int) -> None:
         """Start from the last snapshot before `position`, whatever feedback it knew."""
         self._renames = renames_in(connection, self.id)
         self._restore(connection, position, None)
         self.behind = position  # so that it saves nothing
+
+    def _save(self, known: int) -> None:
+        if self._snapshots and not self.behind and self.position >= self._counted:
+            self._unsaved, self._unsaved_seconds = 0, 0.0
+            self._snapshots.save(self.memory, known, self._renames or ())
 
     def _start(self, connection: Connection, head: int, horizon: int | None) -> None:
         self._renames = renames_in(connection, self.id)

@@ -25,8 +25,8 @@ PLUG_IN = "plug-in:"
 
 MOST, MOST_BYTES = 32, 2 * 2**20  # for one ledger; the latest two stay whatever their size
 _END = 2**62
-_SPACING = 100  # decisions between snapshots, at least
-_BYTES_A_DECISION = 2000  # a large state is saved less often, so that saving stays linear
+_SPACING, _SECONDS = 100, 0.5  # of learning between snapshots; a very large team takes seconds first
+_BYTES_A_DECISION, _BYTES_A_SECOND = 2000, 2_000_000
 
 
 def is_built_in(method: Method) -> bool:
@@ -47,7 +47,12 @@ class Snapshots:
     commits: CommitQueue
     ledger: int
     rule: str
-    spacing: int = _SPACING
+    _size: int = 0  # of the latest, in bytes
+
+    def are_due(self, decisions: int, seconds: float) -> bool:
+        """After learning this much. A large state is saved less often, so that saving stays linear."""
+        many = decisions >= max(_SPACING, self._size // _BYTES_A_DECISION)
+        return many or seconds >= max(_SECONDS, self._size / _BYTES_A_SECOND)
 
     def load(
         self, connection: Connection, renames: Sequence[Rename], before: int, known: int | None
@@ -67,7 +72,7 @@ class Snapshots:
         position = memory.position
         activity = {agent: asdict(totals) for agent, totals in memory.activity.items()}
         body = to_json({"state": memory.state, "activity": activity})
-        self.spacing = max(_SPACING, len(body) // _BYTES_A_DECISION)
+        self._size = len(body)
         key = {
             "ledger": self.ledger,
             "rule": self._name(renames),
@@ -94,7 +99,7 @@ class Snapshots:
         return after < until and bool(connection.scalar(select(exists().where(*since, *about))))
 
     def _decoded(self, body: str, position: int) -> Memory:
-        self.spacing = max(_SPACING, len(body) // _BYTES_A_DECISION)
+        self._size = len(body)
         data = json.loads(body)
         state: State = data["state"]
         activity = {
