@@ -17,6 +17,7 @@ from weighin.engine.question import Question
 from weighin.formats import TooSlow
 from weighin.orchestrator import Orchestrator
 from weighin.providers import in_thread
+from weighin.store.leases import RENEW_SECONDS
 
 if TYPE_CHECKING:
     from weighin.store.claims import Claims, RowState
@@ -45,7 +46,7 @@ async def run_jobs(
             yield outcome
         await feeder
     finally:
-        for each in (tasks := [feeder, *run.unreported, *run.watching]):
+        for each in (tasks := [feeder, *run.unreported, *run.chores.values()]):
             each.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         if run.claims:
@@ -56,7 +57,7 @@ class _Run:
     def __init__(self, team: Orchestrator, concurrency: int) -> None:
         self.started: asyncio.Queue[asyncio.Task[Outcome] | None] = asyncio.Queue()
         self.unreported: deque[asyncio.Task[Outcome]] = deque()
-        self.watching: list[asyncio.Task[None]] = []
+        self.chores: dict[str, asyncio.Task[None]] = {}
         self.claims: Claims | None = None
         self._team = team
         self._method = team.config.options.tuned_method
@@ -79,12 +80,10 @@ class _Run:
                 )
                 for job in chunk:
                     state = next(states, None) if isinstance(job.question, Question) else None
+                    state = await self._take_slot(job, state)
                     if state and state.taken:
-                        task = asyncio.create_task(self._await_other_run(job))
+                        task = asyncio.create_task(self._await_other_run(job, state))
                     else:
-                        await self._slots.acquire()
-                        if self._failure:
-                            return
                         task = self._previous = self._start(self._work(job, state, self._previous))
                     self.unreported.append(task)
                     self.started.put_nowait(task)
@@ -102,6 +101,24 @@ class _Run:
         """Calls in flight are being paid for, so let them be stored."""
         if self._working:
             await asyncio.wait(self._working)
+
+    async def _take_slot(self, job: Job, state: "RowState | None") -> "RowState | None":
+        """The row's state once it may start. It takes no slot if another run has it."""
+        if state and state.taken:
+            return state
+        await self._slots.acquire()
+        try:
+            if self._failure:
+                raise self._failure
+            if state and self.claims and self.claims.may_have_lost(state):
+                assert isinstance(job.question, Question)
+                [state] = await self._claim([job.question])
+        except BaseException:
+            self._slots.release()
+            raise
+        if state and state.taken:
+            self._slots.release()
+        return state
 
     def _start(self, work: Coroutine[Any, Any, Outcome]) -> asyncio.Task[Outcome]:
         def finished(task: asyncio.Task[Outcome]) -> None:
@@ -124,23 +141,31 @@ class _Run:
 
             if questions[0].answers is None:
                 await self._team.seat_members()
-            reputation = await in_thread(partial(log.reputation, self._method))
-            await in_thread(reputation.exact)  # so that the result does not depend on timing
-            self.claims = Claims(log.commits, log.receipts, reputation.ledger)
-        rows = [(each.place, each.task) for each in questions if each.place]
-        return await log.commits.write(partial(self.claims.take, rows=rows))
 
-    async def _await_other_run(self, job: Job) -> Outcome:
+            def prepare() -> int:
+                log.receipts.recover()
+                reputation = log.reputation(self._method)
+                reputation.exact()  # so that the result does not depend on timing
+                return reputation.ledger
+
+            ledger = await in_thread(partial(log.commits.patiently, prepare))
+            self.claims = Claims(log.commits, log.receipts, ledger)
+            self.chores["renew"] = asyncio.create_task(_keep_renewing(self.claims))
+        rows = [(each.place, each.task) for each in questions if each.place]
+        try:
+            return await log.commits.write(partial(self.claims.take, rows=rows))
+        except Exception as error:
+            self._failure = self._failure or error
+            raise
+
+    async def _await_other_run(self, job: Job, state: "RowState | None") -> Outcome:
         assert isinstance(job.question, Question)
-        if not self.watching:
+        if "watch" not in self.chores:
             logging.getLogger("weighin").warning("Another run is asking some of these rows; they are shared")
-            self.watching.append(asyncio.create_task(self._watch()))
-        self._elsewhere.append((job.question, freed := asyncio.get_running_loop().create_future()))
-        state = await freed
-        await self._slots.acquire()
-        if self._failure:
-            self._slots.release()
-            raise self._failure
+            self.chores["watch"] = asyncio.create_task(self._watch())
+        while state and state.taken:
+            self._elsewhere.append((job.question, freed := asyncio.get_running_loop().create_future()))
+            state = await self._take_slot(job, await freed)
         return await self._start(self._work(job, state, None))
 
     async def _watch(self) -> None:
@@ -156,11 +181,8 @@ class _Run:
                 for _, freed in waiting:
                     freed.set_exception(error)
                 continue
-            for (question, freed), state in zip(waiting, states, strict=True):
-                if state.taken:
-                    self._elsewhere.append((question, freed))
-                else:
-                    freed.set_result(state)
+            for (_, freed), state in zip(waiting, states, strict=True):
+                freed.set_result(state)
 
     async def _work(
         self, job: Job, state: "RowState | None", previous: asyncio.Task[Outcome] | None
@@ -217,6 +239,13 @@ class _Run:
             return replace(record, truth_problem=str(error))
         self._amended = True
         return record
+
+
+async def _keep_renewing(claims: "Claims") -> None:
+    """From the event loop, so that claims lapse while that is stuck, say on a pipe that nobody reads."""
+    while True:
+        await asyncio.sleep(RENEW_SECONDS)
+        claims.renew()
 
 
 async def _wait_out_outage(team: Orchestrator) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import select
 import sys
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import ExitStack, aclosing, closing, suppress
@@ -140,6 +141,7 @@ class FileBatch:
                 if isinstance(record, InputError):
                     self._problem(source, str(record))
                 else:
+                    await _room_on_stdout()
                     self._write(source, record, decision := record.decision, results)
                     summary.add(record, decision, resumed=outcome.resumed)
                     self._check(source, record)
@@ -180,6 +182,13 @@ class FileBatch:
     def _problem(self, source: FileRow, message: str) -> None:
         self.problems += 1
         complain(f"{located(self.file, source.line)}: {message}")
+
+
+async def _room_on_stdout() -> None:
+    """Writing to a full pipe would freeze the calls in flight, and any run that waits for their rows."""
+    with suppress(OSError, ValueError):  # not everything can be polled
+        while not select.select([], [sys.stdout], [], 0)[1]:
+            await asyncio.sleep(0.005)
 
 
 def _announce(layout: Layout) -> None:

@@ -1,5 +1,6 @@
 """Which run asks which row of a batch, so that two runs at once pay for each row once."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -33,6 +34,7 @@ class RowState:
     taken: bool = False  # another run is asking it
     failure: Record | None = None  # an earlier try that no agent replied to
     paid: Mapping[str, str] = field(default_factory=dict)
+    lease: int | None = None  # under which this run claimed it
 
 
 def unplaced_fingerprint(ledger: int, task: Task) -> str:
@@ -41,28 +43,27 @@ def unplaced_fingerprint(ledger: int, task: Task) -> str:
 
 
 class Claims:
-    """One run's hold on its rows. A claim ends with its row's decision, with the run, or with the process."""
+    """One run's hold on its rows. A claim ends with its row's decision, with the run, or with the process.
+
+    It also lapses unless it is renewed, so that a run that is stopped or stuck does not hold up another.
+    """
 
     def __init__(self, commits: CommitQueue, book: ReceiptBook, ledger: int) -> None:
         self._commits = commits
         self._book = book
         self._ledger = ledger
         self._owner = new_owner()
-
-    def look(self, connection: Connection, places: Sequence[Place]) -> dict[str, Any]:
-        """The stored decision of each row that has one, by fingerprint."""
-        query = RECORDS.where(decisions.c.fingerprint.in_([place.fingerprint for place in places]))
-        return {row.fingerprint: row for row in connection.execute(query)}
+        self._lease = 0  # a new one begins after each lapse
+        self._expires = 0.0
 
     def take(self, transaction: Transaction, rows: Sequence[tuple[Place, Task]]) -> list[RowState]:
         """Claim the rows that are neither finished nor another run's."""
         connection, states = transaction.connection, []
-        self._adopt_unplaced(transaction, rows)
+        if self._expires < time.time():
+            self._renew(transaction)
         fingerprints = [place.fingerprint for place, _ in rows]
-        stored, paid = (
-            self.look(connection, [place for place, _ in rows]),
-            self._book.paid(connection, fingerprints),
-        )
+        self._adopt_unplaced(transaction, rows)
+        stored, paid = _decided(connection, fingerprints), self._book.paid(connection, fingerprints)
         held = connection.execute(select(claims).where(claims.c.fingerprint.in_(fingerprints))).all()
         living = {
             row.owner for row in held if row.owner != self._owner and not has_lapsed(row.owner, row.expires)
@@ -78,30 +79,43 @@ class Claims:
                 if place.fingerprint in owners:
                     transaction.run(_UNCLAIM, row=place.fingerprint)
                 transaction.run(_CLAIM, fingerprint=place.fingerprint, owner=self._owner, expires=expiry())
-                self._commits.renewals[self._owner] = self._renew
-                states.append(RowState(failure=row and record_of(row), paid=paid.get(place.fingerprint, {})))
+                failure, receipts = row and record_of(row), paid.get(place.fingerprint, {})
+                states.append(RowState(failure=failure, paid=receipts, lease=self._lease))
         return states
+
+    def may_have_lost(self, state: RowState) -> bool:
+        return state.lease is not None and (state.lease != self._lease or self._expires < time.time())
+
+    def renew(self) -> None:
+        self._commits.submit(self._renew)
 
     def give_up(self, place: Place) -> None:
         self._commits.submit(lambda transaction: transaction.run(_UNCLAIM, row=place.fingerprint))
 
     def release(self) -> None:
-        def write(transaction: Transaction) -> None:
-            self._commits.renewals.pop(self._owner, None)
-            transaction.run(_RELEASE, me=self._owner)
-
-        self._commits.renewals.pop(self._owner, None)
-        self._commits.submit(write)
+        self._commits.submit(lambda transaction: transaction.run(_RELEASE, me=self._owner))
 
     def _renew(self, transaction: Transaction) -> None:
-        transaction.run(_RENEW, me=self._owner, until=expiry())
+        self._lease += self._expires < time.time()
+        transaction.run(_RENEW, me=self._owner, until=(until := expiry()))
+        transaction.on_commit.append(lambda: setattr(self, "_expires", until))
 
     def _adopt_unplaced(self, transaction: Transaction, rows: Sequence[tuple[Place, Task]]) -> None:
-        places = {unplaced_fingerprint(self._ledger, task): place for place, task in rows if place.is_asked}
-        query = select(decisions.c.fingerprint, decisions.c.seq).where(decisions.c.fingerprint.in_(places))
-        for name, seq in transaction.connection.execute(query).all():
-            if not self.look(transaction.connection, [places[name]]):
-                transaction.run(_MOVE, decision=seq, fingerprint=places[name].fingerprint)
+        """Give each failed try from schema 1 to the first row like it that has no decision."""
+        alike: dict[str, list[str]] = {}
+        for place, task in rows:
+            if place.is_asked:
+                alike.setdefault(unplaced_fingerprint(self._ledger, task), []).append(place.fingerprint)
+        for name, failure in _decided(transaction.connection, list(alike)).items() if alike else ():
+            decided = _decided(transaction.connection, alike[name])
+            if free := next((each for each in alike[name] if each not in decided), None):
+                transaction.run(_MOVE, decision=failure.seq, fingerprint=free)
+
+
+def _decided(connection: Connection, fingerprints: Sequence[str]) -> dict[str, Any]:
+    """The stored decision of each row that has one."""
+    query = RECORDS.where(decisions.c.fingerprint.in_(fingerprints))
+    return {row.fingerprint: row for row in connection.execute(query)}
 
 
 def _placed(transaction: Transaction, row: Any, place: Place) -> Record:

@@ -31,14 +31,21 @@ IN_MEMORY = "sqlite://"
 
 _LOCK_WAIT_SECONDS = 60
 _POOL = {"pool_size": 5, "max_overflow": 10, "pool_timeout": _LOCK_WAIT_SECONDS}
+# Without these, a server that vanishes from the network is waited for for hours.
+_NETWORK = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 3,
+    "tcp_user_timeout": 30_000,
+}
 _WRITE_LOCK_ID = 0x7765696768
 _migrating = threading.Lock()  # Alembic keeps its context in module globals
 _open: "WeakSet[Database]" = WeakSet()
-_forking: list["Database"] = []
+_forking = threading.Lock()  # keeps `_open` as it is, and two forks apart
 
 
 class Unreachable(StoreError):
-    """The database server is down or restarting, so the same work may succeed later."""
+    """The server is down, or another process holds the file, so the same work may succeed later."""
 
 
 class Transaction:
@@ -74,7 +81,15 @@ class Database:
         # A store in memory is one connection. Of a file, all are closed around a fork.
         self._gate = _Gate(1 if self.in_memory else None)
         self._compiled: dict[Any, Any] = {}
-        _open.add(self)
+        # The server ends a writer that was stopped or cut off, or it would hold up the others for ever.
+        self._take_turn = (
+            "BEGIN IMMEDIATE"
+            if self.is_sqlite
+            else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK_ID}),"
+            f" set_config('idle_in_transaction_session_timeout', '{_LOCK_WAIT_SECONDS}s', true)"
+        )
+        with _forking:
+            _open.add(self)
         try:
             self._migrate()
         except BaseException:
@@ -103,9 +118,7 @@ class Database:
         try:
             with self.read() as connection:
                 connection.begin()
-                connection.exec_driver_sql(
-                    "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITE_LOCK_ID})"
-                )
+                connection.exec_driver_sql(self._take_turn)
                 yield (transaction := Transaction(connection, self._compiled))
                 connection.commit()
         except BaseException:
@@ -147,6 +160,10 @@ class Database:
             fix = "free some space and try again; what was decided is kept"
         elif "not a database" in cause:
             fix = "name a weighin store or a new file"
+        elif "database is locked" in cause:
+            return Unreachable(
+                f"store {self.label}: {cause}; let the process that holds it finish, or end it"
+            )
         elif not self.is_sqlite and _is_outage(error, self._engine):
             return Unreachable(f"store {self.label}: {cause}; check its address, and that its server is up")
         return StoreError(f"store {self.label}: {cause}; {fix}")
@@ -216,24 +233,28 @@ class _Gate:
 
 def _before_fork() -> None:
     """A child must not inherit a SQLite connection: it would believe that it holds its parent's locks."""
-    _forking[:] = [database for database in _open if database.is_sqlite]
-    for database in _forking:
-        database._gate.shut()
-        if not database.in_memory:
-            database._engine.dispose()
+    _forking.acquire()
+    for database in list(_open):
+        if database.is_sqlite:
+            database._gate.shut()
+            if not database.in_memory:
+                database._engine.dispose()
 
 
 def _after_fork_in_parent() -> None:
-    while _forking:
-        _forking.pop()._gate.reopen()
+    for database in _open:
+        database._gate.reopen()
+    _forking.release()
 
 
 def _after_fork_in_child() -> None:
-    _forking.clear()
+    global _migrating
+    _migrating = threading.Lock()
     for database in _open:
         database._gate = _Gate(database._gate.most)
         if not database.in_memory:
             database._engine.dispose(close=False)
+    _forking.release()
 
 
 if hasattr(os, "register_at_fork"):
@@ -266,9 +287,10 @@ def missing_file(address: str) -> str | None:
 
 
 def _is_outage(error: Exception, engine: Engine) -> bool:
-    """SQLSTATE classes 08 and 57 are lost connections and shutdowns. A refused connection has no state."""
-    state = getattr(error, "sqlstate", None) or "08"
-    return isinstance(error, engine.dialect.loaded_dbapi.OperationalError) and state[:2] in ("08", "57")
+    """A lost connection, a shutdown, or a session ended for idling. A refused connection has no SQLSTATE."""
+    if state := getattr(error, "sqlstate", None):
+        return bool(state.startswith(("08", "57P", "25P03")))
+    return isinstance(error, engine.dialect.loaded_dbapi.OperationalError)
 
 
 def _version(connection: Connection) -> str | None:
@@ -302,12 +324,13 @@ def _use_write_ahead_log(connection: sqlite3.Connection, _: object) -> None:
 
 def _postgres_engine(url: URL) -> Engine:
     # A pooler in transaction mode hands each transaction another session, so nothing is prepared in one.
-    options = {"prepare_threshold": None} | (
-        {} if "connect_timeout" in url.query else {"connect_timeout": 10}
-    )
+    options = {"prepare_threshold": None} | {n: v for n, v in _NETWORK.items() if n not in url.query}
     try:
-        # A connection can die unseen, while a laptop sleeps or the server restarts.
-        return create_engine(url, pool_pre_ping=True, connect_args=options, **_POOL)
+        # A connection can die unseen, while a laptop sleeps or the server restarts. At a stricter
+        # isolation level, a writer would not see the one that it waited for.
+        return create_engine(
+            url, pool_pre_ping=True, isolation_level="READ COMMITTED", connect_args=options, **_POOL
+        )
     except ImportError:
         raise StoreError(
             "a PostgreSQL store needs the postgres extra: in weighin's folder, run pip install '.[postgres]'"

@@ -11,6 +11,7 @@ from pathlib import Path
 from weighin.store.payloads import digest
 
 LEASE_SECONDS = 30.0
+RENEW_SECONDS = 3.0
 
 
 def new_owner() -> str:

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from sqlalchemy import select
@@ -77,7 +78,7 @@ class StoredLog:
         if known and known[1].latest:
             await self.read(known[1].recall)
         else:  # the first time may take long
-            await in_thread(lambda: self.reputation(method).recall())
+            await in_thread(partial(self.commits.patiently, lambda: self.reputation(method).recall()))
 
     def memory(self, method: Method) -> Memory:
         reputation = self.reputation(method)
@@ -89,10 +90,12 @@ class StoredLog:
 
     async def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """A short read, off the event loop. Long ones belong in threads of their own."""
-        return await asyncio.wrap_future(self._readers.submit(work, *args, **kwargs))
+        read = self._readers.submit(self.commits.patiently, partial(work, *args, **kwargs))
+        return await asyncio.wrap_future(read)
 
     def close(self) -> None:
         self._closing.set()
+        self.commits.patience = 0  # Ctrl-C must not wait for a server that is down
         self._readers.shutdown()
         for reputation in list(self._by_rule.values()):
             reputation.close()

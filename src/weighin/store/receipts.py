@@ -25,7 +25,7 @@ from weighin.store.writer import user_digest
 class ReceiptBook:
     """Writes in the background, so that no call waits for the disk.
 
-    A reply that the store cannot take goes to a file in this user's cache, until the store is next opened.
+    A reply that the store cannot take goes to a file in this user's cache, until the next run or opening.
     """
 
     def __init__(self, commits: CommitQueue, team: str) -> None:
@@ -42,6 +42,7 @@ class ReceiptBook:
         return found
 
     def paid_under(self, fingerprint: str) -> dict[str, str]:
+        self.recover()
         with self._commits.database.read() as connection:
             return self.paid(connection, [fingerprint]).get(fingerprint, {})
 

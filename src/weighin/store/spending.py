@@ -2,10 +2,12 @@
 
 import asyncio
 import threading
+from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, null, select
 
-from weighin.core import BudgetError
+from weighin.core import BudgetError, StoreError
 from weighin.core.money import ROUNDING, dollars
 from weighin.engine.budget import Settle
 from weighin.store.commits import CommitQueue
@@ -16,14 +18,15 @@ from weighin.store.tables import allowances, spending
 _SPARE_CALLS, _SPARE_SHARE = 16, 0.02  # the most that is held beyond the calls in flight
 _FIRST_WAIT, _LONGEST_WAIT = 0.005, 0.25
 
-_SPENT = select(spending.c.spent).where(spending.c.team == bindparam("name"))
 _SPEND = (
     spending.update()
     .where(spending.c.team == bindparam("name"))
     .values(spent=spending.c.spent + bindparam("cost"))
 )
-_OTHERS = select(allowances.c.owner, allowances.c.spent, allowances.c.held, allowances.c.expires).where(
-    allowances.c.team == bindparam("name"), allowances.c.owner != bindparam("me")
+_OTHERS = (
+    select(allowances.c.owner, allowances.c.spent, allowances.c.held, allowances.c.expires)
+    .where(allowances.c.team == bindparam("name"), allowances.c.owner != bindparam("me"))
+    .union_all(select(null(), spending.c.spent, null(), null()).where(spending.c.team == bindparam("name")))
 )
 _HOLD = allowances.insert()
 _DROP = allowances.delete().where(allowances.c.owner == bindparam("gone")).returning(allowances.c.spent)
@@ -51,20 +54,18 @@ class TotalBudget:
         self._allowance = 0.0  # for both what is spent and what is in flight
         self._others_spent = 0.0
         self._syncs = 0
+        self._closed = False
 
     def spent(self) -> float:
         """By the whole team. What other processes spent in the last few seconds may be missing."""
-        theirs = select(func.sum(allowances.c.spent)).where(
-            allowances.c.team == self._team, allowances.c.owner != self._owner
-        )
         with self._commits.database.read() as connection:
-            totals = connection.execute(
-                select(_SPENT.scalar_subquery(), theirs.scalar_subquery()), {"name": self._team}
-            )
-            return float(sum(total or 0.0 for total in totals.one()) + self._spent)
+            rows = connection.execute(_OTHERS, {"name": self._team, "me": self._owner}).all()
+        return _spent_and_held(rows)[0] + self._spent
 
     async def reserve(self, amount: float) -> Settle:
         with self._lock:
+            if self._closed:
+                raise StoreError("the team was closed in the middle of this question; ask it again")
             self._wanted.append(amount)
         try:
             wait = 0.0
@@ -80,9 +81,13 @@ class TotalBudget:
         return lambda cost: self._end(self._flying, amount, cost)
 
     def close(self) -> None:
-        self._commits.renewals.pop(self._owner, None)
+        """With calls in flight the allowance stays, and the last of them reports what was spent."""
+        with self._lock:
+            if self._closed or self._flying or self._wanted:
+                return
+            self._closed = True
         if self._syncs:
-            self._commits.submit(lambda transaction: self._fold(transaction, self._owner, self._total()))
+            self._commits.submit(lambda transaction: self._fold(transaction, self._owner, self._spent))
 
     def _total(self) -> float:
         return self._spent + sum(self._flying)
@@ -112,7 +117,14 @@ class TotalBudget:
 
     def _sync(self, transaction: Transaction) -> None:
         """Report what is spent, and hold what calls need."""
-        others_spent, others_hold = self._others(transaction)
+        if self._closed:  # a new row would count again what was folded
+            self._commits.renewals.pop(self._owner, None)
+            return
+        rows = transaction.run(_OTHERS, name=self._team, me=self._owner)
+        others_spent, others_hold = _spent_and_held(rows)
+        for owner, their_spent, their_held, _ in rows:
+            if owner and has_died(owner):
+                self._fold(transaction, owner, their_spent + their_held)
         with self._lock:
             room, extra = self._limit - others_spent - others_hold - self._total(), 0.0
             for amount in self._wanted:
@@ -137,21 +149,19 @@ class TotalBudget:
         else:
             self._commits.renewals.pop(self._owner, None)
 
-    def _others(self, transaction: Transaction) -> tuple[float, float]:
-        """What other processes have spent, and what they hold."""
-        spent = held = 0.0
-        for owner, their_spent, their_held, expires in transaction.run(
-            _OTHERS, name=self._team, me=self._owner
-        ):
-            if has_died(owner):
-                self._fold(transaction, owner, their_spent + their_held)
-            elif has_lapsed(owner, expires):  # it may yet turn up, and correct its row
-                spent += their_spent + their_held
-            else:
-                spent, held = spent + their_spent, held + their_held
-        return spent + sum(each for (each,) in transaction.run(_SPENT, name=self._team)), held
-
     def _fold(self, transaction: Transaction, owner: str, spent: float) -> None:
         if transaction.run(_DROP, gone=owner):
             transaction.run(self._commits.database.insert_if_new(spending), team=self._team, spent=0.0)
             transaction.run(_SPEND, name=self._team, cost=spent)
+
+
+def _spent_and_held(rows: Sequence[Any]) -> tuple[float, float]:
+    """Of `_OTHERS`. A process whose lease has lapsed may yet turn up, and correct its row."""
+    spent = held = 0.0
+    for owner, their_spent, their_held, expires in rows:
+        spent += their_spent
+        if their_held and has_lapsed(owner, expires):
+            spent += their_held
+        elif their_held:
+            held += their_held
+    return spent, held

@@ -6,7 +6,7 @@ Events are written by today's encoders, whose fields are only ever added to.
 import json
 import logging
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -150,6 +150,8 @@ class _Copier:
         self._teams: dict[int, str] = dict(self._execute(sa.text("SELECT id, team FROM ledgers")).all())
         self._receipts = set(connection.scalars(sa.text("SELECT fingerprint FROM receipts")))
         self._failures: dict[str, int] = {}  # tries that no later one has superseded
+        self._changes: dict[tuple[str, ...], dict[int, dict[str, Any]]] = {}  # by columns, then decision
+        self._subjects: dict[tuple[int, int], tuple[int, float, Round]] = {}  # by ledger and position
         self._unwritten: dict[sa.Table, list[dict[str, Any]]] = {events: [], texts: [], decisions: []}
 
     def copy_log(self) -> None:
@@ -165,23 +167,41 @@ class _Copier:
                 self._append(row, "{}", to_json(data | {"round": split_round(_round(data["round"]))}))
             else:  # "relearn" asked for what now always happens, and only keeps its position
                 self._append(row, row.body, None)
+        for unplaced, seq in self._failures.items():
+            self._update(seq, fingerprint=unplaced)
         self._flush()
 
     def _log(self) -> Iterator[Any]:
         query, after = sa.text(f"SELECT * FROM log WHERE seq > :after ORDER BY seq LIMIT {_PAGE}"), 0
         while page := self._execute(query, {"after": after}).all():
+            self._look_up_subjects(page)
             yield from page
             self._flush()
             after = page[-1].seq
+
+    def _look_up_subjects(self, page: Sequence[Any]) -> None:
+        """The decisions on earlier pages that this one has feedback on."""
+        wanted = {(row.ledger, row.subject) for row in page if row.kind == "feedback"}
+        wanted -= {(row.ledger, row.position) for row in page}
+        query = sa.text(
+            "SELECT position, seq, at, body FROM log WHERE ledger = :ledger AND position IN :among"
+        )
+        query, self._subjects = query.bindparams(sa.bindparam("among", expanding=True)), {}
+        for ledger in {ledger for ledger, _ in wanted}:
+            among = [position for its, position in wanted if its == ledger]
+            for position, seq, at, body in self._execute(query, {"ledger": ledger, "among": among}):
+                self._subjects[ledger, position] = seq, at, _round(json.loads(body)["round"])
 
     def _copy_decision(self, row: Any) -> None:
         record = _record(json.loads(row.body), row.position)
         round, team = record.round, self._teams[row.ledger]
         self._append(row, *encode_decision(record))
+        self._subjects[row.ledger, row.position] = row.seq, row.at, round
         unplaced = unplaced_fingerprint(row.ledger, round.task)
-        failed = row.fingerprint is None and bool(round.proposals) and round.nobody_replied
+        may_be_row = row.fingerprint is None and not round.task.messages  # a chat never is
+        failed = may_be_row and bool(round.proposals) and round.nobody_replied
         if (failed or row.fingerprint) and (failure := self._failures.pop(unplaced, None)):
-            self._update(failure, successor=row.seq, listed=False, doubt=None, fingerprint=None)
+            self._update(failure, successor=row.seq, listed=False, doubt=None)
         if failed:
             self._failures[unplaced] = row.seq
         found = {name: getattr(row, name) for name in ("seq", "ledger", "position", "at", "confidence")}
@@ -189,19 +209,17 @@ class _Copier:
             found
             | {"team": team, "ref": record.ref, "id": record.id, "domain": round.task.domain}
             | {"doubt": row.confidence, "listed": True, "forgotten": False, "failed": failed}
-            | {"fingerprint": unplaced if failed else row.fingerprint}
-            | {"search": row.search}
+            | {"fingerprint": row.fingerprint, "search": row.search}
         )
         if self._receipts and round.rounds:
             self._label_receipts(row, record, team)
 
     def _copy_feedback(self, row: Any) -> None:
-        query = "SELECT seq, at, body FROM log WHERE ledger = :ledger AND position = :subject"
-        decided = self._execute(sa.text(query), {"ledger": row.ledger, "subject": row.subject}).one()
-        with_row = row.position == row.subject + 1 and row.at - decided.at < _SAME_TRANSACTION
+        seq, at, round = self._subjects[row.ledger, row.subject]
+        with_row = row.position == row.subject + 1 and row.at - at < _SAME_TRANSACTION
         feedback = Feedback(**json.loads(row.body), given_by="row" if with_row else "unknown")
-        self._append(row, *encode_feedback(feedback, _round(json.loads(decided.body)["round"])))
-        self._update(decided.seq, feedback=row.seq, doubt=None)
+        self._append(row, *encode_feedback(feedback, round))
+        self._update(seq, feedback=row.seq, doubt=None)
 
     def _label_receipts(self, row: Any, record: Record, team: str) -> None:
         """Those of an explanation that did not finish, so that they are forgotten with its decision."""
@@ -220,14 +238,16 @@ class _Copier:
             self._unwritten[self._texts].append({"seq": row.seq, "body": words})
 
     def _update(self, seq: int, **values: Any) -> None:
-        self._flush()
-        self._execute(self._decisions.update().filter_by(seq=seq).values(**values))
+        self._changes.setdefault(tuple(values), {})[seq] = values | {"decision": seq}
 
     def _flush(self) -> None:
         for table, rows in self._unwritten.items():
             if rows:
                 self._execute(table.insert(), rows)
                 rows.clear()
+        update = self._decisions.update().filter_by(seq=sa.bindparam("decision"))
+        while self._changes:
+            self._execute(update, list(self._changes.popitem()[1].values()))
 
 
 def _record(data: Mapping[str, Any], position: int) -> Record:
