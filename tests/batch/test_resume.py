@@ -1,43 +1,22 @@
 """A batch is stopped in each way that batches stop, and the same command finishes it."""
 
 import json
-import re
 import signal
 import subprocess
 import sys
-import time
-from collections import Counter
 
 import pytest
 
+from tests.support.batches import PRICED, calls, echo, number_in, wait_until
 from tests.support.cli import COMMAND, weighin, write_config, write_rows
 from tests.support.cluster import dask_cluster
-from tests.support.provider import HANG, FakeProvider, completion, failure
+from tests.support.provider import HANG, FakeProvider, failure
 
 COUNT = 30
 IDS = [str(number) for number in range(COUNT)]
 RUN = ["run", "rows.jsonl", "--json", "--concurrency", "4"]
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
-
-
-def number_in(body):
-    return int(re.search(r"Say (\d+)", body["messages"][-1]["content"])[1])
-
-
-def echo(body):
-    return completion(f"Answer: {number_in(body)}", usage=(5, 10))
-
-
-def calls(provider):
-    return Counter((request.body["model"], number_in(request.body)) for request in provider.requests)
-
-
-def wait_until(happened):
-    deadline = time.monotonic() + 120
-    while not happened():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def assert_finished_once(folder, result, *store):
@@ -56,7 +35,7 @@ def provider(tmp_path):
         [{"id": id, "prompt": f"Say {id}", "format": "math", "truth": id} for id in IDS],
     )
     with FakeProvider(echo) as started:
-        write_config(tmp_path, started.url, agent="price = { input = 0, output = 1000 }\nmax_tokens = 10")
+        write_config(tmp_path, started.url, agent=PRICED)
         yield started
 
 

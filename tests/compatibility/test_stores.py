@@ -1,7 +1,5 @@
 """What earlier releases stored opens whole."""
 
-import json
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -14,22 +12,8 @@ from weighin.store.tables import VERSION
 
 
 @pytest.fixture(params=sorted(path.stem for path in STORES.glob("*.sql")))
-def old(request, tmp_path):
-    """The store's address, and what was put in it."""
-    statements, expected = (
-        (STORES / f"{request.param}.{suffix}").read_text(encoding="utf-8") for suffix in ("sql", "json")
-    )
-    if request.param.endswith("sqlite"):
-        address = str(tmp_path / "old.db")
-        with closing(sqlite3.connect(address)) as connection:
-            connection.executescript(statements)
-    else:
-        address = request.getfixturevalue("postgres_url")
-        import psycopg
-
-        with psycopg.connect(address) as connection:
-            connection.execute(statements)
-    return address, json.loads(expected)
+def old(request, restore):
+    return restore(STORES / f"{request.param}.sql")
 
 
 def within(found, expected):
