@@ -109,18 +109,8 @@ class Orchestrator:
 
     async def seat_members(self) -> None:
         """Tell the store each agent's model, once. A change is logged, and noted in the next decision."""
-        if self._seated or not (models := self.models):
-            return
-        changed = await self.log.commits.write(partial(self.log.writer.seat, models=models))
-        for name, before in changed.items():
-            notice = (
-                f"{name} was {before} and is now {models[name]}, so it does not inherit that model's record"
-            )
-            logging.getLogger("weighin").warning(notice)
-            self._notices += (notice,)
-        if changed:
-            await in_thread(lambda: self.log.reputation(self.config.options.tuned_method).exact())
-        self._seated = True
+        if not self._seated and self.models:
+            await in_thread(self._seat)
 
     async def find(self, name: object) -> Record:
         """The stored decision with this ref, or the latest with this id."""
@@ -141,7 +131,13 @@ class Orchestrator:
                 "give either the truth or whether the answer was correct, and not both; or only retract"
             )
         feedback: Feedback | None = None
-        if not retract:
+        if retract:
+            # Taking back a correction uncovers the truth that the row came with.
+            history = await self.log.read(self.log.reader.feedback, record)
+            rows_own = [each for each in history if each is None or each.given_by == "row"]
+            if rows_own and rows_own[-1] != record.feedback and not record.forgotten:
+                feedback = rows_own[-1]
+        else:
             record.require_text()
             if correct is None:
                 work = partial(feedback_from_truth, record.round, record.answer, truth)
@@ -156,9 +152,13 @@ class Orchestrator:
         """Give an agent's history to another name, and learn it again under that name. Blocks."""
         if not is_name(new) or new != new.strip() or new == old:
             raise InputError(f"the new name must be another line of at most {MAX_NAME_CHARACTERS} characters")
+        if self.config.names_agents:
+            self._seat()
         log = self.log
         reputations = [log.reputation(method) for method in self.stored_methods().values()]
-        if old not in (known := {name for each in reputations for name in each.totals().activity}):
+        if (old := str(old)) not in (
+            known := {name for each in reputations for name in each.totals().activity}
+        ):
             raise (
                 unknown("agent", str(old), known)
                 if known
@@ -201,6 +201,20 @@ class Orchestrator:
         if self._database:
             self._database.close()
         self._database, self._seated = None, False
+
+    def _seat(self) -> None:
+        log, models = self.log, self.models
+        with self._opening[os.getpid()]:  # nobody may decide on the trust of the former model
+            changed = (
+                {} if self._seated else log.commits.submit(partial(log.writer.seat, models=models)).result()
+            )
+            for name, before in changed.items():
+                notice = f"{name} was {before} and is now {models[name]}, so it starts without a record"
+                logging.getLogger("weighin").warning(notice)
+                self._notices += (notice,)
+            if changed:
+                log.reputation(self.config.options.tuned_method).exact()
+            self._seated = True
 
     def _open(self) -> "tuple[StoredLog, TotalBudget | None]":
         from weighin.store.database import IN_MEMORY, Database

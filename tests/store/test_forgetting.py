@@ -175,3 +175,23 @@ def test_the_command_finds_a_files_user_column(tmp_path):
         {"forgotten": 1}
     ]
     assert SECRET.encode() not in (tmp_path / "s.db").read_bytes()
+
+
+@pytest.mark.parametrize("user", ["ann", "bob"])
+def test_a_row_that_two_users_sent_is_the_later_ones_and_either_can_have_it_erased(store, user):
+    with Team([lambda prompt: "4"], store=store) as team:
+        for name in (None, "ann", " bob "):
+            [decision] = team.run([{"prompt": SECRET, "user": name, "metadata": [name]}])
+        assert (decision.user, record_in(team, decision.ref).metadata) == ("bob", [" bob "])
+        assert team.forget(user=user) == 1
+        assert not holds(team, SECRET)
+
+
+def test_a_ref_takes_its_rows_other_decisions_with_it(store):
+    refs = []
+    for method, reply in (("beta", None), ("beta", "4"), ("majority", "4")):
+        with Team([lambda prompt, reply=reply: reply], store=store, method=method) as team:
+            refs.append(team.run([SECRET, "kept"])[0].ref)
+    with Team(store=store) as team:
+        assert team.forget(refs[0]) == 2
+        assert not holds(team, SECRET) and holds(team, "kept")

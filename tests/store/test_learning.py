@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from sqlalchemy import func, select
 
+from tests.support.provider import FakeProvider
 from tests.support.server import wait_until
 from tests.support.stores import SPLIT, record_in, reputation_in, reputations, states_agree
 from weighin import Agent, InputError, Team
@@ -46,7 +47,7 @@ def short_memory(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_only_the_latest_feedback_counts_through_restarts_and_other_processes(tmp_path, short_memory, seed):
-    chance, grades, then = Random(seed), {}, {}
+    chance, grades, then, own, corrected = Random(seed), {}, {}, set(), set()
     teams = [Team(store=tmp_path / "store.db", method=DIARY) for _ in range(2)]
 
     def expected():
@@ -57,11 +58,16 @@ def test_only_the_latest_feedback_counts_through_restarts_and_other_processes(tm
         if action < 0.55 or not grades:
             then[len(grades)], truth = expected(), chance.choice([None, None, "red"])
             decide(team, len(grades), truth=truth)
+            own |= {len(grades)} if truth else set()
             grades[len(grades)] = truth and 1.0
         elif action < 0.85:
             number, truth = chance.choice(list(grades)), chance.choice([*CHOICES, None])
             team.feedback(str(number), truth, retract=truth is None)
-            grades[number] = truth and float(truth == "red")
+            uncovered = truth is None and number in corrected and number in own
+            grades[number] = 1.0 if uncovered else truth and float(truth == "red")
+            if truth is None and not uncovered:
+                own.discard(number)
+            corrected = corrected | {number} if truth else corrected - {number}
         elif action < 0.92:
             team.close()
         else:
@@ -132,6 +138,9 @@ def test_a_rows_truth_follows_its_file_and_never_undoes_a_correction(store):
         assert [run(truth) for truth in "121"] == list("121")
         team.feedback("x", "3")
         assert [run(truth) for truth in "131"] == list("331")
+        team.feedback("x", "4")
+        team.feedback("x", retract=True)
+        assert team.export()[0]["final"] == "1"
         team.feedback("x", retract=True)
         run("1")
         assert team.export()[0]["source"] == "team"
@@ -182,8 +191,6 @@ class TestNames:
                 team.rename("e", "f")
 
     def test_an_agent_with_another_model_starts_anew_until_it_changes_back(self, store, caplog):
-        from tests.support.provider import FakeProvider
-
         def team_with(model):
             agents = [
                 Agent(each, name=name, base_url=provider.url) for name, each in (("a", model), ("b", "y"))
@@ -203,3 +210,12 @@ class TestNames:
             with team_with("old") as team:
                 team.ask("2 + 2?", format="math", truth="4")
                 assert reputations(team)["a"] == pytest.approx(10 / 11)
+
+    def test_no_row_of_a_batch_is_decided_on_the_former_models_trust(self, tmp_path, short_memory):
+        with FakeProvider(lambda body: f"Answer: {len(body['model'])}") as provider:
+            for model, truth in (("old", "3"), ("newer", None)):
+                agents = [Agent(model, name="a", base_url=provider.url), lambda prompt: "Answer: 3"]
+                with Team(agents, store=tmp_path / "store.db", method="beta") as team:
+                    rows = [{"prompt": f"{model} {n}?", "format": "math", "truth": truth} for n in range(20)]
+                    decisions = team.run(rows, concurrency=20)
+        assert max(each.agents[0].weight for each in decisions) < 0.4

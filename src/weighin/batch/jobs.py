@@ -31,7 +31,7 @@ class Outcome:
     resumed: bool = False  # another run decided it
 
 
-def placed(jobs: Iterable[Job], config: Config, batch: str) -> Iterator[Job]:
+def placed(jobs: Iterable[Job], config: Config, batch: str, file: str = "") -> Iterator[Job]:
     """Name each row by what it says, so that rows may be added or moved and an edited one is asked again.
 
     The truth, the budgets and the agents are left out: changing them must not make finished rows cost again.
@@ -46,7 +46,7 @@ def placed(jobs: Iterable[Job], config: Config, batch: str) -> Iterator[Job]:
         said = _content(question)
         content = int(digest(*said)[:15], 16)
         repeats[content] += 1
-        input = content if input is None else input
+        input = int(digest(file, content)[:15], 16) if input is None else input
         fingerprint = f"{digest(setting, *said)}.{repeats[content]}"
         asked = question.answers is None
         place = Place(

@@ -151,9 +151,8 @@ class _Run:
             ledger = await in_thread(partial(log.commits.patiently, prepare))
             self.claims = Claims(log.commits, log.receipts, ledger)
             self.chores["renew"] = asyncio.create_task(_keep_renewing(self.claims))
-        rows = [(each.place, each.task) for each in questions if each.place]
         try:
-            return await log.commits.write(partial(self.claims.take, rows=rows))
+            return await log.commits.write(partial(self.claims.take, questions=questions))
         except Exception as error:
             self._failure = self._failure or error
             raise

@@ -87,7 +87,7 @@ class FileBatch:
             raise Exit(1)
 
     def _outcomes(self, team: Orchestrator, concurrency: int, cluster: str | None) -> AsyncGenerator[Outcome]:
-        jobs = placed(self._jobs(), self.config, self.name)
+        jobs = placed(self._jobs(), self.config, self.name, str(self.file.resolve()))
         if cluster:
             from weighin.batch.cluster import run_on_cluster
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -62,19 +61,21 @@ async def _from_file(
     from weighin.files.source import FileError, located
     from weighin.files.truths import read_truths
 
-    fed = problems = 0
+    fed = problems = unsure = 0
     methods = set()
     try:
         for source in read_truths(file, column, sheet):
             try:
                 if isinstance(source.row, InputError):
                     raise source.row
-                record = await team.feed_back(await _find(team, source.row), truth=source.row["truth"])
+                record, is_sure = await _find(team, source.row)
+                if not _is_superseded(team, record, source.row):
+                    record = await team.feed_back(record, truth=source.row["truth"])
             except InputError as error:
                 problems += 1
                 complain(f"{located(file, source.line)}: {error}")
                 continue
-            fed += 1
+            fed, unsure = fed + 1, unsure + (not is_sure)
             methods.add(record.method)
             if as_json:
                 print(json.dumps(_outcome(record)))
@@ -85,17 +86,37 @@ async def _from_file(
         if name in methods:  # or the next process would, beside its decisions
             team.log.reputation(method).exact()
     notice(f"Fed back {counted(fed, 'truth')}.")
+    if unsure:
+        notice(
+            f"{unsure:,} of their ids name several rows, and the latest got it; a ref column would choose."
+        )
     return problems
 
 
-async def _find(team: "Orchestrator", row: Mapping[str, Any]) -> "Record":
-    """By its ref. A file that was decided into another store still has its ids."""
+async def _find(team: "Orchestrator", row: Mapping[str, Any]) -> "tuple[Record, bool]":
+    """The row's decision, and whether no other could be meant."""
     from weighin.store.reader import UnknownDecision
 
-    with suppress(UnknownDecision):
-        if row["ref"]:
-            return await team.find(row["ref"])
-    return await team.find(row["id"])
+    if row["ref"]:
+        try:
+            return await team.find(row["ref"]), True
+        except UnknownDecision:
+            # A file that was decided into another store, or into none, still has its ids.
+            if team.log.reader.namesakes(row["id"]) != 1:
+                raise
+    return await team.find(row["id"]), team.log.reader.namesakes(row["id"]) <= 1
+
+
+def _is_superseded(team: "Orchestrator", record: "Record", row: Mapping[str, Any]) -> bool:
+    """An export still has the input's truth column beside a later correction, which it must not undo."""
+    from weighin.files.columns import as_text
+
+    if not (row["settled"] and record.feedback):
+        return False
+    history = team.log.reader.feedback(record)
+    return any(
+        each and each.given_by == "row" and as_text(each.truth) == as_text(row["truth"]) for each in history
+    )
 
 
 def _outcome(record: "Record") -> dict[str, object]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from weighin.core.chat import Usage
+from weighin.core.pickling import unpickle
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +39,11 @@ class Decision:
     domain: str = ""
     notes: tuple[str, ...] = ()
     ref: str = field(default="", compare=False)  # unique, unlike `id`, and never reused
-    suggestion: Mapping[str, Any] | None = None  # the `answer` and `confidence` that an abstention held back
+    suggestion: Mapping[str, Any] | None = field(default=None, hash=False)  # what an abstention held back
     user: str | None = None
-    metadata: Any = None
+    metadata: Any = field(default=None, hash=False)
+
+    __setstate__ = unpickle
 
     def to_dict(self) -> dict[str, Any]:
         """The decision as JSON values, as `--json` prints it."""

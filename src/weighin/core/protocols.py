@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeAlias
 
+from weighin.core.pickling import unpickle
 from weighin.core.round import Round, Truth
 
 State: TypeAlias = Mapping[str, Any]
@@ -55,6 +56,8 @@ class Seat:
     group: str = ""
     cost: float | None = None  # its bid, or the expected price of its answer; None if unknown
     seconds: float | None = None  # that its answers have been taking; None before its first
+
+    __setstate__ = unpickle
 
 
 class Selector(Protocol):

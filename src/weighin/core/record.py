@@ -126,7 +126,7 @@ class Record:
             answer=proposal.answer,
             weight=self.answer.weights.get(name, 0.0),
             reputation=self.reputations[name],
-            notes=(*proposal.remarks, *self.answer.reasons.get(name, ())),
+            notes=(*filter(None, [proposal.error]), *proposal.notes, *self.answer.reasons.get(name, ())),
             text=proposal.text,
             error=proposal.error,
             usage=self.usage.get(name, _FREE),

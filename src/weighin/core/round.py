@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from weighin.core.chance import seeded
+from weighin.core.pickling import unpickle
 from weighin.core.task import Task
 
 
@@ -25,14 +26,9 @@ class Proposal:
     status: int | None = None  # the HTTP status of a failed call
     truncated: bool = False  # stopped by its token limit
     unreadable: bool = False  # it was read, and states no answer
-    kept: str | None = None  # why it is carried over from the layer before
+    kept: str | None = None  # the note on why it is carried over from the layer before
 
-    @property
-    def remarks(self) -> tuple[str, ...]:
-        """All that people should know of it, in words."""
-        cut_off = self.truncated and "cut off at its token limit"
-        kept = self.kept and f"kept its last answer: {self.kept}"
-        return tuple(each for each in (self.error, cut_off, *self.notes, kept) if each)
+    __setstate__ = unpickle
 
     @property
     def clone_group(self) -> str:
@@ -115,3 +111,5 @@ class Truth:
 
     grades: Mapping[str, float]
     composed: float | None = None  # the grade of the team's answer, if it was voted in parts and has no key
+
+    __setstate__ = unpickle

@@ -112,6 +112,7 @@ class Caller:
             said = {"error": str(error), "status": error.status}
         else:
             said = {"text": reply.text, "tool_calls": reply.tool_calls, "truncated": reply.truncated}
+            said["notes"] = ("cut off at its token limit",) if reply.truncated else ()
         seconds = round(time.monotonic() - started, 4)
         proposal = Proposal(member.name, group=member.group, seconds=seconds, **said)
         self.emit(Replied(proposal))

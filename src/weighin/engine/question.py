@@ -52,17 +52,26 @@ def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Ques
     return Question(task, answers, ratings, truth, user, None if metadata == "" else metadata)
 
 
-def plain_json(value: Any, depth: int = MAX_NESTING) -> Any:
-    """The value as the log will give it back. What JSON cannot hold becomes text."""
-    if isinstance(value, Mapping | list | tuple) and not depth:
-        return "..."
-    if isinstance(value, Mapping):
-        return {str(name): plain_json(each, depth - 1) for name, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain_json(each, depth - 1) for each in value]
-    if isinstance(value, float) and not isfinite(value):
-        return None
-    return value if value is None or isinstance(value, str | int | float) else str(value)
+def plain_json(value: Any, within: tuple[int, ...] = ()) -> Any:
+    """Anything, as the log will give it back. What JSON cannot hold becomes text."""
+    if isinstance(value, Mapping | list | tuple):
+        if id(value) in within or len(within := (*within, id(value))) > MAX_NESTING:
+            return "..."
+        if isinstance(value, Mapping):
+            return {_as_text(name): plain_json(each, within) for name, each in value.items()}
+        return [plain_json(each, within) for each in value]
+    if isinstance(value, float):
+        return value if isfinite(value) else None
+    if value is None or isinstance(value, str) or (isinstance(value, int) and value.bit_length() < 4096):
+        return value
+    return _as_text(value)
+
+
+def _as_text(value: Any) -> str:
+    try:
+        return str(value)
+    except Exception:  # a column that nobody reads must not fail its row
+        return f"<{type(value).__name__}>"
 
 
 def _task(row: Mapping[str, Any], answered: bool) -> Task:

@@ -27,7 +27,7 @@ def json_row(decision: Decision, cells: Mapping[str, Any], outcome: Mapping[str,
             continue
         # Columns of these names were there first, and keep them.
         if name in ("ref", "suggestion"):
-            result[f"weighin_{name}"] = result.pop(name)
+            result[_free_name(name, set(cells))] = result.pop(name)
         while name in result and name not in ("user", "metadata"):
             name = f"input_{name}"
         result[name] = value

@@ -1,8 +1,10 @@
 """A file of corrected truths."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from weighin.core import InputError
 from weighin.core.record import is_ref
@@ -12,17 +14,23 @@ from weighin.files.source import FileError
 from weighin.files.tasks import FileRow
 
 
+def _ours(cells: Mapping[str, Any], name: str) -> str:
+    """A result's cell. Where the input had a column of that name, ours has `weighin_` in front."""
+    named = [column for column in cells if re.fullmatch(f"(weighin_)*{name}", plain(column))]
+    return as_text(cells[max(named, key=len)]).strip() if named else ""
+
+
 def read_truths(path: Path, truth_column: str | None, sheet: str | None) -> Iterator[FileRow]:
-    """An `id`, a `ref` or both, and a `truth`, for each row that has a truth."""
+    """For each row that has a `truth`: that, its `id`, any `ref`, and whether an export had it `settled`."""
     for entry in read_entries(path, partial(count_known, also=["ref", truth_column or "ref"]), sheet):
         try:
             if isinstance(entry.cells, InputError):
                 yield FileRow(entry.line, entry.cells)
                 continue
             columns = list(entry.cells)
-            id, refs = find_column(columns, "id"), [c for c in columns if plain(c) in ("ref", "weighin_ref")]
+            id = find_column(columns, "id")
             truth = named_column(columns, truth_column) if truth_column else find_column(columns, "truth")
-            if not (id or refs) or truth is None:
+            if not (id or _ours(entry.cells, "ref")) or truth is None:
                 raise InputError(
                     f"needs an id and a truth, and has {listed(columns)}; add them, or pass --truth-column"
                 )
@@ -32,7 +40,6 @@ def read_truths(path: Path, truth_column: str | None, sheet: str | None) -> Iter
             yield FileRow(entry.line, error)
             continue
         if entry.cells[truth] not in (None, ""):
-            named = [as_text(entry.cells[column]).strip() for column in refs]
-            ref = next(filter(is_ref, named), None)  # the user may have a column of that name too
-            name = as_text(entry.cells[id]).strip() if id else ref or named[0]
-            yield FileRow(entry.line, {"id": name, "ref": ref, "truth": entry.cells[truth]})
+            ref, settled = _ours(entry.cells, "ref"), _ours(entry.cells, "source") == "person"
+            row = {"id": as_text(entry.cells[id]).strip() if id else ref, "ref": ref if is_ref(ref) else None}
+            yield FileRow(entry.line, row | {"truth": entry.cells[truth], "settled": settled})

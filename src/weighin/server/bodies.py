@@ -81,9 +81,9 @@ class DecideRequest(QuestionOptions):
     """The decision's id. By default a new one."""
     truth: Any = None
     """The right answer, which is fed back after the decision."""
-    user: str | None = None
+    user: str | int | None = None
     """Whose question it is, for /v1/forget."""
-    metadata: dict[str, Any] | None = None
+    metadata: Any = None
     """Kept with the decision."""
 
 

@@ -2,21 +2,22 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
 from weighin.core import Task
 from weighin.core.record import Place, Record
+from weighin.engine.question import Question
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.leases import expiry, has_lapsed, new_owner
-from weighin.store.payloads import digest, encode_cells
+from weighin.store.payloads import digest, encode_cells, encode_decision
 from weighin.store.reader import RECORDS, record_of
 from weighin.store.receipts import ReceiptBook
 from weighin.store.tables import claims, decisions, texts
-from weighin.store.writer import place_columns
+from weighin.store.writer import place_columns, user_digest
 
 _CLAIM = claims.insert()
 _RENEW = claims.update().where(claims.c.owner == bindparam("me")).values(expires=bindparam("until"))
@@ -56,11 +57,12 @@ class Claims:
         self._lease = 0  # a new one begins after each lapse
         self._expires = 0.0
 
-    def take(self, transaction: Transaction, rows: Sequence[tuple[Place, Task]]) -> list[RowState]:
+    def take(self, transaction: Transaction, questions: Sequence[Question]) -> list[RowState]:
         """Claim the rows that are neither finished nor another run's."""
         connection, states = transaction.connection, []
         if self._expires < time.time():
             self._renew(transaction)
+        rows = [(question.place, question) for question in questions if question.place]
         fingerprints = [place.fingerprint for place, _ in rows]
         self._adopt_unplaced(transaction, rows)
         stored, paid = _decided(connection, fingerprints), self._book.paid(connection, fingerprints)
@@ -69,10 +71,10 @@ class Claims:
             row.owner for row in held if row.owner != self._owner and not has_lapsed(row.owner, row.expires)
         }
         owners = {row.fingerprint: row.owner for row in held}
-        for place, _ in rows:
+        for place, question in rows:
             row = stored.get(place.fingerprint)
             if row and not row.failed:
-                states.append(RowState(finished=_placed(transaction, row, place)))
+                states.append(RowState(finished=_placed(transaction, row, place, question)))
             elif owners.get(place.fingerprint) in living:
                 states.append(RowState(taken=True))
             else:
@@ -100,12 +102,14 @@ class Claims:
         transaction.run(_RENEW, me=self._owner, until=(until := expiry()))
         transaction.on_commit.append(lambda: setattr(self, "_expires", until))
 
-    def _adopt_unplaced(self, transaction: Transaction, rows: Sequence[tuple[Place, Task]]) -> None:
+    def _adopt_unplaced(self, transaction: Transaction, rows: Sequence[tuple[Place, Question]]) -> None:
         """Give each failed try from schema 1 to the first row like it that has no decision."""
         alike: dict[str, list[str]] = {}
-        for place, task in rows:
+        for place, question in rows:
             if place.is_asked:
-                alike.setdefault(unplaced_fingerprint(self._ledger, task), []).append(place.fingerprint)
+                alike.setdefault(unplaced_fingerprint(self._ledger, question.task), []).append(
+                    place.fingerprint
+                )
         for name, failure in _decided(transaction.connection, list(alike)).items() if alike else ():
             decided = _decided(transaction.connection, alike[name])
             if free := next((each for each in alike[name] if each not in decided), None):
@@ -118,11 +122,15 @@ def _decided(connection: Connection, fingerprints: Sequence[str]) -> dict[str, A
     return {row.fingerprint: row for row in connection.execute(query)}
 
 
-def _placed(transaction: Transaction, row: Any, place: Place) -> Record:
-    """A finished row may have moved in its file, or have other columns beside it now."""
-    record, columns = record_of(row), place_columns(place)
+def _placed(transaction: Transaction, row: Any, place: Place, question: Question) -> Record:
+    """A finished row may have moved in its file, or have other columns or another user now."""
+    stored, columns = record_of(row), place_columns(place)
+    record = replace(stored, user=question.user, metadata=question.metadata)
+    # Whoever sent it can have it forgotten.
+    if (user := user_digest(question.user)) and user not in (row.user_digest or ""):
+        columns["user_digest"] = (row.user_digest or "") + user
     if any(getattr(row, name) != value for name, value in columns.items()):
         transaction.run(_MOVE, decision=row.seq, **columns)
-    if (cells := encode_cells(place.cells, record.round)) != row.cells:
-        transaction.run(_REFILL, decision=row.seq, cells=cells)
+    if (cells := encode_cells(place.cells, record.round)) != row.cells or record != stored:
+        transaction.run(_REFILL, decision=row.seq, cells=cells, body=encode_decision(record)[1])
     return record

@@ -1,11 +1,12 @@
 """Forgetting: the text goes, and the skeleton that reputation rests on stays."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, datetime
 from functools import partial
+from typing import Any
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
 
 from weighin.core import InputError
 from weighin.store.commits import CommitQueue
@@ -34,24 +35,16 @@ def forget(
         id = storable(id)
         found, unfinished = (decisions.c.ref == id) | (decisions.c.id == id), receipts.c.about == id
     elif user is not None:
-        found, unfinished = (table.c.user_digest == user_digest(user) for table in (decisions, receipts))
+        found, unfinished = (
+            table.c.user_digest.contains(user_digest(user)) for table in (decisions, receipts)
+        )
     else:
         found, unfinished = decisions.c.at < before, receipts.c.at < before
     with commits.database.read() as connection:
-        ours = select(decisions.c.seq).filter_by(team=team, forgotten=False)
-        chosen = connection.scalars(ours.where(found)).all()
-        earlier = dict(
-            connection.execute(
-                ours.with_only_columns(decisions.c.successor, decisions.c.seq).where(
-                    decisions.c.successor > 0
-                )
-            ).all()
-        )
-    # A row's failed tries hold its question too. They go first, so that a kill strands none of them.
-    doomed = set(chosen)
-    for seq in chosen:
-        while seq := earlier.get(seq):
-            doomed.add(seq)
+        ours = select(decisions.c.seq, decisions.c.listed).filter_by(team=team, forgotten=False)
+        doomed = dict(connection.execute(ours.where(found)).all())
+        if before is None:
+            doomed |= _same_rows(connection, ours, doomed)
     ordered = sorted(doomed)
     for start in range(0, len(ordered), _CHUNK):
         commits.submit(partial(_erase, ordered[start : start + _CHUNK])).result()
@@ -59,7 +52,18 @@ def forget(
     stray = receipts.delete().where(or_(receipts.c.team == team, receipts.c.team.is_(None)), unfinished)
     commits.submit(lambda transaction: transaction.connection.execute(stray).close()).result()
     commits.database.purge()
-    return len(chosen)
+    return sum(doomed.values())
+
+
+def _same_rows(connection: Connection, ours: Select[Any, Any], chosen: Collection[int]) -> dict[int, bool]:
+    """A row's failed tries and its decisions by other methods hold the same text."""
+    links = ours.add_columns(decisions.c.successor, decisions.c.batch, decisions.c.content)
+    rows = connection.execute(links.order_by(decisions.c.seq.desc())).all()
+    names: dict[int, Any] = {}
+    for row in rows:
+        names[row.seq] = names.get(row.successor) or ((row.batch, row.content) if row.content else row.seq)
+    wanted = {names[seq] for seq in chosen if seq in names}
+    return {row.seq: row.listed for row in rows if names[row.seq] in wanted}
 
 
 def expire(commits: CommitQueue, team: str, days: float) -> None:

@@ -116,11 +116,14 @@ class Ledger:
         if self._snapshots and self._snapshots.are_due(self._unsaved, self._unsaved_seconds):
             self._save(known)
 
-    def start_before(self, connection: Connection, position: int) -> None:
-        """Start from the last snapshot before `position`, whatever feedback it knew."""
-        self._renames = renames_in(connection, self.id)
-        self._restore(connection, position, None)
-        self.behind = position  # so that it saves nothing
+    def approach(self, connect: Connect, position: int, within: int) -> None:
+        """Go to the last snapshot by `position`, whatever feedback it knew, and on from it if it is near."""
+        with connect() as connection:
+            self._renames = renames_in(connection, self.id)
+            self._restore(connection, position + 1, None)
+        if position - self.position <= within:
+            for record in self._decisions(connect, position):
+                self.learn(record)
 
     def _save(self, known: int) -> None:
         if self._snapshots and not self.behind and self.position >= self._counted:

@@ -98,6 +98,13 @@ class LogReader:
             " check the id, and name the store that the question was asked with"
         )
 
+    def namesakes(self, id: str) -> int:
+        """How many different rows have this id."""
+        query = select(decisions.c.team, decisions.c.listed, decisions.c.content, decisions.c.seq)
+        with self._database.read() as connection:
+            rows = connection.execute(query.filter_by(id=storable(id))).all()
+        return len({row.content or row.seq for row in rows if row.listed and row.team == self._team})
+
     def page(self, filter: Filter, limit: int, offset: int = 0) -> list[Record]:
         """Decisions that pass `filter`, the newest first."""
         order = (decisions.c.doubt, decisions.c.seq) if filter.unreviewed else (decisions.c.seq.desc(),)
@@ -126,13 +133,12 @@ class LogReader:
 
     def rows(self, batch: str | None) -> Iterator[tuple[Record, Mapping[str, Any] | None]]:
         """Each stored row once, in input order, with the user's columns where it came with any."""
-        names = ("seq", "id", "feedback", "batch", "content", "input", "line")
-        query = select(*(decisions.c[name] for name in names)).filter_by(team=self._team, listed=True)
+        columns = (decisions.c[name] for name in ("seq", "failed", "batch", "content", "input", "line"))
+        query = select(*columns, _given.c.body.label("feedback")).filter_by(team=self._team, listed=True)
+        query = query if batch is None else query.filter_by(batch=storable(batch))
         with self._database.read() as connection:
-            found = connection.execute(
-                query if batch is None else query.filter_by(batch=storable(batch))
-            ).all()
-        for row in self._rows(_in_input_order(sorted(found, key=lambda each: each.seq))):
+            found = connection.execute(query.outerjoin(_given, _given.c.seq == decisions.c.feedback)).all()
+        for row in self._rows(_in_input_order(_one_for_each_row(found))):
             if not (record := record_of(row)).forgotten:
                 yield record, decode_cells(row.cells, record.round) if row.cells else None
 
@@ -201,22 +207,20 @@ class LogReader:
             yield from (found[seq] for seq in chunk)
 
 
+def _one_for_each_row(found: Sequence[Any]) -> list[Any]:
+    """A row that was asked again, by another method or with other dials, has several decisions."""
+
+    def merit(decision: Any) -> tuple[bool, bool, int]:
+        corrected = decision.feedback is not None and json.loads(decision.feedback)["given_by"] != "row"
+        return corrected, not decision.failed, decision.seq
+
+    best = {(each.batch, each.content): each for each in sorted(found, key=merit) if each.content}
+    return [*best.values(), *(each for each in found if not each.content)]
+
+
 def _in_input_order(rows: Sequence[Any]) -> list[int]:
-    """A row that was edited, or asked again by another method, has several decisions. One stands for it."""
-    first: dict[Any, int] = {}
-    by_content: dict[Any, Any] = {}
-    for row in rows:
-        first.setdefault((row.batch, row.input), row.seq)
-        same = row.seq if row.content is None else (row.batch, row.content)
-        # The latest, unless a person has judged an earlier one.
-        if row.feedback or same not in by_content or not by_content[same].feedback:
-            by_content[same] = row
-    by_place = {
-        row.seq if row.input is None else (row.batch, row.input, row.line, row.id): row
-        for row in sorted(by_content.values(), key=lambda each: each.seq)
-    }
-
-    def place(row: Any) -> tuple[int, int, int]:
-        return (row.seq, 0, 0) if row.input is None else (first[row.batch, row.input], row.line, row.seq)
-
-    return [row.seq for row in sorted(by_place.values(), key=place)]
+    """Each file stands where its first row was decided, among the questions that came alone."""
+    inputs: dict[Any, list[Any]] = {}
+    for row in sorted(rows, key=lambda each: (each.line or 0, each.seq)):
+        inputs.setdefault((row.batch, row.input) if row.content else row.seq, []).append(row)
+    return [row.seq for each in sorted(inputs.values(), key=lambda each: each[0].seq) for row in each]

@@ -83,10 +83,7 @@ class Reputation:
     def state_near(self, position: int, within: int) -> State:
         """The same if a snapshot is `within` reach, or else the state of the last snapshot before it."""
         ledger = self._new_ledger()
-        with self._database.read() as connection:
-            ledger.start_before(connection, position + 1)
-        if position - ledger.position <= within:
-            ledger.catch_up(self._database.read, position)
+        ledger.approach(self._database.read, position, within)
         return ledger.state
 
     def rebuild(self) -> State:

@@ -61,7 +61,7 @@ decisions = Table(
     Column("forgotten", Boolean, nullable=False),
     Column("failed", Boolean, nullable=False),  # a row that no agent replied to, which is asked again
     Column("successor", BigInteger),  # the decision that took the place of a failed one
-    Column("user_digest", Text),
+    Column("user_digest", Text),  # several, if several users sent the same row
     # See `Place`.
     Column("fingerprint", Text),
     Column("content", Text),

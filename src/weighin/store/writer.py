@@ -48,7 +48,7 @@ _DROP_CLAIM = claims.delete().where(claims.c.fingerprint == bindparam("row"))
 
 
 def user_digest(user: str | None) -> str | None:
-    return None if user is None else digest(user)
+    return None if user is None else digest(user.strip())
 
 
 def place_columns(place: Place) -> dict[str, Any]:

@@ -46,11 +46,17 @@ async def add_layer(
     return replace(round, proposals=tuple(_standing(old, new.get(old.agent)) for old in round.earlier[-1]))
 
 
+def kept(old: Proposal, reason: str) -> Proposal:
+    """The proposal, carried into the next layer."""
+    note = f"kept its last answer: {reason}"
+    return replace(old, notes=(*(each for each in old.notes if each != old.kept), note), kept=note)
+
+
 def _standing(old: Proposal, new: Proposal | None) -> Proposal:
     if new is None:
-        return replace(old, kept="it was not asked again") if words_of(old) else old
+        return kept(old, "it was not asked again") if words_of(old) else old
     if new.error:
-        return replace(old, kept="its next call failed", error=new.error, seconds=new.seconds)
+        return replace(kept(old, "its next call failed"), error=new.error, seconds=new.seconds)
     if new.answer is None and old.answer is not None:
-        return replace(old, kept="its next reply stated none", error=None, seconds=new.seconds)
+        return replace(kept(old, "its next reply stated none"), error=None, seconds=new.seconds)
     return new

@@ -8,7 +8,7 @@ from weighin.core import CallError, Message, Proposal, Rating, Round
 from weighin.formats import find_format
 from weighin.formats.prompting import fenced
 from weighin.methods.steps.base import Asker
-from weighin.methods.steps.debate import add_layer, debaters
+from weighin.methods.steps.debate import add_layer, debaters, kept
 from weighin.methods.steps.debate_history import next_turn, words_of
 from weighin.methods.steps.judging import abridged, is_small
 from weighin.methods.steps.rate import rate
@@ -33,9 +33,7 @@ async def dylan(round: Round, caller: Asker) -> Round:
         round = replace(round, ratings=(*round.ratings, *ratings), notes=(*round.notes, *rated.notes))
         if layer and len(active) > _SURVIVORS + 1:
             active = (await _ranked(round, caller, answers, ratings))[:_SURVIVORS]
-            dropped = [
-                replace(p, kept="it was ranked low and dropped") for p in answers if p.agent not in active
-            ]
+            dropped = [kept(p, "it was ranked low and dropped") for p in answers if p.agent not in active]
         round = await add_layer(
             round, caller, {name: next_turn(round, caller, name) for name in active}, "debate"
         )

@@ -322,9 +322,8 @@ def _round(data: Mapping[str, Any]) -> Round:
 def _proposal(data: Mapping[str, Any]) -> Proposal:
     notes = data.get("notes", ())
     typed = {
-        "notes": [note for note in notes if note != _CUT_OFF and not note.startswith(_KEPT)],
         "truncated": _CUT_OFF in notes,
         "unreadable": _UNREADABLE in notes,
-        "kept": next((note.removeprefix(_KEPT) for note in notes if note.startswith(_KEPT)), None),
+        "kept": next((note for note in notes if note.startswith(_KEPT)), None),
     }
     return Proposal(**with_tuples({**data, **typed}, "notes", "tool_calls"))
