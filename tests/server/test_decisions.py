@@ -131,9 +131,11 @@ def test_a_completion_keeps_its_user_and_can_be_exported_retracted_and_forgotten
     )
     assert server.http.get("/v1/export?batch=none").status_code == 400
     assert server.http.post("/v1/forget", json={}).status_code == 400
+    server.http.post("/v1/feedback", json={"id": decision["ref"], "truth": "Oslo"})
     assert server.http.post("/v1/forget", json={"user": "ann"}).json() == {"forgotten": 1}
     assert exported() == []
-    assert "Oslo" not in server.http.get(f"/v1/decisions/{decision['ref']}").raise_for_status().text
+    left = server.http.get(f"/v1/decisions/{decision['ref']}")
+    assert "Oslo" not in left.text and left.json()["feedback"] == {"truth": None, "correct": True}
 
 
 def test_a_chat_says_the_answer_that_was_voted_in_parts(serve):

@@ -79,5 +79,5 @@ def _feedback(record: Record) -> FeedbackView | None:
         return None
     if feedback.thumbs:
         return FeedbackView(None, feedback.thumbs == "up")
-    grade = team_grade(record) if record.answer.accepted and not record.forgotten else None
+    grade = team_grade(record) if record.answer.accepted else None
     return FeedbackView(feedback.truth, None if grade is None else grade >= 1)

@@ -25,7 +25,7 @@ export function feedbackControls(decision, onSaved = () => {}) {
     const { truth, correct } = saved.feedback;
     const said =
       truth == null
-        ? `The team's answer was marked ${correct ? "right" : "wrong"}.`
+        ? correct != null && `The team's answer was marked ${correct ? "right" : "wrong"}.`
         : `The truth: ${clipped(answerText(truth, saved), 200)}`;
     const change = h("button.plain", { onclick: showOptions }, "Change");
     const undo = h("button.plain", { onclick: () => send({ retract: true }) }, "Take back");

@@ -7,7 +7,8 @@ import { answerText, clipped, usageText } from "./words.js";
 const HEADLINE_LENGTH = 120;
 
 export function verdict(decision, ...more) {
-  const answer = decision.answer == null ? "No answer" : answerText(decision.answer, decision);
+  const missing = decision.status === "no_answer" ? "No answer" : "[erased]";
+  const answer = decision.answer == null ? missing : answerText(decision.answer, decision);
   const fact = (name, ...value) => h("", {}, h("dt", {}, name), h("dd", {}, value));
   return card(
     "The team's answer",
