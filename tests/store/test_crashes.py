@@ -25,7 +25,7 @@ from tests.support.batches import (
     wait_until,
 )
 from tests.support.cli import write_config, write_rows
-from tests.support.provider import DROP, HANG, FakeProvider, completion, failure
+from tests.support.provider import DROP, HANG, FakeProvider, Response, completion, failure
 from weighin.engine.memory import reputations_after
 from weighin.methods import find_method
 from weighin.store.database import Database
@@ -74,9 +74,11 @@ class FaultyModels:
             return failure(400)
         chance = Random(f"{self.seed} {call} {self.attempts[call]}")
         empty = completion("", usage=(5, 10)) | {"choices": []}
-        [fault] = chance.choices([None, failure(500), HANG, DROP, empty], [90, 3, 1, 3, 3])
+        # A connection that is dropped before any status is taken to cost nothing, unlike one cut short.
+        free, billed = [failure(500), DROP], [HANG, empty, Response(b'{"choices": [{"mess')]
+        [fault] = chance.choices([None, *free, *billed], [90, 2, 2, 1, 3, 2])
         if fault is not None:
-            self.billed += FEE if fault in (HANG, DROP, empty) else 0.0
+            self.billed += FEE if fault in billed else 0.0
             return fault
         tokens = chance.randint(4, 10)
         self.billed += FEE * tokens / 10
