@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.postgres import new_database, postgres_programs, postgres_server
+from tests.support.postgres import new_database, postgres_server, skip_without_postgres
 
 settings.register_profile(
     "seeded",
@@ -33,9 +33,7 @@ def data_folder():
 
 @pytest.fixture(scope="session")
 def _postgres():
-    pytest.importorskip("psycopg", reason="needs the postgres extra")
-    if postgres_programs() is None:
-        pytest.skip("needs PostgreSQL: no initdb was found")
+    skip_without_postgres()
     with postgres_server() as url:
         yield url
 

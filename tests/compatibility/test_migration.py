@@ -96,12 +96,20 @@ def test_half_paid_rows_and_explanations_are_not_paid_again(tmp_path, restore, s
 
 def test_failed_tries_are_superseded_by_their_reruns(restore, specimen):
     address, _ = restore(unfinished.UNFINISHED / specimen)
+    with engine_of(address).begin() as connection:  # the first of two like rows fails after the second
+        execute = connection.exec_driver_sql
+        seq, ledger = execute("SELECT seq, ledger FROM log ORDER BY seq DESC").first()
+        head = execute(f"UPDATE ledgers SET head = head + 1 WHERE id = {ledger} RETURNING head").scalar()
+        same = "ledger, kind, at, decision_id, confidence, search, body"
+        execute(
+            f"INSERT INTO log (seq, position, {same}) SELECT 99, {head}, {same} FROM log WHERE seq = {seq - 1}"
+        )
     assert counted_as_spent(address, "failed") == pytest.approx(unfinished.RESERVED + 3 * FEE)
     with unfinished.team_on(address, "failed", calls := []) as team:
         assert [each.answer for each in team.run(unfinished.FAILING)] == ["42"] * 4
         assert [row["answer"] for row in team.export()] == ["42"] * 4
     assert len(calls) == 2 * 3
-    assert query(address, "SELECT COUNT(successor) FROM decisions WHERE failed AND NOT listed") == [(4,)]
+    assert query(address, "SELECT COUNT(successor) FROM decisions WHERE failed AND NOT listed") == [(5,)]
 
 
 def test_much_feedback_takes_few_statements(restore, specimen):

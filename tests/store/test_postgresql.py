@@ -23,7 +23,7 @@ from tests.support.postgres import (
     new_database,
     pgbouncer,
     pgbouncer_program,
-    postgres_programs,
+    skip_without_postgres,
     stoppable_postgres,
 )
 from tests.support.provider import FakeProvider
@@ -41,9 +41,7 @@ def patience(seconds):
 
 @pytest.fixture(scope="module")
 def server():
-    pytest.importorskip("psycopg", reason="needs the postgres extra")
-    if postgres_programs() is None:
-        pytest.skip("needs PostgreSQL: no initdb was found")
+    skip_without_postgres()
     with stoppable_postgres() as started:
         yield started
 

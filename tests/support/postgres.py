@@ -22,6 +22,14 @@ def postgres_programs():
     return Path(found[-1]).resolve().parent if found[-1] else None
 
 
+def skip_without_postgres():
+    import pytest  # benchmarks use this module too
+
+    pytest.importorskip("psycopg", reason="needs the postgres extra")
+    if postgres_programs() is None:
+        pytest.skip("needs PostgreSQL: no initdb was found")
+
+
 def pgbouncer_program():
     return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
