@@ -102,7 +102,8 @@ def test_failed_tries_are_superseded_by_their_reruns(restore, specimen):
         head = execute(f"UPDATE ledgers SET head = head + 1 WHERE id = {ledger} RETURNING head").scalar()
         same = "ledger, kind, at, decision_id, confidence, search, body"
         execute(
-            f"INSERT INTO log (seq, position, {same}) SELECT 99, {head}, {same} FROM log WHERE seq = {seq - 1}"
+            f"INSERT INTO log (seq, position, {same}) SELECT 99, {head}, {same}"
+            f" FROM log WHERE seq = {seq - 1}"
         )
     assert counted_as_spent(address, "failed") == pytest.approx(unfinished.RESERVED + 3 * FEE)
     with unfinished.team_on(address, "failed", calls := []) as team:
