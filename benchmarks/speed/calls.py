@@ -34,17 +34,19 @@ def contender(name, python):
     return lambda _folder, url, count: [python, CONTENDERS, name, url, count]
 
 
-def cpu_and_calls(command, step, count):
+def cost_of(command, step, count):
     with tempfile.TemporaryDirectory() as folder, FakeProvider(step) as provider:
         cost = measure(command(Path(folder), provider.url, count), cwd=folder, env={"HOME": folder})
-        return cost.cpu_seconds, len(provider.requests)
+        stored = sum(file.stat().st_size for file in Path(folder).glob("weighin.db*"))
+        return cost.cpu_seconds, len(provider.requests), stored
 
 
 def marginal(command, step, count):
-    """Milliseconds of CPU for a call, and calls for a question."""
+    """Milliseconds of CPU for a call, and the calls and the stored kilobytes for a question."""
     few = count // 10
-    (cpu, calls), (more_cpu, more_calls) = (cpu_and_calls(command, step, n) for n in (few, few + count))
-    return 1000 * (more_cpu - cpu) / (more_calls - calls), (more_calls - calls) / count
+    small, large = (cost_of(command, step, n) for n in (few, few + count))
+    cpu, calls, stored = (more - less for more, less in zip(large, small, strict=True))
+    return 1000 * cpu / calls, calls / count, stored / count / 1000
 
 
 def main():
@@ -62,8 +64,10 @@ def main():
     runs = [{name: marginal(*side) for name, side in sides.items()} for _ in range(RUNS)]
     cpu = {name: median(run[name][0] for run in runs) for name in sides}
     for name, taken in cpu.items():
-        ratio, calls = taken / cpu["bare SDK loop"], runs[0][name][1]
-        print(f"{name:26} {taken:6.2f} ms a call  {ratio:5.2f}x  {calls:4.1f} calls a question")
+        ratio, (_, calls, stored) = taken / cpu["bare SDK loop"], runs[0][name]
+        print(
+            f"{name:26} {taken:6.2f} ms a call  {ratio:5.2f}x  {calls:4.1f} calls a question  {stored:4.1f} kB"
+        )
 
 
 if __name__ == "__main__":

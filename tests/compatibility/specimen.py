@@ -58,7 +58,19 @@ def fill(store):
             method: {each.name: each.reputation for each in team.agents(method=method)}
             for method in FIXED_METHODS
         }
+    with team_on(store, [], name="eventful") as team:
+        for id in ("kept", "erased"):
+            labels = {"a": "x, y", "b": "x, z", "ç": "x, w"}
+            team.decide("Which?", labels, format="labels", choices=list("wxyz"), id=id, user="ann", truth="x")
+        team.feedback("kept", retract=True)
+        team.forget("erased")
+        team.rename("ç", "d")
+        eventful = {
+            "rows": team.export(),
+            "reputations": {each.name: each.reputation for each in team.agents()},
+        }
     return {
+        "eventful": eventful,
         "decisions": {decision.id: decision.to_dict() for decision in decisions},
         "credits": explanation.to_dict()["agents"],
         "reputations": reputations,

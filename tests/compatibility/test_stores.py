@@ -54,6 +54,16 @@ def test_reputation_is_kept_and_goes_on(old):
         assert team.agents(method="auto")[0].name == "ç"
 
 
+@pytest.mark.parametrize("specimen", sorted(STORES.glob("v[!1]-*.sql")), ids=lambda path: path.stem)
+def test_renames_retractions_and_erasures_hold(restore, specimen):
+    address, expected = restore(specimen)
+    with team_on(address, [], name="eventful") as team:
+        assert within(team.export(), expected["eventful"]["rows"]) == expected["eventful"]["rows"]
+        found = {each.name: each.reputation for each in team.agents()}
+        assert found == pytest.approx(expected["eventful"]["reputations"])
+        assert team.forget(user="ann") == 1
+
+
 def test_nothing_is_paid_for_twice(old):
     address, expected = old
     with team_on(address, calls := [], budget=9.5 * FEE) as team:

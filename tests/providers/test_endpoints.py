@@ -114,6 +114,18 @@ async def test_a_passing_failure_is_retried(provider, agent, first):
     assert len(provider.requests) == 2
 
 
+async def test_a_connection_that_drops_late_is_charged_and_one_that_never_opens_is_not(
+    provider, agent, monkeypatch
+):
+    monkeypatch.setattr(connection, "WORKING_SECONDS", 0)
+    provider.script = [DROP]
+    assert (await error_of(agent, question(max_tokens=50))).usage.output_tokens == 50
+    assert len(provider.requests) == 1
+    with FakeProvider() as gone:
+        pass
+    assert (await error_of(member(base_url=gone.url))).usage is None
+
+
 async def test_retries_are_bounded(provider, agent):
     provider.script = [failure(503)]
     assert (await error_of(agent)).status == 503

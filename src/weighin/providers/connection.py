@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
+from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from aiohttp import ClientSession
 
 LARGEST_REPLY = 8 * 2**20
+WORKING_SECONDS = 1.0  # a stale connection fails sooner
 _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 5  # uvicorn, and so vLLM, hangs up then
 _CREDENTIALS_IN_URLS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s'\"]+")
@@ -34,6 +36,7 @@ class Response(NamedTuple):
     content: bytes
     broken: str = ""  # why the content is not whole
     oversized: bool = False
+    was_taken_up: bool = False  # the provider had the request for long enough to have worked on it
 
 
 class Connection:
@@ -56,7 +59,7 @@ class Connection:
         session = await self._session()
         status: int | None = None
         headers: Mapping[str, str] = {}
-        content = bytearray()
+        content, started = bytearray(), monotonic()
         try:
             # With no redirects, the key stays with its own endpoint.
             async with session.post(
@@ -70,7 +73,11 @@ class Connection:
                         return Response(status, headers, bytes(content), cause, oversized=True)
         except Exception as error:
             cause = _CREDENTIALS_IN_URLS.sub("", f"{type(error).__name__}: {error}").removesuffix(": ")
-            return Response(status, headers, bytes(content), cause)
+            from aiohttp import ClientConnectorError, ConnectionTimeoutError
+
+            connected = not isinstance(error, ClientConnectorError | ConnectionTimeoutError)
+            taken_up = connected and monotonic() - started > WORKING_SECONDS
+            return Response(status, headers, bytes(content), cause, was_taken_up=taken_up)
         return Response(status, headers, bytes(content))
 
     def close(self) -> None:

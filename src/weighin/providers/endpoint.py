@@ -149,8 +149,9 @@ class Endpoint(Backend):
     def _read(self, response: Response, request: Request) -> Reply:
         status, hide = response.status, self._credentials.hide
         if status is None:
+            message = one_line(f"no reply from {self._address}: {hide(response.broken)}")
             raise CallError(
-                one_line(f"no reply from {self._address}: {hide(response.broken)}"), retryable=True
+                message, retryable=True, usage=estimate_usage(request) if response.was_taken_up else None
             )
         text = response.content.decode("utf-8-sig", errors="replace")
         try:
