@@ -65,9 +65,8 @@ def main():
     cpu = {name: median(run[name][0] for run in runs) for name in sides}
     for name, taken in cpu.items():
         ratio, (_, calls, stored) = taken / cpu["bare SDK loop"], runs[0][name]
-        print(
-            f"{name:26} {taken:6.2f} ms a call  {ratio:5.2f}x  {calls:4.1f} calls a question  {stored:4.1f} kB"
-        )
+        question = f"{calls:4.1f} calls and {stored:.1f} kB a question"
+        print(f"{name:26} {taken:6.2f} ms a call  {ratio:5.2f}x  {question}")
 
 
 if __name__ == "__main__":

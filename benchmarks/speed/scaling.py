@@ -13,7 +13,7 @@ from benchmarks.speed.measure import WEIGHIN, measure, write_rows
 from weighin import Team
 from weighin.core import seeded
 
-RUNS = 5
+RUNS = 3
 TIMED_DECISIONS = 1000
 
 
@@ -56,6 +56,8 @@ def visit(folder, rows, run):
         "feedback 490 decisions late, s": measure(
             [*feedback, fresh + TIMED_DECISIONS - 490], cwd=folder
         ).seconds,
+        # It waits until the feedback on the first decisions has been learned through the whole log.
+        "weighin agents after that, s": measure([*WEIGHIN, "agents", "--store", store], cwd=folder).seconds,
         "weighin agents, s": measure([*WEIGHIN, "agents", "--store", store], cwd=folder).seconds,
     }
 
