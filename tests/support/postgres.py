@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
 from itertools import count
@@ -39,20 +40,23 @@ class Postgres:
 
     def __init__(self, folder):
         self._folder, self._port = folder, _free_port()
+        self._changing = threading.Lock()  # a server that is still stopping looks up
         self.url = f"postgresql://weighin@127.0.0.1:{self._port}/postgres"
         self._run(
             "initdb", "--username=weighin", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"
         )
 
     def start(self):
-        if not self._is_up():
-            # Without fsync, what was committed still outlives the server, though not the machine.
-            settings = f"-h 127.0.0.1 -p {self._port} -k '' -F"
-            self._run("pg_ctl", "--wait", "--log", f"{self._folder}/log", "-o", settings, "start")
+        # Without fsync, what was committed still outlives the server, though not the machine.
+        settings = f"-h 127.0.0.1 -p {self._port} -k '' -F"
+        with self._changing:
+            if not self._is_up():
+                self._run("pg_ctl", "--wait", "--log", f"{self._folder}/log", "-o", settings, "start")
 
     def stop(self, mode="immediate"):
-        if self._is_up():
-            self._run("pg_ctl", "--wait", f"--mode={mode}", "stop")
+        with self._changing:
+            if self._is_up():
+                self._run("pg_ctl", "--wait", f"--mode={mode}", "stop")
 
     def _is_up(self):
         return Path(self._folder, "data", "postmaster.pid").exists()
