@@ -32,6 +32,7 @@ from weighin.store.reader import Filter
 from weighin.store.tables import snapshots
 
 AT_ONCE = 64
+SETTLING_SECONDS = 15  # for feedback on old decisions, which is learned beside requests
 TIMEOUT = 5.0
 FEEDBACK_SHARE, STREAMED_SHARE = 0.2, 0.25
 PRICE = {"input": 1, "output": 1}
@@ -125,7 +126,8 @@ class Load:
 
 async def served_agents(url):
     async with aiohttp.ClientSession() as http, http.get(f"{url}/v1/agents") as response:
-        return (await response.json())["data"]
+        # Worth is an estimate, which depends on where the snapshots lie.
+        return [report | {"worth": None} for report in (await response.json())["data"]]
 
 
 def audit(config, load, served):
@@ -138,7 +140,7 @@ def audit(config, load, served):
         from_snapshot, spent = log.reputation(method).exact().state, team.total_budget.spent()
         log.commits.submit(lambda transaction: transaction.run(delete(snapshots))).result()
     with closing(Orchestrator(load_config(config))) as team:  # only the log is left to learn from
-        rebuilt = [asdict(report) for report in report_agents(team, method)]
+        rebuilt = [asdict(report) for report in report_agents(team, method, worth=False)]
         same_state = _as_json(team.log.reputation(method).exact().state) == _as_json(from_snapshot)
     return {
         "decisions_stored": len(stored),
@@ -162,6 +164,8 @@ def measure(store, folder, requests):
             load, started = Load(requests, survivor, victim), time.monotonic()
             asyncio.run(load.run())
             seconds = time.monotonic() - started
+            asyncio.run(served_agents(survivor.url))
+            time.sleep(SETTLING_SECONDS)
             served = asyncio.run(served_agents(survivor.url))
     return {
         "seconds": round(seconds),
