@@ -20,7 +20,7 @@ from weighin.engine.grading import feedback_from_thumbs, feedback_from_truth
 from weighin.engine.loop import Log, decide
 from weighin.engine.memory import MemoryLog
 from weighin.engine.question import Question
-from weighin.methods import Method, find_method
+from weighin.methods import Method, find_method, method_names
 from weighin.options import Options
 from weighin.providers import Member, enlist, in_thread
 from weighin.runtime.sandbox import unconfined
@@ -185,8 +185,6 @@ class Orchestrator:
 
     def stored_methods(self) -> Mapping[str, Method]:
         """Those that have decided something, and that this process has the code of."""
-        from weighin.methods import method_names
-
         at_hand = {*self._methods, *method_names()}
         return {name: self.method_named(name) for name in self.log.reader.methods() if name in at_hand}
 

@@ -12,6 +12,7 @@ from weighin.attribution.yardstick import Measure, Yardstick, as_proposal
 from weighin.core import Proposal, Round, State, Usage, leader, tally
 from weighin.core.interval import Interval
 from weighin.core.record import Record
+from weighin.core.vote import support_of
 from weighin.engine.answer import team_answer
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
@@ -130,8 +131,7 @@ def _left_out(method: Method, state: State, round: Round) -> tuple[Proposal, dic
     if len(names) <= _MOST_REWEIGHED:
         return given, {name: answer_of(method, state, without(round, name)) for name in names}
     by_key = {proposal.key: proposal for proposal in round.proposals if proposal.key is not None}
-    totals = tally(round, answer.weights)
-    support = {key: fsum(w * round.agreement(key, other) for other, w in totals.items()) for key in totals}
+    support = support_of(round, tally(round, answer.weights))
 
     def leading(less: Proposal) -> str | None:
         weight = answer.weights.get(less.agent, 0.0)

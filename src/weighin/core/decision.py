@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from weighin.core.chat import Usage
+from weighin.core.chat import Reply, Usage
 from weighin.core.pickling import unpickle
 
 
@@ -48,9 +48,14 @@ class Decision:
     def to_dict(self) -> dict[str, Any]:
         """The decision as JSON values, as `--json` prints it."""
         agents = [
-            _fields(vote) | {"notes": list(vote.notes), "usage": _fields(vote.usage)} for vote in self.agents
+            shallow_dict(vote) | {"notes": list(vote.notes), "usage": shallow_dict(vote.usage)}
+            for vote in self.agents
         ]
-        return _fields(self) | {"agents": agents, "usage": _fields(self.usage), "notes": list(self.notes)}
+        return shallow_dict(self) | {
+            "agents": agents,
+            "usage": shallow_dict(self.usage),
+            "notes": list(self.notes),
+        }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Decision":
@@ -59,7 +64,7 @@ class Decision:
         return cls(**_revived({**data, "agents": agents}))
 
 
-def _fields(value: Vote | Usage | Decision) -> dict[str, Any]:
+def shallow_dict(value: Vote | Usage | Decision | Reply) -> dict[str, Any]:
     # `dataclasses.asdict` deep-copies, which costs more than deciding does.
     return {name: getattr(value, name) for name in value.__slots__}
 

@@ -16,6 +16,13 @@ def tally(round: Round, weights: Mapping[str, float]) -> dict[str, float]:
     return {key: fsum(each) for key, each in backing.items()}
 
 
+def support_of(round: Round, totals: Mapping[str, float]) -> dict[str, float]:
+    """Each answer's total, with what close answers lend it."""
+    return {
+        key: fsum(total * round.agreement(key, other) for other, total in totals.items()) for key in totals
+    }
+
+
 def leader(round: Round, scores: Mapping[str, float]) -> str | None:
     """The name with the top score. A tie is drawn by lot, so it never favours list order."""
     if not scores:
@@ -26,11 +33,6 @@ def leader(round: Round, scores: Mapping[str, float]) -> str | None:
 
 
 def vote(round: Round, weights: Mapping[str, float]) -> str | None:
-    """The winning answer key, or None if no answer has weight. Close answers lend each other support."""
+    """The winning answer key, or None if no answer has weight."""
     totals = {key: total for key, total in tally(round, weights).items() if total > 0}
-    if round.closeness:
-        totals = {
-            key: fsum(total * round.agreement(key, other) for other, total in totals.items())
-            for key in totals
-        }
-    return leader(round, totals)
+    return leader(round, support_of(round, totals) if round.closeness else totals)

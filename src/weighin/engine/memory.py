@@ -63,6 +63,10 @@ class Memory:
         cost = habit.cost if price is None else price.cost(prompt, round(reply))
         return Seat(agent, group, cost, habit.seconds if habit.answers else None)
 
+    def copy_activity(self) -> dict[str, Activity]:
+        """Decisions are counted in place, so whoever keeps these totals needs its own."""
+        return {name: replace(each, asked=dict(each.asked)) for name, each in self.activity.items()}
+
     def _habit(self, agent: str) -> Habit:
         return activity.habit if (activity := self.activity.get(agent)) else _NO_HABIT
 
@@ -110,9 +114,7 @@ class MemoryLog:
 
     def __init__(self, start: Memory | None = None, *, reputations: bool = True) -> None:
         start = start or Memory()
-        self._activity = {
-            name: replace(each, asked=dict(each.asked)) for name, each in start.activity.items()
-        }
+        self._activity = start.copy_activity()
         self._memory = replace(start, activity=self._activity)
         self._reputations = reputations
 

@@ -16,7 +16,7 @@ FAILURES = 8  # in a row; by chance, once in 400,000 calls when a fifth of them 
 FIRST_REST = 1.0
 LONGEST_REST = 60.0
 
-_ABOUT_THE_REQUEST = (400, 413, 422)
+ABOUT_THE_REQUEST = (400, 413, 422)
 
 
 class Limit:
@@ -90,7 +90,7 @@ class CircuitBreaker:
         self._failures, self._seconds, self._until, self._last_success = 0, 0.0, -inf, self._clock()
 
     def failed(self, error: CallError, started: float) -> None:
-        if error.status in _ABOUT_THE_REQUEST or isinstance(error, DeclinedError):
+        if error.status in ABOUT_THE_REQUEST or isinstance(error, DeclinedError):
             return
         # Hung calls time out in a bunch. They say nothing new if a reply came, or a rest began, meanwhile.
         if started < self._last_success or started < self._since:

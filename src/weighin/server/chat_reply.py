@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from weighin.core import Decision, Proposal
 from weighin.core.record import Record
+from weighin.providers.admission import ABOUT_THE_REQUEST
 from weighin.server.errors import NO_RETRY, ApiError
 from weighin.server.wire import fields_of
 
-_REQUEST_REFUSED = (400, 413, 422)
 _CALL_ID_LENGTH = 9  # Mistral takes back no other
 
 
@@ -101,7 +101,7 @@ def _raise_if_all_failed(record: Record) -> None:
     if not causes or len(causes) < len(opening):
         return
     message = "every agent failed. " + "; ".join(f"{agent}: {cause}" for agent, cause in causes.items())
-    status = 400 if all(proposal.status in _REQUEST_REFUSED for proposal in opening) else 502
+    status = 400 if all(proposal.status in ABOUT_THE_REQUEST for proposal in opening) else 502
     # Each agent has had its retries already.
     raise ApiError(status, "all_agents_failed", message, headers=NO_RETRY, decision=record.decision)
 

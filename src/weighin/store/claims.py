@@ -17,12 +17,11 @@ from weighin.store.payloads import digest, encode_cells, encode_decision
 from weighin.store.reader import RECORDS, record_of
 from weighin.store.receipts import ReceiptBook
 from weighin.store.tables import claims, decisions, texts
-from weighin.store.writer import place_columns, user_digest
+from weighin.store.writer import DROP_CLAIM, place_columns, user_digest
 
 _CLAIM = claims.insert()
 _RENEW = claims.update().where(claims.c.owner == bindparam("me")).values(expires=bindparam("until"))
 _RELEASE = claims.delete().where(claims.c.owner == bindparam("me"))
-_UNCLAIM = claims.delete().where(claims.c.fingerprint == bindparam("row"))
 _MOVE = decisions.update().where(decisions.c.seq == bindparam("decision"))
 _REFILL = texts.update().where(texts.c.seq == bindparam("decision"))
 
@@ -79,7 +78,7 @@ class Claims:
                 states.append(RowState(taken=True))
             else:
                 if place.fingerprint in owners:
-                    transaction.run(_UNCLAIM, row=place.fingerprint)
+                    transaction.run(DROP_CLAIM, row=place.fingerprint)
                 transaction.run(_CLAIM, fingerprint=place.fingerprint, owner=self._owner, expires=expiry())
                 failure, receipts = row and record_of(row), paid.get(place.fingerprint, {})
                 states.append(RowState(failure=failure, paid=receipts, lease=self._lease))
@@ -92,7 +91,7 @@ class Claims:
         self._commits.submit(self._renew)
 
     def give_up(self, place: Place) -> None:
-        self._commits.submit(lambda transaction: transaction.run(_UNCLAIM, row=place.fingerprint))
+        self._commits.submit(lambda transaction: transaction.run(DROP_CLAIM, row=place.fingerprint))
 
     def release(self) -> None:
         self._commits.submit(lambda transaction: transaction.run(_RELEASE, me=self._owner))

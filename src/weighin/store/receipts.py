@@ -14,6 +14,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from weighin.core import Reply, Request, Usage
+from weighin.core.decision import shallow_dict
 from weighin.providers.weights import cache_folder
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
@@ -100,12 +101,8 @@ class RowReceipts:
         return Reply(**data | {"usage": Usage(**data["usage"]), "tool_calls": tuple(data["tool_calls"])})
 
     def keep(self, agent: str, request: Request, reply: Reply) -> None:
-        body = to_json(_fields(reply) | {"usage": _fields(reply.usage)})
+        body = to_json(shallow_dict(reply) | {"usage": shallow_dict(reply.usage)})
         self.book.add({**self.labels, "request": _identify(agent, request), "body": body})
-
-
-def _fields(value: Reply | Usage) -> dict[str, Any]:
-    return {name: getattr(value, name) for name in value.__slots__}
 
 
 def _identify(agent: str, request: Request) -> str:

@@ -57,8 +57,7 @@ class Reputation:
         if 0 < self.behind <= patience:
             memory = self.exact()
         with self._lock:
-            activity = {name: replace(each, asked=dict(each.asked)) for name, each in memory.activity.items()}
-        return replace(memory, activity=activity)
+            return replace(memory, activity=memory.copy_activity())
 
     def learn(self, transaction: Transaction, record: Record, head: int) -> dict[str, float]:
         """Take in a decision that is being appended, up to `head`, and return the reputations after it."""

@@ -44,7 +44,7 @@ _REVIEW = (
     .values(feedback=bindparam("event"), doubt=case((_waits, decisions.c.confidence)))
 )
 _DROP_RECEIPTS = receipts.delete().where(receipts.c.fingerprint == bindparam("row"))
-_DROP_CLAIM = claims.delete().where(claims.c.fingerprint == bindparam("row"))
+DROP_CLAIM = claims.delete().where(claims.c.fingerprint == bindparam("row"))
 
 
 def user_digest(user: str | None) -> str | None:
@@ -98,7 +98,7 @@ class LogWriter:
         fingerprint = place.fingerprint if place else None
         if fingerprint:
             transaction.run(_DROP_RECEIPTS, row=fingerprint)
-            transaction.run(_DROP_CLAIM, row=fingerprint)
+            transaction.run(DROP_CLAIM, row=fingerprint)
         failures = []
         for seq, failed, ref in transaction.run(_EARLIER, row=fingerprint, name=record.ref):
             if ref == record.ref or not failed:  # it is stored already, by an earlier try or another process

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from weighin.attribution.counterfactual import answer_of, debate_again, introspect, without
 from weighin.attribution.yardstick import Yardstick, as_proposal
 from weighin.bench.study.design import Trial, strength
-from weighin.core import Message, Proposal, Round, Usage
+from weighin.core import Proposal, Round, Usage
 from weighin.core.record import Record
 from weighin.engine.caller import Caller
 from weighin.engine.loop import decide
@@ -18,7 +18,7 @@ from weighin.engine.memory import Memory, MemoryLog
 from weighin.engine.question import Question
 from weighin.formats.prompting import fenced
 from weighin.methods import Method, find_method
-from weighin.methods.steps.judging import is_small, read_verdict
+from weighin.methods.steps.judging import chance_of_yes
 from weighin.options import Options
 from weighin.providers import Member
 
@@ -122,13 +122,11 @@ def facts_of(biography: str) -> list[str]:
 
 async def supported_share(caller: Caller, judge: Member, reference: str, biography: str) -> float:
     """The mean chance that the judge gives a fact of being in `reference`. Raises `CallError`."""
-    settings = {"top_logprobs": 5} | ({"max_tokens": 1, "temperature": 0} if is_small(judge) else {})
     chances = []
     for fact in facts_of(biography):
         # The reference comes first, so that a prefix cache reads it once.
         prompt = (
             f"{reference.strip()}\n\n{fenced('claim', fact)}\nDoes the text support the claim? Say Yes or No."
         )
-        reply = await caller.call(judge, (Message.user(prompt),), "judge", **settings)
-        chances.append(read_verdict(reply))
+        chances.append(await chance_of_yes(caller, judge, prompt, "judge"))
     return fmean([chance for chance in chances if chance is not None] or [0.0])

@@ -48,12 +48,17 @@ async def chance_of_right(
     caller: Asker, member: Member, question: str, answer: str, purpose: str
 ) -> float | None:
     """How likely `member` finds it that `answer` is right; None if it does not say. Raises `CallError`."""
+    # The question comes first, so that a prefix cache reads it once for all of its answers.
+    prompt = f"Question: {question}\n{fenced('answer', answer)}\nIs it correct? Say Yes or No."
+    return await chance_of_yes(caller, member, prompt, purpose)
+
+
+async def chance_of_yes(caller: Asker, member: Member, prompt: str, purpose: str) -> float | None:
+    """How likely `member` is to say yes to `prompt`; None if it says neither. Raises `CallError`."""
     settings = {"top_logprobs": _CANDIDATES}
     # Only small models are capped: a reasoning model would spend a cap before its first word.
     if is_small(member):
         settings |= {"max_tokens": 1, "temperature": 0}
-    # The question comes first, so that a prefix cache reads it once for all of its answers.
-    prompt = f"Question: {question}\n{fenced('answer', answer)}\nIs it correct? Say Yes or No."
     return read_verdict(await caller.call(member, (Message.user(prompt),), purpose, **settings))
 
 
