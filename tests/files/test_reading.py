@@ -127,7 +127,7 @@ def test_a_row_that_is_too_long_is_skipped(read, monkeypatch):
         ("instruction,input\na,b\n", "'instruction' and 'input' could both be the prompt"),
         ("prompt,Prompt\na,b\n", "could both be the prompt"),
         ("prompt\nСколько будет два плюс два?\n".encode("cp1251"), "save the file as UTF-8"),
-        (gzip.compress(CSV.encode())[:-12], "cut short"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-12], "cut short"),
         (b"\xd0\xcf\x11\xe0 and so on", "old Excel"),
         (b"PK\x03\x04 and so on", "not a readable .xlsx"),
     ],
