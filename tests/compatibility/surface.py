@@ -28,11 +28,13 @@ from weighin.server.settings import Settings
 from weighin.team import OptionArguments, QuestionArguments
 
 RESULTS_WITHIN_RESULTS = (Credit, Shift, Worth, Interval)
+# On public classes, but only for the built-in rules: no page documents them, and they may change.
+INTERNAL = {"python Proposal(14: wave=)", "python Proposal.wave", "python Round.label_set"}
 
 
 def surface():
     lines = [*python_names(), *settings(), *commands(typer.main.get_command(app), "weighin"), *routes()]
-    return sorted(set(lines))
+    return sorted(set(lines) - INTERNAL)
 
 
 def python_names():

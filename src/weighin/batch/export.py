@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 from weighin.core import InputError
 from weighin.core.errors import unknown
+from weighin.core.lettering import options_of
 from weighin.core.record import Record
 from weighin.engine.grading import team_grade
 from weighin.files.columns import as_text
 from weighin.files.results import json_row
 from weighin.formats import find_format
-from weighin.formats.options import options_of
 from weighin.orchestrator import Orchestrator
 
 

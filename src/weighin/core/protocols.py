@@ -20,6 +20,9 @@ class Weighing:
     winner: str | None = None  # an answer key, from a rule that does not end in the weighted vote
     confidence: float | None = None  # that the winner is right; by default its share of the vote
     notes: tuple[str, ...] = ()  # about the round as a whole
+    basis: int | None = None  # how many pieces of feedback `confidence` rests on; by default none
+
+    __setstate__ = unpickle
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,19 @@
 """The evidence about one task. Steps gather it; rules decide and learn from it."""
 
+import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from hashlib import blake2b
 from random import Random
 from typing import Any
 
 from weighin.core.chance import seeded
+from weighin.core.lettering import options_of
 from weighin.core.pickling import unpickle
 from weighin.core.task import Task
+
+_MOST_LABELS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +33,7 @@ class Proposal:
     truncated: bool = False  # stopped by its token limit
     unreadable: bool = False  # it was read, and states no answer
     kept: str | None = None  # the note on why it is carried over from the layer before
+    wave: int = 0  # in which its agent was first asked, counted from 0
 
     __setstate__ = unpickle
 
@@ -43,6 +50,15 @@ class Rating:
     agent: str
     score: float
     layer: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class LabelSet:
+    """A task's options, known without their text. Tasks with the same options, in any order, share a name."""
+
+    name: str  # a digest of the sorted texts
+    size: int
+    numbers: Mapping[str, int]  # by answer key, for those given: its option's place among the sorted texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +102,20 @@ class Round:
         """Randomness that depends only on the seed, the task and `purpose`."""
         return seeded(self.seed, self.task.prompt, *purpose)
 
+    def label_set(self) -> LabelSet | None:
+        """The options of a `choice` task that has from 2 to 16, and which of them each answer is."""
+        if self.task.format != "choice" or len(self.task.choices) > _MOST_LABELS:
+            return None
+        options = options_of(self.task)
+        if not 2 <= len(options) <= _MOST_LABELS:
+            return None
+        return self._as_answered(_numbered(tuple(options.items())))
+
+    def _as_answered(self, labels: LabelSet) -> LabelSet:
+        known = labels.numbers
+        numbers = {p.key: known[p.key] for layer in self.layers for p in layer if p.key in known}
+        return LabelSet(labels.name, labels.size, numbers)
+
     def with_signal(self, name: str, values: Mapping[str, float]) -> "Round":
         return replace(self, signals={**self.signals, name: values})
 
@@ -113,3 +143,11 @@ class Truth:
     composed: float | None = None  # the grade of the team's answer, if it was voted in parts and has no key
 
     __setstate__ = unpickle
+
+
+@lru_cache(maxsize=256)
+def _numbered(options: tuple[tuple[str, str], ...]) -> LabelSet:
+    """Every option by its letter, which is the key of a `choice` answer."""
+    ordered = sorted(options, key=lambda option: option[1])
+    name = blake2b(json.dumps([text for _, text in ordered]).encode(), digest_size=8).hexdigest()
+    return LabelSet(name, len(ordered), {letter: number for number, (letter, _) in enumerate(ordered)})

@@ -79,6 +79,7 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
     waiting = {seat.name: seat for seat in caller.seats(task, memory)}
     order = {name: index for index, name in enumerate(waiting)}
     paid_for = sorted(waiting.keys() & caller.paid_for)
+    number = 0
     while waiting:
         chosen = method.selector.next_wave(method.trust, state, round, list(waiting.values()))
         # After a restart the selector may choose otherwise, but answers already paid for come first.
@@ -87,7 +88,10 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
         if not wave:
             break
         answers = await caller.ask(task, [waiting.pop(name).name for name in wave])
+        if number:
+            answers = [replace(answer, wave=number) for answer in answers]
         round = await caller.read(replace(round, proposals=(*round.proposals, *answers)))
+        number += 1
     return replace(round, proposals=tuple(sorted(round.proposals, key=lambda each: order[each.agent])))
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from weighin.core import Decision, InputError, Task, WeighinError
+from weighin.core.lettering import options_of
 from weighin.core.record import Record
 from weighin.files.columns import as_text, plain
-from weighin.formats.options import options_of
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")

@@ -7,8 +7,9 @@ from string import ascii_uppercase
 from typing import Any
 
 from weighin.core import InputError, Task
+from weighin.core.lettering import options_in, options_of
 from weighin.formats.base import Comparison, Format
-from weighin.formats.options import NUMBER_WORDS, fold, options_in, options_of
+from weighin.formats.options import NUMBER_WORDS, fold
 from weighin.formats.reply import answer_field, clean, first_line, is_refusal, is_unfinished_json, statements
 
 _LEAD = re.compile(

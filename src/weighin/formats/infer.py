@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from weighin.formats.options import options_in
+from weighin.core.lettering import options_in
 from weighin.formats.table import BUILT_IN
 
 _STUB = re.compile(r"^(?:async )?def \w+\(", re.M)

@@ -15,11 +15,12 @@ from typing import Any
 from weighin.core import Proposal, Rating, Round, Task, Usage
 from weighin.core.chance import seed_of
 from weighin.core.record import Feedback, Record, TeamAnswer
+from weighin.core.round import LabelSet
 
 ERASED = "[erased]"
 
 _LOTS = ("tie", "top k")  # every draw that a built-in rule makes
-_FLAGS = ("group", "seconds", "status", "truncated", "unreadable")
+_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave")
 _WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept")
 _TASK_WORDS = ("prompt", "id", "choices", "schema", "messages", "settings")
 _BLANK, _NO_TASK = Proposal(""), Task("")
@@ -36,14 +37,18 @@ def digest(*parts: Any) -> str:
 
 @dataclass(frozen=True, slots=True)
 class _BareRound(Round):
-    """A round without its text, in which lots still fall as they did."""
+    """A round without its text, in which lots still fall as they did, and options keep their numbers."""
 
     lots: Mapping[str, int] = field(default_factory=dict)
+    labels: LabelSet | None = None
 
     def chance(self, *purpose: object) -> Random:
         if len(purpose) == 1 and purpose[0] in _LOTS:
             return Random(self.lots[str(purpose[0])])
         return Round.chance(self, self.lots["tie"], *purpose)
+
+    def label_set(self) -> LabelSet | None:
+        return self.labels and self._as_answered(self.labels)
 
 
 def keys_of(round: Round) -> list[str]:
@@ -136,7 +141,7 @@ def decode_feedback(skeleton: str, truth: str | None, round: Round) -> Feedback 
 
 
 def split_round(round: Round) -> tuple[dict[str, Any], dict[str, Any]]:
-    task, keys = round.task, keys_of(round)
+    task, keys, labels = round.task, keys_of(round), round.label_set()
     rank = {key: number for number, key in enumerate(keys)}
 
     def bare(proposal: Proposal) -> dict[str, Any]:
@@ -159,6 +164,7 @@ def split_round(round: Round) -> tuple[dict[str, Any], dict[str, Any]]:
         "closeness": {rank[k]: {rank[o]: v for o, v in near.items()} for k, near in round.closeness.items()},
         "signals": round.signals,
         "revision": round.rounds and [round.rounds, round.debate],
+        "labels": labels and [labels.name, labels.size, [labels.numbers.get(key) for key in keys]],
     }
     words = {
         "task": _filled(task, _NO_TASK, _TASK_WORDS),
@@ -184,7 +190,7 @@ def join_round(data: Mapping[str, Any], words: Mapping[str, Any]) -> Round:
         make, asked = Round, {"prompt": "", **with_tuples(words["task"], "choices", "messages")}
         layers = [tuple(map(proposal, *each)) for each in zip(data["layers"], words["layers"], strict=True)]
     else:
-        make = partial(_BareRound, lots=data["lots"])
+        make = partial(_BareRound, lots=data["lots"], labels=_label_set(data.get("labels"), keys))
         asked = {"prompt": ERASED, "choices": (ERASED,) * data["choices"]}
         layers = [tuple(map(proposal, layer)) for layer in data["layers"]]
     closeness = {
@@ -230,6 +236,13 @@ def with_tuples(data: dict[str, Any], *names: str) -> dict[str, Any]:
         if name in data:
             data[name] = tuple(data[name])
     return data
+
+
+def _label_set(stored: Sequence[Any] | None, keys: Sequence[str]) -> LabelSet | None:
+    if stored is None:
+        return None
+    name, size, numbers = stored
+    return LabelSet(name, size, {key: n for key, n in zip(keys, numbers, strict=True) if n is not None})
 
 
 def _quotable(round: Round) -> list[str]:

@@ -59,4 +59,4 @@ def _standing(old: Proposal, new: Proposal | None) -> Proposal:
         return replace(kept(old, "its next call failed"), error=new.error, seconds=new.seconds)
     if new.answer is None and old.answer is not None:
         return replace(kept(old, "its next reply stated none"), error=None, seconds=new.seconds)
-    return new
+    return replace(new, wave=old.wave)
