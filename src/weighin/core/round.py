@@ -113,7 +113,7 @@ class Round:
 
     def _as_answered(self, labels: LabelSet) -> LabelSet:
         known = labels.numbers
-        numbers = {p.key: known[p.key] for layer in self.layers for p in layer if p.key in known}
+        numbers = {p.key: known[p.key] for layer in self.layers for p in layer if p.key and p.key in known}
         return LabelSet(labels.name, labels.size, numbers)
 
     def with_signal(self, name: str, values: Mapping[str, float]) -> "Round":
