@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.browser import chromium, chromium_program
 from tests.support.provider import HANG
+from tests.support.rules import COUNTING
 from tests.support.server import server_thread, wait_until
 from weighin import Agent
 
@@ -137,6 +138,22 @@ def test_answers_show_as_they_arrive(page):
         expect(section(page, "The team's answer")).to_have_count(0)
         may_answer.set()
         expect(section(page, "The team's answer").locator(".answer")).to_have_text("391")
+
+
+def test_a_confidence_says_what_it_rests_on(serve, page):
+    server = serve("Oslo", "Oslo", options={"method": COUNTING})
+    page.goto(f"{server.url}/#/ask")
+    page.get_by_label("Question").fill("What is the capital of Norway?")
+    page.get_by_label("Method").select_option("majority")
+    page.get_by_role("button", name="Ask").click()
+    expect(section(page, "The team's answer")).to_contain_text("an estimate from agreement alone")
+
+    for _ in range(2):
+        decide(server, prompt="Which?", answers={"a": "red", "b": "red"}, truth="red")
+    decision = server.chat().json()["weighin"]
+    assert decision["basis"] == server.http.get(f"/v1/decisions/{decision['ref']}").json()["basis"] == 2
+    page.goto(f"{server.url}/#/decision?id={decision['ref']}")
+    expect(section(page, "The team's answer")).to_contain_text("2 pieces of feedback")
 
 
 def test_stop_cancels_the_calls_and_a_mistake_is_explained(serve, page):

@@ -18,6 +18,7 @@ class Summary:
     agents_graded: Counter[str] = field(default_factory=Counter)
     agents_right: Counter[str] = field(default_factory=Counter)
     reputation: dict[str, float] = field(default_factory=dict)  # after each agent's latest row
+    bases: Counter[int] = field(default_factory=Counter)  # the rows that have a confidence, by its basis
 
     @property
     def rows(self) -> int:
@@ -30,6 +31,8 @@ class Summary:
         if not resumed:
             self.usage += decision.usage
         self.reputation.update((vote.name, vote.reputation) for vote in decision.agents)
+        if record.answer.sources:
+            self.bases[decision.basis] += 1
         if feedback is None or feedback.truth is None:
             return
         self.graded += 1

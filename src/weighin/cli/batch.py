@@ -160,7 +160,7 @@ class FileBatch:
             )
         elif self.verbose:
             print(f"── {one_line(record.round.task.prompt)}")
-            show_decision(record)
+            show_decision(record, with_basis=False)  # the summary says it once
             print()
         elif not results:
             print(brief_line(record))

@@ -1,5 +1,6 @@
 """Decisions, for people."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from weighin.batch.summary import Summary
@@ -12,14 +13,18 @@ from weighin.files.columns import as_text
 from weighin.files.results import option_behind
 
 _AGENTS_IN_SUMMARY = 12
+_NO_BASIS = "an estimate from agreement alone"
 
 
-def show_decision(record: Record) -> None:
+def show_decision(record: Record, *, with_basis: bool = True) -> None:
     """The answer first, then each agent's answer, weight and reason, then the cost."""
     decision = record.decision
     console().print(safe(_answer_in_words(record)), style="bold", soft_wrap=True)
     sure = "" if decision.status == "no_answer" else f"confidence {decision.confidence:.2f}, "
-    print(safe(f"{sure}{decision.status}, by {decision.method}\n"))
+    print(safe(f"{sure}{decision.status}, by {decision.method}"))
+    if with_basis and record.answer.sources:
+        print(_describe_bases(Counter([decision.basis])))
+    print()
     rows = (
         [
             vote.name,
@@ -63,6 +68,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     if summary.graded:
         right, graded = summary.right, summary.graded
         yield f"Accuracy {right / graded:.1%} ({right:,} of {graded:,} with a truth)"
+    if summary.bases:
+        yield _describe_bases(summary.bases)
     ranked = sorted(summary.reputation, key=lambda name: -summary.reputation[name])
     shown = ranked[:_AGENTS_IN_SUMMARY]
     for name in shown:
@@ -79,6 +86,16 @@ def mention_default_team(config: Config) -> None:
             "No agents are configured, so the team is three small local models (SmolLM2), which is only for"
             " trying things out. `weighin init` writes a real team."
         )
+
+
+def _describe_bases(bases: Counter[int]) -> str:
+    """What the confidence of these rows rests on."""
+    least, most = min(bases), max(bases)
+    if not most:
+        return f"The confidence is {_NO_BASIS}"
+    pieces = f"{'' if least == most else 'up to '}{counted(most, 'piece')} of feedback"
+    exception = "" if least else f"; in {counted(bases[0], 'row')} it is {_NO_BASIS}"
+    return f"The confidence rests on {pieces}{exception}"
 
 
 def _short(answer: object, width: int) -> str:

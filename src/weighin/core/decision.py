@@ -42,6 +42,7 @@ class Decision:
     suggestion: Mapping[str, Any] | None = field(default=None, hash=False)  # what an abstention held back
     user: str | None = None
     metadata: Any = field(default=None, hash=False)
+    basis: int = 0  # the pieces of feedback that `confidence` rests on; at 0 it comes from agreement alone
 
     __setstate__ = unpickle
 

@@ -29,6 +29,7 @@ class TeamAnswer:
     weights: Mapping[str, float] = field(default_factory=dict)  # each voter's share
     reasons: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for those weights
     notes: tuple[str, ...] = ()
+    basis: int = 0  # the pieces of feedback that `confidence` rests on
 
     @property
     def composed(self) -> bool:
@@ -113,6 +114,7 @@ class Record:
             suggestion={"answer": answer.value, "confidence": answer.confidence} if held_back else None,
             user=self.user,
             metadata=self.metadata,
+            basis=answer.basis,
         )
 
     def require_text(self) -> None:

@@ -28,7 +28,8 @@ def team_answer(method: Method, state: State, round: Round) -> TeamAnswer:
     confidence = _vote_share(round, weights, key) if weighing.confidence is None else weighing.confidence
     # A rule that names its winner gets that answer whole.
     value, text, key, sources = _compose(round, weights, key, in_parts=weighing.winner is None)
-    return TeamAnswer(value, text, key, sources, min(confidence, 1.0), True, shares, reasons, weighing.notes)
+    confidence, basis = min(confidence, 1.0), int(weighing.basis or 0)
+    return TeamAnswer(value, text, key, sources, confidence, True, shares, reasons, weighing.notes, basis)
 
 
 def accept(answer: TeamAnswer, round: Round, min_confidence: float) -> TeamAnswer:

@@ -26,7 +26,7 @@ def json_row(decision: Decision, cells: Mapping[str, Any], outcome: Mapping[str,
         if name in ("id", "format", "domain") and as_text(value) in ("", result[name]):
             continue
         # Columns of these names were there first, and keep them.
-        if name in ("ref", "suggestion"):
+        if name in ("ref", "suggestion", "basis"):
             result[_free_name(name, set(cells))] = result.pop(name)
         while name in result and name not in ("user", "metadata"):
             name = f"input_{name}"

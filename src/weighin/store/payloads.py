@@ -72,6 +72,7 @@ def encode_decision(record: Record) -> tuple[str, str]:
         "key": None if answer.key is None else words["keys"].index(answer.key),
         "sources": answer.sources,
         "confidence": answer.confidence,
+        "basis": answer.basis,
         "accepted": answer.accepted,
         "weights": answer.weights,
         "reputations": record.reputations,
@@ -99,8 +100,9 @@ def decode_decision(skeleton: str, texts: str | None, **stored: Any) -> Record:
         value, text, key = speaker.answer, speaker.text, speaker.key
     reasons = {agent: tuple(each) for agent, each in words.get("reasons", {}).items()}
     notes = tuple(words["answer_notes"]) if words else ("its text was erased",)
+    confidence, basis = data["confidence"], data.get("basis", 0)
     answer = TeamAnswer(
-        value, text, key, sources, data["confidence"], data["accepted"], data["weights"], reasons, notes
+        value, text, key, sources, confidence, data["accepted"], data["weights"], reasons, notes, basis
     )
     usage = _usages(data["usage"])
     return Record(

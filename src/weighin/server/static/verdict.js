@@ -2,13 +2,14 @@
 
 import { h } from "./dom.js";
 import { agentName, card, colourOf, confidence, meter, notes, statusBadge, table } from "./parts.js";
-import { answerText, clipped, usageText } from "./words.js";
+import { answerText, basisText, clipped, usageText } from "./words.js";
 
 const HEADLINE_LENGTH = 120;
 
 export function verdict(decision, ...more) {
   const missing = decision.status === "no_answer" ? "No answer" : "[erased]";
   const answer = decision.answer == null ? missing : answerText(decision.answer, decision);
+  const hasConfidence = decision.status !== "no_answer" || decision.suggestion;
   const fact = (name, ...value) => h("", {}, h("dt", {}, name), h("dd", {}, value));
   return card(
     "The team's answer",
@@ -19,6 +20,7 @@ export function verdict(decision, ...more) {
       "dl.facts",
       {},
       fact("Confidence", confidence(decision), " ", statusBadge(decision)),
+      hasConfidence && fact("Basis", basisText(decision.basis)),
       decision.suggestion && fact("Held back", clipped(answerText(decision.suggestion.answer, decision), 80)),
       fact("Method", decision.method),
       fact("Format", decision.format),

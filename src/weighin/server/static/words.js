@@ -44,6 +44,9 @@ export function usageText({ calls, input_tokens, output_tokens, cost, estimated 
   return `${counted(calls, "call")} · ${tokens} · ${cost == null ? "cost unknown" : dollars(cost)}`;
 }
 
+export const basisText = (basis) =>
+  basis ? `${counted(basis, "piece")} of feedback` : "an estimate from agreement alone";
+
 export const letterOf = (index) => String.fromCharCode("A".charCodeAt(0) + index);
 
 /** An answer as text. A choice's letter comes with its option. */
