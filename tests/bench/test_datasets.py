@@ -30,6 +30,15 @@ def test_unmeasured_usage_is_estimated_at_list_price_and_unknown_is_not_zero(tmp
     assert dataset.tasks[0].answers["homemade"].usage.estimated
 
 
+def test_a_billed_cost_is_used_in_place_of_the_list_price(tmp_path):
+    replies = [REPLY | {"model": "gpt-4o", "cost": 0.25}, REPLY | {"cost": 0}]
+    dataset = load_dataset(write_recording(tmp_path / "billed", [TASK], replies))
+    assert dataset.mean_cost == {"gpt-4o": 0.25, "a": 0}
+    assert dataset.prices == {"gpt-4o": None, "a": None}
+    with pytest.raises(InputError, match="'cost' must be a number"):
+        load_dataset(write_recording(tmp_path / "bad", [TASK], [REPLY | {"cost": "0.25"}]))
+
+
 def test_a_recording_is_read_once_and_again_when_it_changes(tmp_path, monkeypatch):
     first = load_dataset(one_task(tmp_path, {"a": "Answer: 2"}, format="math", gold="2"))
     with monkeypatch.context() as patch:

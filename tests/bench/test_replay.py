@@ -52,6 +52,21 @@ def test_a_share_of_truth_is_fed_back(stream):
     assert len(told(1)) == 60
 
 
+def test_a_schedule_sees_the_confidence_and_withholds_feedback(stream):
+    spy = Spy()
+    run = replay(Method(spy), stream, truth=1, schedule=lambda sure: len(sure) <= 5 or sure[-1] < 0.7)
+    told = [truth is not None for _, truth in spy.lessons]
+    assert told == [position < 5 or sure < 0.7 for position, sure in enumerate(run.confidence)]
+    assert 5 < sum(told) < len(told)
+
+
+def test_a_recorded_debate_keeps_its_earlier_layers(stream):
+    spy, (first, second, *_) = Spy(), stream.cases
+    debated = replace(first.round, earlier=(second.round.proposals,), rounds=1)
+    replay(Method(spy), replace(stream, cases=[replace(first, round=debated)]))
+    assert [(round.layers, round.rounds) for round, _ in spy.lessons] == [(debated.layers, 1)]
+
+
 def test_live_replay_hears_and_pays_only_those_asked(stream):
     spy = Spy()
     run = replay(Method(spy, spy, (assess_risk,)), stream, truth=1, live=True)

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterable, Seque
 from dataclasses import dataclass, field, replace
 from math import fsum
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from weighin.bench.streams import Case, Stream, closeness_among
 from weighin.core import Proposal, Round, Seat, State, Task, Usage, seeded
-from weighin.core.record import Feedback, Record, TeamAnswer
+from weighin.core.record import Feedback, Place, Record, TeamAnswer
 from weighin.engine.caller import Caller
 from weighin.engine.loop import decide
 from weighin.engine.memory import Memory, MemoryLog
@@ -27,6 +27,8 @@ HONEST_VOTE = "honest vote"
 BEST_AGENT = "best agent"
 
 T = TypeVar("T")
+# Given the confidence of each decision so far, whether the last one is open to feedback.
+Schedule: TypeAlias = Callable[[Sequence[float]], bool]
 _SIGNALS: dict[Step, str] = {assess_risk: "risk", verify: "verifier"}  # what a case may hold for each step
 REPLAYABLE_STEPS = (rate, *_SIGNALS)
 
@@ -75,15 +77,22 @@ def pooled(runs: Iterable[Run]) -> Run:
 
 
 def replay(
-    method: Method, stream: Stream, *, truth: float = 0.0, live: bool = False, track: bool = False
+    method: Method,
+    stream: Stream,
+    *,
+    truth: float = 0.0,
+    schedule: Schedule | None = None,
+    live: bool = False,
+    track: bool = False,
 ) -> Run:
     """Decide and learn from each case in turn, from a cold start.
 
     `truth` is the share of tasks whose truth is fed back once they are decided: the same tasks for every
-    method. With `live`, only the agents that the method asks are heard and paid, as in `Team.ask`. Without
-    it every answer and rating is given, as in `Team.decide`. `track` keeps reputations after each task.
+    method. A `schedule` withholds some of that. With `live`, only the agents that the method asks are heard
+    and paid, as in `Team.ask`. Without it every answer and rating is given, as in `Team.decide`, with the
+    earlier layers of a recorded debate. `track` keeps reputations after each task.
     """
-    run, log = Run(), MemoryLog(reputations=False)
+    run, log = Run(), _ScheduledLog(schedule) if schedule else MemoryLog(reputations=False)
     latest: dict[str, dict[str, float]] = {agent: {} for agent in stream.models}
 
     async def run_cases() -> None:
@@ -111,6 +120,19 @@ async def decisions(
         told = truth >= 1 or (truth > 0 and seeded(stream.seed, "told", task.id).random() < truth)
         question = Question(task, answers, ratings, case.truth if told else None, ref=task.id)
         yield case, await decide(question, options, _RecordedCaller(stream=stream, case=case, live=live), log)
+
+
+class _ScheduledLog(MemoryLog):
+    def __init__(self, schedule: Schedule) -> None:
+        super().__init__(reputations=False)
+        self._schedule = schedule
+        self._confidence: list[float] = []
+
+    async def commit(self, method: Method, record: Record, place: Place | None) -> Record:
+        self._confidence.append(record.answer.confidence)
+        if not self._schedule(self._confidence):
+            record = replace(record, feedback=None)
+        return await super().commit(method, record, place)
 
 
 @dataclass(kw_only=True)
@@ -143,7 +165,10 @@ class _RecordedCaller(Caller):
         return [said[agent] for agent in agents]
 
     async def read(self, round: Round) -> Round:
-        if not (closeness := self.case.round.closeness):
+        whole = self.case.round
+        if whole.earlier and not self.live:
+            return replace(round, earlier=whole.earlier, rounds=whole.rounds, closeness=whole.closeness)
+        if not (closeness := whole.closeness):
             return round
         return replace(round, closeness=closeness_among(closeness, dict.fromkeys(round.votes.values())))
 

@@ -153,6 +153,8 @@ def _graded_task(recording: LabelledRecording, task_id: str, row: Mapping[str, A
     for model, reply in recording.responses[task_id].items():
         value, key, grade, notes = row["marks"][model]
         usage = reply.usage or _estimated_usage(sent, reply.text, _price(model, reply))
+        if reply.cost is not None:
+            usage = replace(usage, cost=reply.cost)
         answers[model] = GradedReply(model, reply.text, value, key, grade, notes, reply.error, usage)
     return GradedTask(
         example.task,
@@ -172,7 +174,8 @@ def _estimated_usage(sent: int, reply: str, price: Price | None) -> Usage:
 
 def _price(model: str, reply: Response) -> Price | None:
     """The recorded price. The maker's list price stands in for it only where nothing was measured."""
-    return reply.price or (None if reply.usage else _list_price(model))
+    measured = reply.usage is not None or reply.cost is not None
+    return reply.price or (None if measured else _list_price(model))
 
 
 @cache

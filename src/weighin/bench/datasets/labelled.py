@@ -19,6 +19,7 @@ Split = Literal["tune", "test", "all"]
 _FORMATS = {
     "math": ("math-l5", "gsm8k", "peer-gsm8k", "peer-gsm8k-13judges", "peer-math"),
     "literal": ("cruxeval",),
+    "choice": ("route-priced",),
     "labels": ("goemotions",),
     "text": ("peer-triviaqa",),
 }
@@ -57,6 +58,7 @@ class Response:
     usage: Usage | None = None  # None if it was not measured
     error: str | None = None
     price: Price | None = None  # what its model charged, if that was written down
+    cost: float | None = None  # what this reply was billed, in US dollars, if that was written down
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ def _response(row: Mapping[str, Any]) -> Response:
     match row.get("price"):
         case {"input": int(read) | float(read), "output": int(written) | float(written)}:
             price = Price(_amount(read), _amount(written))
-    return Response(str(row["text"] or ""), usage, row.get("error"), price)
+    return Response(str(row["text"] or ""), usage, row.get("error"), price, row.get("cost"))
 
 
 def _examples(name: str, rows: Sequence[Row], path: Path) -> dict[str, Example]:
@@ -177,7 +179,7 @@ def check_response(row: Row) -> None:
         raise ValueError("no 'model' field; add it")
     if "round" in row:
         raise ValueError("it holds debates; a replay needs one reply for each task and model")
-    _check_fields(row, task=_name, model=_name, sample=_name, usage=_usage)
+    _check_fields(row, task=_name, model=_name, sample=_name, usage=_usage, cost=_cost)
 
 
 def check_rating(row: Row) -> None:
@@ -211,6 +213,10 @@ def _amount(value: Any) -> Any:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < inf:
         raise ValueError("a number from 0 up, without quotes")
     return value
+
+
+def _cost(value: Any) -> Any:
+    return None if value is None else _amount(value)
 
 
 def _list(value: Any) -> Any:
