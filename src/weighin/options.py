@@ -95,6 +95,13 @@ class Options(Settings):
         None, "The most that one question may cost, in US dollars.", float, "US dollars, from 0 up", low=0
     )
     seed: int = setting(0, "Fixes tie-breaks and the sampling of agents.", int, "a whole number")
+    deadline: float | None = setting(
+        None,
+        "Seconds for one question. The team then answers from the replies that it has.",
+        float,
+        "a number of seconds above 0",
+        low=1e-3,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

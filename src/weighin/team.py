@@ -35,6 +35,7 @@ class OptionArguments(TypedDict, total=False):
     min_confidence: float | None
     budget_per_question: float | None
     seed: int | None
+    deadline: float | None
 
 
 class QuestionArguments(OptionArguments, total=False):

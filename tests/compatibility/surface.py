@@ -29,7 +29,13 @@ from weighin.team import OptionArguments, QuestionArguments
 
 RESULTS_WITHIN_RESULTS = (Credit, Shift, Worth, Interval)
 # On public classes, but only for the built-in rules: no page documents them, and they may change.
-INTERNAL = {"python Proposal(14: wave=)", "python Proposal.wave", "python Round.label_set"}
+INTERNAL = {
+    "python Proposal(14: wave=)",
+    "python Proposal(15: late=)",
+    "python Proposal.late",
+    "python Proposal.wave",
+    "python Round.label_set",
+}
 
 
 def surface():

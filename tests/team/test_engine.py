@@ -41,6 +41,19 @@ def test_each_agents_length_and_latency_are_learned_and_kept(store):
     assert all(seat.seconds is not None for seat in spy.seats)
 
 
+def test_an_agent_keeps_the_number_of_its_wave_through_a_debate(tmp_path):
+    class TwoThenOne:
+        def next_wave(self, rule, state, round, seats):
+            return [seat.name for seat in seats][-2:]
+
+    method = Method(Options("majority").tuned_method.trust, TwoThenOne(), name="m")
+    store = str(tmp_path / "weighin.db")
+    with Team([writes(5, name=name) for name in "abc"], store=store, method=method, rounds=1) as team:
+        team.ask("2 + 2?", format="math", id="sum")
+        layers = record_in(team, "sum").round.layers
+    assert [[proposal.wave for proposal in layer] for layer in layers] == [[1, 0, 0]] * 2
+
+
 def test_auto_leaves_the_wordy_alone_where_the_brief_will_do():
     team = Team([writes(tokens, name=f"{tokens}-{n}") for tokens in (50, 8000) for n in range(3)])
     decisions = [team.ask(f"{n}: 2 + 2?", format="math") for n in range(80)]

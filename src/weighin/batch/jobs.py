@@ -34,7 +34,8 @@ class Outcome:
 def placed(jobs: Iterable[Job], config: Config, batch: str, file: str = "") -> Iterator[Job]:
     """Name each row by what it says, so that rows may be added or moved and an edited one is asked again.
 
-    The truth, the budgets and the agents are left out: changing them must not make finished rows cost again.
+    The truth, the budgets, the deadline and the agents are left out: changing them must not make finished
+    rows cost again.
     """
     setting = digest(batch, config.name, config.options.tuned_method.name, *_dials(config.options))
     repeats: Counter[int] = Counter()

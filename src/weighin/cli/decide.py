@@ -8,7 +8,7 @@ from typer import Argument, Option
 from weighin.cli import options as o
 
 
-@o.with_options("method", "min_confidence", "seed")
+@o.with_options("method", "min_confidence", "seed", "deadline")
 def decide(
     file: Annotated[Path, Argument(help="Rows with answers, or a wide or long table; - is standard input.")],
     output: o.Output = None,

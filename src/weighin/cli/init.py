@@ -14,6 +14,7 @@ _SETTINGS = """\
 method = "{method}"
 store = "{store}"   # or postgresql://USER@HOST/DATABASE
 timeout = {timeout}   # seconds for one agent's answer, retries included
+# deadline = 20   # seconds for a whole question; the team then answers from what it has
 # care = 1   # from 0, the cheapest, to 1, which asks every agent
 # min_confidence = 0.8   # abstain below this
 # budget = 5.00   # US dollars in all

@@ -58,7 +58,7 @@ class Seat:
     name: str
     group: str = ""
     cost: float | None = None  # its bid, or the expected price of its answer; None if unknown
-    seconds: float | None = None  # that its answers have been taking; None before its first
+    seconds: float | None = None  # that its answers have been taking; None before it is first timed
 
     __setstate__ = unpickle
 

@@ -34,6 +34,7 @@ class Proposal:
     unreadable: bool = False  # it was read, and states no answer
     kept: str | None = None  # the note on why it is carried over from the layer before
     wave: int = 0  # in which its agent was first asked, counted from 0
+    late: bool = False  # its call failed only because the question's deadline passed
 
     __setstate__ = unpickle
 

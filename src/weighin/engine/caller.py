@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import isfinite
+from math import inf, isfinite
 from typing import Any, Protocol, TypeVar
 
 from weighin.core import BudgetError, CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
@@ -21,6 +21,10 @@ from weighin.methods.steps.base import Step
 from weighin.providers import Member, in_thread
 
 T = TypeVar("T")
+
+
+class _LateError(CallError):
+    """The question's deadline passed before the reply came. The agent is not at fault."""
 
 
 class Receipts(Protocol):
@@ -55,6 +59,8 @@ class Caller:
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
+    cut_short: bool = field(default=False, init=False)  # the deadline stopped a call, or kept one back
+    _ends: float = field(default=inf, init=False)  # on the monotonic clock
 
     @property
     def usage(self) -> Usage:
@@ -63,6 +69,19 @@ class Caller:
     @property
     def paid_for(self) -> Collection[str]:
         return self.receipts.agents if self.receipts else ()
+
+    @property
+    def seconds_left(self) -> float:
+        """Until the deadline. Infinite without one, and negative after it."""
+        return self._ends - time.monotonic()
+
+    def start_clock(self, deadline: float | None) -> None:
+        self._ends = inf if deadline is None else time.monotonic() + deadline
+
+    def too_late(self) -> bool:
+        """Whether calls that are about to be made must be left out. If so, the decision will say it."""
+        self.cut_short |= self.seconds_left <= 0
+        return self.cut_short
 
     def emit(self, event: Event) -> None:
         if self.listener:
@@ -109,7 +128,7 @@ class Caller:
         try:
             reply = await self.call(member, messages, purpose, **task.settings)
         except CallError as error:
-            said = {"error": str(error), "status": error.status}
+            said = {"error": str(error), "status": error.status, "late": isinstance(error, _LateError)}
         else:
             said = {"text": reply.text, "tool_calls": reply.tool_calls, "truncated": reply.truncated}
             said["notes"] = ("cut off at its token limit",) if reply.truncated else ()
@@ -146,13 +165,28 @@ class Caller:
         if self.receipts and (paid := self.receipts.find(member.name, request)):
             self.count(member.name, paid.usage, purpose)
             return paid
-        return await self._call_within_budget(member, request)
+        if self._ends == inf:
+            return await self._call_within_budget(member, request)
+        return await self._call_within_deadline(member, request)
 
     def count(self, agent: str, usage: Usage, purpose: str) -> None:
         before = self.usage_by_agent.get(agent)
         self.usage_by_agent[agent] = before + usage if before else usage
         if purpose == "answer":
             self.openings[agent] = usage
+
+    async def _call_within_deadline(self, member: Member, request: Request) -> Reply:
+        """A call that is cancelled is billed as a time-out is, but its circuit breaker counts no failure."""
+        if self.too_late():
+            raise _LateError("not asked: the deadline had passed")
+        try:
+            async with asyncio.timeout(self.seconds_left) as clock:
+                return await self._call_within_budget(member, request)
+        except TimeoutError:
+            if not clock.expired():
+                raise
+            self.cut_short = True
+            raise _LateError("timed out at the question's deadline") from None
 
     async def _call_within_budget(self, member: Member, request: Request) -> Reply:
         # A bid stands in for the price of an agent that has none.
@@ -174,7 +208,8 @@ class Caller:
             for budget in self.budgets if ceiling else ():
                 reservations.append(await self._reserve(budget, ceiling))
             try:
-                reply = await member.complete(sent, timeout=self.timeout or member.timeout, on_cancel=bill)
+                timeout = self.timeout or member.timeout
+                reply = await member.complete(sent, timeout=timeout, on_cancel=bill, retry_until=self._ends)
             except CallError as error:
                 bill(error.usage or Usage(calls=1))
                 raise

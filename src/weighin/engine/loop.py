@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from math import isfinite
 from typing import Protocol
 
 from weighin.core import InputError, Round
@@ -11,9 +12,11 @@ from weighin.engine.answer import accept, team_answer
 from weighin.engine.caller import Caller
 from weighin.engine.memory import Memory
 from weighin.engine.question import Question
-from weighin.methods import Method
+from weighin.methods import Method, with_settings
 from weighin.methods.steps.debate import debate
 from weighin.options import Options
+
+_AN_INSTANT = 1e-6  # seconds
 
 
 class Log(Protocol):
@@ -36,6 +39,7 @@ async def decide(
     """`turn` is awaited once the evidence is in, by a batch that decides its rows in order."""
     method, task = options.tuned_method, question.task
     await caller.prepare(task)
+    caller.start_clock(options.deadline)
     round = Round(task, question.answers or (), options.seed, ratings=question.ratings, notes=caller.notes)
     if question.answers is None:
         round = await ask_in_waves(method, log.memory(method), round, caller)
@@ -45,6 +49,8 @@ async def decide(
     if rounds and caller.members:
         round = replace(round, rounds=rounds, debate=options.debate)
     round = await gather_evidence(method, round, caller)
+    if caller.cut_short:
+        round = round.with_note(f"stopped asking at the deadline of {options.deadline:g} s")
     caller.require_funds(round)
     if turn:
         await turn()
@@ -81,11 +87,14 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
     paid_for = sorted(waiting.keys() & caller.paid_for)
     number = 0
     while waiting:
-        chosen = method.selector.next_wave(method.trust, state, round, list(waiting.values()))
+        selector = method.selector
+        if isfinite(left := caller.seconds_left):
+            selector = with_settings(selector, {"deadline": max(left, _AN_INSTANT)})
+        chosen = selector.next_wave(method.trust, state, round, list(waiting.values()))
         # After a restart the selector may choose otherwise, but answers already paid for come first.
         wave = list(dict.fromkeys([*paid_for, *chosen]))[: max(len(chosen), len(paid_for))]
         paid_for = []
-        if not wave:
+        if not wave or (number and caller.too_late()):  # the first may hold answers that are paid for
             break
         answers = await caller.ask(task, [waiting.pop(name).name for name in wave])
         if number:

@@ -9,6 +9,7 @@ from weighin.methods import Method
 from weighin.providers import TYPICAL_REPLY_TOKENS, Price
 
 _HABIT_SPAN = 20  # answers
+_CUT_OFF_AT = 0.5  # the share of its time that a call is taken to have had, when a deadline cut it off
 _FREE = Usage()
 
 
@@ -29,6 +30,16 @@ class Habit:
         return Habit(
             self.answers + 1, moved(self.tokens, usage.output_tokens), moved(self.seconds, seconds), cost
         )
+
+    def outlasting(self, seconds: float) -> "Habit":
+        """After a call that was cut off, which shows only that its answer takes longer than `seconds`.
+
+        That can raise the mean, but never lower it. Before a first answer it is a guess, which that replaces.
+        """
+        if seconds <= self.seconds:
+            return self
+        step = (seconds / _CUT_OFF_AT - self.seconds) / min(self.answers + 1, _HABIT_SPAN)
+        return replace(self, seconds=self.seconds + step)
 
 
 @dataclass(slots=True)
@@ -61,7 +72,7 @@ class Memory:
         """What asking it should take, given the tokens. With no price, it costs what it reported before."""
         habit = self._habit(agent)
         cost = habit.cost if price is None else price.cost(prompt, round(reply))
-        return Seat(agent, group, cost, habit.seconds if habit.answers else None)
+        return Seat(agent, group, cost, habit.seconds if habit.answers or habit.seconds else None)
 
     def copy_activity(self) -> dict[str, Activity]:
         """Decisions are counted in place, so whoever keeps these totals needs its own."""
@@ -85,19 +96,23 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
     for proposal in round.proposals:
         spent = record.usage.get(proposal.agent, _FREE)
         if proposal.error and not spent.calls:
-            continue  # it was not called: resting, or over budget
+            continue  # it was not called: resting, over budget, or too late
         total = totals.get(proposal.agent) or totals.setdefault(proposal.agent, Activity())
         total.group = proposal.group
         total.asked[round.task.domain] = total.asked.get(round.task.domain, 0) + 1
         total.failed += proposal.error is not None
         total.unreadable += proposal.error is None and proposal.key is None
-        total.seconds += proposal.seconds
+        total.seconds += max(proposal.seconds, total.habit.seconds) if proposal.late else proposal.seconds
         total.cost = None if total.cost is None or spent.cost is None else total.cost + spent.cost
     for proposal in round.layers[0]:
         usage = record.openings.get(proposal.agent)
+        if not usage or proposal.agent not in totals:
+            continue
+        total = totals[proposal.agent]
+        if proposal.late:
+            total.habit = total.habit.outlasting(proposal.seconds)
         # A failure that was billed, such as a reply that was all reasoning, is part of what it costs.
-        if usage and (usage.output_tokens or not proposal.error) and proposal.agent in totals:
-            total = totals[proposal.agent]
+        elif usage.output_tokens or not proposal.error:
             total.habit = total.habit.including(usage, proposal.seconds)
 
 

@@ -81,18 +81,24 @@ class Member:
             await in_thread(self._load)
 
     async def complete(
-        self, request: Request, *, timeout: float | None, on_cancel: Callable[[Usage], object] | None = None
+        self,
+        request: Request,
+        *,
+        timeout: float | None,
+        on_cancel: Callable[[Usage], object] | None = None,
+        retry_until: float = inf,
     ) -> Reply:
         """The reply, with its cost. Raises only CallError. Loading and queueing are outside `timeout`.
 
         A call that is cancelled after it was sent tells `on_cancel` what it is likely to be billed.
+        No attempt is waited for that would start after `retry_until`, a time on the monotonic clock.
         """
         request = self._dressed(request)
         bill: list[Usage] = []  # for the attempts that brought no reply
         async with self._limit:
             started = self._breaker.admit()
             try:
-                reply = await self._within(timeout, request, bill)
+                reply = await self._within(timeout, retry_until, request, bill)
             except CallError as error:
                 self._breaker.failed(error, started)
                 error.usage = self._total(bill) if bill else None
@@ -156,7 +162,9 @@ class Member:
                 raise CallError(self._load_failure) from error
             self._ready = True
 
-    async def _within(self, timeout: float | None, request: Request, bill: list[Usage]) -> Reply:
+    async def _within(
+        self, timeout: float | None, retry_until: float, request: Request, bill: list[Usage]
+    ) -> Reply:
         """The backend's reply, with back-off between attempts. `timeout` covers them all."""
         try:
             await self.prepare()
@@ -171,7 +179,7 @@ class Member:
                     except CallError as error:
                         failures.append(error)
                         pause = _pause(error, request, len(failures), deadline.when())
-                        if pause is None:
+                        if pause is None or monotonic() + pause >= retry_until:
                             raise
                     await asyncio.sleep(pause)
         except TimeoutError:

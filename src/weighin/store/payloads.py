@@ -20,7 +20,7 @@ from weighin.core.round import LabelSet
 ERASED = "[erased]"
 
 _LOTS = ("tie", "top k")  # every draw that a built-in rule makes
-_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave")
+_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late")
 _WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept")
 _TASK_WORDS = ("prompt", "id", "choices", "schema", "messages", "settings")
 _BLANK, _NO_TASK = Proposal(""), Task("")

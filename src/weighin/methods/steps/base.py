@@ -13,6 +13,9 @@ class Asker(Protocol):
     members: Mapping[str, Member]  # empty when the answers were given
     verifier: Member | None
 
+    def too_late(self) -> bool:
+        """Whether the question's deadline has passed, so that every further call would fail."""
+
     def opening(self, task: Task) -> tuple[Message, ...]:
         """The messages that put the task to an agent."""
 
@@ -25,7 +28,7 @@ class Asker(Protocol):
         """Read and compare the round's replies."""
 
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
-        """One call to one model. Raises `CallError`, also when a budget cannot pay for it."""
+        """One call to one model. Raises `CallError`, also when a budget cannot pay, or it is too late."""
 
 
 class Step(Protocol):

@@ -15,6 +15,8 @@ async def debate(round: Round, caller: Asker) -> Round:
     for done in range(round.rounds if len(names) > 1 else 0):
         if may_stop(round, names, done):
             return round.with_note(f"agreed after {done} of {round.rounds} debate rounds")
+        if caller.too_late():
+            break
         round = await debate_once(round, caller, names)
     return round
 
@@ -56,7 +58,7 @@ def _standing(old: Proposal, new: Proposal | None) -> Proposal:
     if new is None:
         return kept(old, "it was not asked again") if words_of(old) else old
     if new.error:
-        return replace(kept(old, "its next call failed"), error=new.error, seconds=new.seconds)
+        return replace(kept(old, "its next call failed"), error=new.error, seconds=new.seconds, late=new.late)
     if new.answer is None and old.answer is not None:
         return replace(kept(old, "its next reply stated none"), error=None, seconds=new.seconds)
     return replace(new, wave=old.wave)

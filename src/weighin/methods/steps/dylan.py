@@ -30,9 +30,14 @@ async def dylan(round: Round, caller: Asker) -> Round:
         answers = tuple(p for p in round.proposals if p.agent in active)
         rated = await rate(Round(round.task, answers, round.seed), caller)
         ratings = [replace(rating, layer=layer) for rating in rated.ratings]
+        ranking = (
+            await _ranked(round, caller, answers, ratings) if layer and len(active) > _SURVIVORS + 1 else []
+        )
+        if caller.too_late():  # nobody is dropped on ratings that were cut off
+            break
         round = replace(round, ratings=(*round.ratings, *ratings), notes=(*round.notes, *rated.notes))
-        if layer and len(active) > _SURVIVORS + 1:
-            active = (await _ranked(round, caller, answers, ratings))[:_SURVIVORS]
+        if ranking:
+            active = ranking[:_SURVIVORS]
             dropped = [kept(p, "it was ranked low and dropped") for p in answers if p.agent not in active]
         round = await add_layer(
             round, caller, {name: next_turn(round, caller, name) for name in active}, "debate"

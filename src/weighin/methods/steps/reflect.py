@@ -18,6 +18,8 @@ async def reflect(round: Round, caller: Asker) -> Round:
     """Have each answer revised until its evaluator accepts it, at most `round.rounds` times."""
     memory: dict[str, list[str]] = {name: [] for name in debaters(round, caller)}
     for _ in range(round.rounds):
+        if caller.too_late():
+            break
         trying = [p for p in round.proposals if p.agent in memory]
         reviews = await asyncio.gather(*(_review(round, caller, proposal) for proposal in trying))
         for proposal, (critique, note) in zip(trying, reviews, strict=True):
@@ -26,7 +28,7 @@ async def reflect(round: Round, caller: Asker) -> Round:
                 memory[proposal.agent].append(critique)
             else:
                 del memory[proposal.agent]
-        if not memory:
+        if not memory or caller.too_late():
             break
         chats = {p.agent: _retry(round, caller, p, memory[p.agent]) for p in trying if p.agent in memory}
         round = await add_layer(round, caller, chats, "revise")
