@@ -79,13 +79,11 @@ def _measure(setting: Setting, dataset: Dataset, sizes: Sequence[int], domains: 
 
 def _run(job: tuple[Stream, str]) -> Runs:
     stream, best = job
-    default, runs = Options().tuned_method, dict[str, Run]()
-    for care in CARES:
-        method = Options(care=care).tuned_method
-        runs[f"care {care:g}"] = run = replay(method, stream, truth=TENTH, live=True)
-        if method.selector == default.selector:
-            runs[DEFAULT] = run
-    runs[DEFAULT] = runs.pop(DEFAULT, None) or replay(default, stream, truth=TENTH, live=True)
+    methods = {f"care {care:g}": Options(care=care).tuned_method for care in CARES}
+    runs = {name: replay(method, stream, truth=TENTH, live=True) for name, method in methods.items()}
+    default = Options().tuned_method
+    same = [name for name, method in methods.items() if method.selector == default.selector]
+    runs[DEFAULT] = runs[same[0]] if same else replay(default, stream, truth=TENTH, live=True)
     runs[BEST] = alone(stream, best)
     return {name: since(run, _WARM_UP) for name, run in runs.items()}
 
