@@ -22,7 +22,7 @@ from weighin.bench.streams import Stream, make_stream
 from weighin.methods import find_method
 
 HELD_OUT = ("judge-aspects", "judge-framing", PAIRS)
-IN_TRAINING = "judge-toxicity"
+IN_TRAINING = ("judge-toxicity", "goemotions")
 OTHERS = ("goemotions", "peer-triviaqa", "extract-documents")
 NONE, SOME, ALL, STOPPED, DOUBTFUL = FEEDBACK = ("none", "a tenth", "all", "first third", "doubtful")
 
@@ -32,7 +32,7 @@ _LEAST_LEAD, _MOST_ERROR, _MOST_HARM = {NONE: 0.005, ALL: 0.03}, {NONE: 0.12, SO
 
 
 def measure(setting: Setting) -> list[Table]:
-    names = (*HELD_OUT, IN_TRAINING, *OTHERS)
+    names = dict.fromkeys((*HELD_OUT, *IN_TRAINING, *OTHERS))
     found = {name: joined(setting.map(_run, _panels(setting, name))) for name in names}
     held_out = [found[name] for name in HELD_OUT]
     return [
@@ -94,7 +94,7 @@ def _against_targets(runs: Sequence[Runs], feedback: str) -> Row:
 
 
 def _label(name: str) -> str:
-    return f"{name} (in training)" if name == IN_TRAINING else name
+    return f"{name} (in training)" if name in IN_TRAINING else name
 
 
 def _recording(name: str, runs: Runs) -> Row:

@@ -81,7 +81,7 @@ class Options(Settings):
     )
     care: float | None = setting(
         None,
-        "For auto: from 0, the cheapest, to 1, which asks everyone.",
+        "For auto: the price of a wrong answer, from 0, the cheapest, to 1, which asks everyone.",
         float,
         "a number from 0 (cheapest) to 1 (most careful)",
         low=0,

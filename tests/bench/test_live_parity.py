@@ -86,7 +86,7 @@ def replayed(method, stream):
 def test_they_ask_the_same_agents_and_give_the_same_answers_at_the_same_cost(
     tmp_path, method, format, measured
 ):
-    stream = make_stream(load_dataset(recording(tmp_path, format, measured)), list(TOKENS), seed=3)
+    stream = make_stream(load_dataset(recording(tmp_path, format, measured)), list(TOKENS), seed=1)
     records = replayed(method, stream)
     agents = [
         Agent(f"recording:{tmp_path}#{model}", name=name, group=stream.groups[name], price=PRICE)

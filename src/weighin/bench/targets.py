@@ -15,9 +15,9 @@ from weighin.bench.replay import BEST_AGENT, HONEST_VOTE, PLAIN_VOTE, Run
 from weighin.bench.stats import Metrics, calibration_error, paired, summarise
 from weighin.bench.streams import Stream, make_stream
 from weighin.core import InputError, seeded
-from weighin.methods import Method, find_method
+from weighin.methods import Method, find_method, with_settings
 from weighin.methods.selection.waves import Waves
-from weighin.methods.trust.auto import Auto
+from weighin.methods.trust.auto.rule import SWITCHES, Auto
 
 Results: TypeAlias = dict["Scenario", Runs]
 _CLEAN_STREAMS = 3  # for each stream of one kind of attack
@@ -28,7 +28,6 @@ TENTH = 0.1
 RIVALS = ("drf", "minirep", "random-k", "single-metric", "beta", "eigentrust", "trueskill", "babylon")
 CARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _SMALLEST_TEAM = 3
-PARTS = ("skill", "domains", "lockstep", "jury", "turning")
 MOST_LIARS = 7
 
 
@@ -181,7 +180,7 @@ def check_goals(scores: Scores, name: str) -> list[Goal]:
         lead(clean, PLAIN_VOTE, 2.5),
         calibration(clean, 0.10),
         calibration(replace(clean, truth=TENTH), 0.06),
-        calls(replace(clean, live=True), 4),
+        calls(replace(clean, live=True), 3.5),
         lead(replace(clean, live=True), PLAIN_VOTE, 1.5),
         calls(replace(attacked, live=True), 6),
         lead(replace(attacked, live=True), PLAIN_VOTE, 5),
@@ -244,7 +243,9 @@ def _cost_goals(recording: str, runs: Mapping[str, Run]) -> list[Goal]:
 
 def ablate(suite: Suite) -> Scores:
     auto = find_method("auto")
-    without = {f"without {part}": replace(auto, trust=Auto(**{part: False})) for part in PARTS}
+    without = {
+        f"without {part}": replace(auto, trust=with_settings(Auto(), {part: False})) for part in SWITCHES
+    }
     return measure(suite, {"auto": auto} | without, [ATTACKED_TEAM, CLEAN_TEAM, Scenario(truth=1.0)])
 
 

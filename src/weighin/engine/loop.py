@@ -13,6 +13,7 @@ from weighin.engine.caller import Caller
 from weighin.engine.memory import Memory
 from weighin.engine.question import Question
 from weighin.methods import Method, with_settings
+from weighin.methods.selection.waves import Waves
 from weighin.methods.steps.debate import debate
 from weighin.options import Options
 
@@ -85,9 +86,10 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
     waiting = {seat.name: seat for seat in caller.seats(task, memory)}
     order = {name: index for index, name in enumerate(waiting)}
     paid_for = sorted(waiting.keys() & caller.paid_for)
-    number = 0
+    number, selector = 0, method.selector
+    if isinstance(selector, Waves):
+        selector = replace(selector, team=tuple(waiting.values()))
     while waiting:
-        selector = method.selector
         if isfinite(left := caller.seconds_left):
             selector = with_settings(selector, {"deadline": max(left, _AN_INSTANT)})
         chosen = selector.next_wave(method.trust, state, round, list(waiting.values()))

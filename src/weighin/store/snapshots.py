@@ -136,7 +136,8 @@ def _prune(connection: Connection, latest: dict[str, Any]) -> None:
 def _source_digest(rule: type) -> str:
     package = Path(__file__).parents[1]
     folders = ("core", "methods/trust", "store")
-    files = sorted(file for folder in folders for file in (package / folder).rglob("*.py"))
+    kinds = ("*.py", "*.npz")  # code, and fitted weights
+    files = sorted(file for folder in folders for kind in kinds for file in (package / folder).rglob(kind))
     files += [package / "methods/presets.py", package / "engine/memory.py"]
     with suppress(TypeError, OSError):  # a rule typed into a notebook has no file
         files.append(Path(inspect.getfile(rule)))

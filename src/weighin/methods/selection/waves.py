@@ -1,169 +1,125 @@
-"""Ask in waves, best value first, until more answers are unlikely to change the result."""
+"""Ask in waves, for as long as the mistakes that more answers would prevent are worth their price."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from heapq import nlargest
-from math import exp, hypot, sqrt
-from random import Random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import inf
 from statistics import fmean
-from typing import Protocol, runtime_checkable
 
-from weighin.core import InputError, Round, Seat, State, TrustRule, Weighing, tally, vote
+from weighin.core import InputError, Round, Seat, State, TrustRule
+from weighin.methods.trust.auto import Auto
+from weighin.methods.trust.auto.records import profile_of, share_of, track_of
 
-_AUDIT_SIZE = 7  # enough for outsiders to outvote a bloc of three
-_AUDIT_RATE, _EARLY_AUDITS, _ALARMED_AUDITS = 0.03, 1.0, 2.0
-_EXPLORING = 0.6  # standard errors; a full Thompson draw explores more than it repays
-_WAITING = 0.13  # the part of an average price that stands for time
-_YOUNG = 40  # rounds, at which a record is half believed
-_RESERVE = 6  # unasked agents that count as able to change the result
-
-
-@runtime_checkable
-class Forecaster(TrustRule, Protocol):
-    """A rule that can say what an agent's answer would be worth before it is paid for."""
-
-    def prospects(
-        self, state: State, domain: str, agents: Iterable[str]
-    ) -> Mapping[str, tuple[float, float, float]]:
-        """Each agent's weight, the standard error of its log, and its chance of giving a vote."""
-
-    def overlap(self, state: State, agent: str) -> Mapping[str, float]:
-        """How far other agents would only repeat this one, from 0 to 1."""
-
-    def alarm(self, state: State) -> float:
-        """How far the most trusted agents are in doubt, from 0 to 1."""
-
-    def collusion(self, state: State) -> float:
-        """How clearly the team holds a bloc, from 0 to 1."""
-
-    def experience(self, state: State) -> int:
-        """How many rounds the rule has seen."""
+# Prices are in typical calls.
+_STAKE = 42.0  # the price of a wrong answer at a care of 0.5
+# Answers also teach, so it is higher by this part at first, and by half of that after these questions.
+_YOUTH, _YOUNG = 2.5, 20
+_WAITING, _PATIENCE = 0.1, 5.0  # the price of a call's time, and the seconds that cost as much again
+_DEAREST = 1e9  # dollars; it keeps sums of costs finite
+_TRIAL = 20  # calls, after which a dear agent is half known
+# Checks.
+_FIRST_CHECKS = 12  # agents, on the first question
+_CHECK_EVERY = 2  # questions, for each member but the two that plans mostly want
+_BEHIND, _MOST_SLOWING = 0.3, 3.0  # the gap to the best share that doubles the wait, and the most it grows
+_THRIFT = 3.0  # times as long at a care of 0
+_TOO_SLOW = 200  # questions, for an agent that seems unable to meet the deadline
+_SUSPECT, _GOOD = 0.4, 0.3  # the log-odds of a fall, in an agent with this share right, that call for one now
 
 
 @dataclass(frozen=True)
 class Waves:
-    """`care` runs from 0, which mostly asks one agent, to 1, which asks everyone.
+    """`care` sets the price of a wrong answer: at 0 one cheap agent is asked, and at 1 everyone.
 
-    Agents are ranked by a draw from the belief about their weight (Thompson sampling), for their price, less
-    what they would repeat of those already asked. Now and then an audit asks a wider group picked at random:
-    a pair that is never checked could agree on anything.
+    Plans only use what is known, so agents that no plan wants are also checked now and then. That finds the
+    good newcomer, and the trusted pair that has come to agree on anything.
     """
 
     care: float = 0.5
+    deadline: float | None = None  # the seconds that this question has left
+    team: tuple[Seat, ...] = field(default=(), repr=False)  # every seat, asked or not; the engine fills it in
 
     def __post_init__(self) -> None:
         if not 0 <= self.care <= 1:
             raise InputError(f"care must be from 0 (cheapest) to 1 (ask everyone), not {self.care}")
 
     def next_wave(self, rule: TrustRule, state: State, round: Round, seats: Sequence[Seat]) -> Sequence[str]:
-        if not isinstance(rule, Forecaster):
+        if not isinstance(rule, Auto):
             raise InputError("asking in waves needs the auto rule; give this method another selector")
-        if self.care == 1 or not seats:
-            return [seat.name for seat in seats]
-        queue = _Queue(rule, state, round, seats)
-        opening = 1 if self.care < 0.2 else 2 if self.care < 0.8 else 3
-        if not round.proposals:
-            wave, seen = queue.best(opening), rule.experience(state)
-            rate = _AUDIT_RATE + _EARLY_AUDITS / (seen + 2) + _ALARMED_AUDITS * rule.alarm(state) ** 2
-            if round.chance("audit", seen).random() < rate:
-                wave += queue.at_random(_AUDIT_SIZE - opening)
-            return wave
-        votes = len(round.votes)
-        if votes < opening:
-            return queue.best(opening - votes, needed=not votes)
-        weighing = rule.weigh(state, round)
-        worth = _worth_asking(round, weighing, queue.reserve()) * _wariness(rule, state, round, weighing)
-        price = self._price_of_doubt() * sqrt(queue.next_price())
-        if worth < price:
+        if _went_to_plan(round):
             return []
-        # Waves grow, so that a hard question does not wait on a long chain of calls.
-        return queue.best(max(1 + (worth > 2 * price), votes // 2))
+        time, voted = inf if self.deadline is None else self.deadline, bool(round.votes)
+        in_time = [seat for seat in seats if (seat.seconds or 0) <= time]
+        if seats and not in_time and not voted:
+            in_time = [min(seats, key=lambda seat: seat.seconds or 0)]
+        prices = _prices(seats, self.team or seats)
+        if self.care == 1 or not in_time or (len(in_time) == 1 and not voted):
+            wave = [seat.name for seat in in_time]
+        else:
+            from weighin.methods.selection.plans import best_wave  # it needs NumPy
 
-    def _price_of_doubt(self) -> float:
-        """The least chance of a better answer that is worth another wave of agents at the average price."""
-        return 0.11 * sqrt((1 - self.care) / (self.care + 1e-9)) ** 3
-
-
-def _worth_asking(round: Round, weighing: Weighing, reserve: float) -> float:
-    """The chance that the leading answer is wrong, times a rough chance that the reserve could unseat it."""
-    first, second, *_ = [*sorted(tally(round, weighing.weights).values(), reverse=True), 0.0]
-    swing = reserve / (reserve + first - second) if reserve else 0.0
-    return (1 - (weighing.confidence or 0.0)) * swing**4
-
-
-def _wariness(rule: Forecaster, state: State, round: Round, weighing: Weighing) -> float:
-    """A factor of 1 or more on that chance, for reasons to doubt the weights themselves.
-
-    They are a young record, an alarm, a bloc in the team, and leaders that tend to agree whatever is right.
-    """
-    leader = vote(round, weighing.weights)
-    backers = [agent for agent, key in round.votes.items() if key == leader]
-    overlaps = [rule.overlap(state, agent) for agent in backers[1:]]
-    repeated = max([each.get(other, 0.0) for each in overlaps for other in backers], default=0.0)
-    youth = 1 + _YOUNG / (rule.experience(state) + 1)
-    return youth * exp(4 * rule.alarm(state) + 4 * rule.collusion(state) + 8 * repeated)
-
-
-class _Queue:
-    """The agents not yet asked."""
-
-    def __init__(self, rule: Forecaster, state: State, round: Round, seats: Sequence[Seat]) -> None:
-        self._rule, self._state = rule, state
-        self._groups = {seat.name: seat.group for seat in seats}
-        self._prices = _relative_prices(seats)
-        self._prospects = rule.prospects(state, round.task.domain, sorted(self._groups))
-        self._novelty = dict.fromkeys(self._prospects, 1.0)
-        # The count of rounds is in the seed, or a repeated prompt would always get the same agents.
-        self._chance: Random = round.chance("wave", len(round.proposals), rule.experience(state))
-        for proposal in round.proposals:
-            if proposal.key is not None:
-                self._discount(proposal.agent, proposal.group)
-
-    def reserve(self) -> float:
-        """The weight that the best of them could throw behind one answer, if they vote independently."""
-        return hypot(*nlargest(_RESERVE, [self._expected(name) for name in self._novelty]))
-
-    def next_price(self) -> float:
-        """The price of the best value among them, where the team's average is 1."""
-        return self._prices[max(self._novelty, key=lambda name: self._expected(name) / self._prices[name])]
-
-    def best(self, count: int, needed: bool = True) -> list[str]:
-        """The best value for money. Unless an answer is `needed`, those that keep failing are left alone."""
-        luck = {
-            name: exp(self._chance.gauss(0, _EXPLORING * error)) / self._prices[name]
-            for name, (_, error, answering) in self._prospects.items()
-            if name in self._novelty and (needed or answering > 0.2)
+            stake = _STAKE * (self.care / (1 - self.care)) ** 2
+            stake *= 1 + _YOUTH * _YOUNG / (state.get("clock", 0) + _YOUNG)
+            wave = best_wave(rule, state, round, in_time, _on_trial(state, prices), stake, time)
+        if round.proposals:
+            return wave
+        idle = [seat for seat in seats if seat.name not in wave]
+        shares = {
+            seat.name: share_of(profile_of(state, seat.name), track_of(state, seat.name, round.task.domain))
+            for seat in seats
         }
-        wave: list[str] = []
-        while luck and len(wave) < count:
-            wave.append(max(luck, key=lambda name: luck[name] * self._expected(name)))
-            del luck[wave[-1]], self._novelty[wave[-1]]
-            self._discount(wave[-1], self._groups[wave[-1]])
-        return wave
+        top, pace = max(shares.values(), default=0.0), _CHECK_EVERY * max(len(seats) - 2, 3)
+        waits = {s.name: self._wait(state, s, prices[s.name], pace, top - shares[s.name]) for s in idle}
+        return [*wave, *_due(state, round, waits)]
 
-    def at_random(self, count: int) -> list[str]:
-        """A sample that leans to the cheap. One that keeps failing is tried seldom, but never given up."""
-        draws = {
-            name: self._chance.expovariate(self._prices[name] ** -2)
-            for name in self._novelty
-            if self._chance.random() < self._prospects[name][2] + 0.25
-        }
-        return sorted(draws, key=draws.__getitem__)[:count]
-
-    def _expected(self, name: str) -> float:
-        weight, _, answering = self._prospects[name]
-        return weight * answering * self._novelty[name]
-
-    def _discount(self, asked: str, group: str) -> None:
-        overlap = self._rule.overlap(self._state, asked)
-        for name in self._novelty:
-            declared = 0.5 if group and group == self._groups[name] else 0.0
-            self._novelty[name] *= 1 - 0.95 * overlap.get(name, declared)
+    def _wait(self, state: State, seat: Seat, price: float, pace: float, behind: float) -> float:
+        """Questions between two checks of an agent: more if it is known, dear, or far `behind` the best."""
+        profile, thrift = profile_of(state, seat.name), _THRIFT ** (1 - 2 * self.care)
+        longest = pace * min(1 + (behind / _BEHIND) ** 2, _MOST_SLOWING)
+        if self.deadline is not None and (seat.seconds or 0) > self.deadline:
+            return _TOO_SLOW
+        if profile.answering < 0.5:
+            return pace * _MOST_SLOWING * max(price, 1.0)
+        if profile.suspicion > _SUSPECT * thrift and profile.credit > _GOOD * profile.answers:
+            return 0.0
+        return float(min(profile.rounds, longest) * price * thrift)
 
 
-def _relative_prices(seats: Sequence[Seat]) -> dict[str, float]:
-    """An unknown price counts as the average. A free agent still takes time, so no price is quite zero."""
-    known = [seat.cost for seat in seats if seat.cost is not None]
-    mean = fmean(known) if known else 0.0
-    shares = {seat.name: seat.cost / mean if mean and seat.cost is not None else 1.0 for seat in seats}
-    return {name: _WAITING + (1 - _WAITING) * share for name, share in shares.items()}
+def _went_to_plan(round: Round) -> bool:
+    """The plan that chose these agents counted on stopping if they all agreed."""
+    keys = {proposal.key for proposal in round.proposals}
+    return len(round.proposals) > 1 and len(keys) == 1 and None not in keys
+
+
+def _prices(seats: Sequence[Seat], team: Sequence[Seat]) -> dict[str, float]:
+    """In typical calls: the mean of those that cost anything. An unknown price is typical."""
+    typical = fmean([min(seat.cost, _DEAREST) for seat in team if seat.cost] or [1.0])
+    return {
+        seat.name: _WAITING * (1 + int(seat.seconds or 0) / _PATIENCE)
+        + (1 - _WAITING) * (1.0 if seat.cost is None else min(seat.cost, _DEAREST) / typical)
+        for seat in seats
+    }
+
+
+def _on_trial(state: State, prices: Mapping[str, float]) -> dict[str, float]:
+    """A dear agent is planned for as if it were cheaper until it is known, so that it can show its worth."""
+    asked = {agent: profile_of(state, agent).asked for agent in prices}
+    return {
+        agent: min(price, price ** (asked[agent] / (asked[agent] + _TRIAL)))
+        for agent, price in prices.items()
+    }
+
+
+def _due(state: State, round: Round, waits: Mapping[str, float]) -> list[str]:
+    """Those to check now. A third of each wait is left to chance, or all questions in flight would check."""
+    now = state.get("clock", 0)
+    ripe = sorted(
+        agent
+        for agent, wait in waits.items()
+        if now - profile_of(state, agent).checked >= wait * 2 / 3
+        or track_of(state, agent, round.task.domain).fell_from  # its work in other domains is no check here
+    )
+    if not ripe:
+        return []
+    chance = round.chance("checks", now)
+    due = [agent for agent in ripe if chance.random() * waits[agent] / 3 < 1]
+    chance.shuffle(due)
+    return sorted(due, key=lambda agent: waits[agent] > 0)[: max(2, _FIRST_CHECKS - now)]

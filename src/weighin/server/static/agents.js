@@ -107,7 +107,7 @@ function lockstep({ lockstep: { sample, pairs } }) {
   }
   const meaning =
     sample == null
-      ? "How far each pair is suspected of voting as one, from 0 to 100."
+      ? "When either was likely wrong, the % of times that both said the same."
       : `When either was out of line, the % of times that both said the same. Last ${counted(sample, "decision")}.`;
   const found = names.some((one) => names.some((other) => strength(one, other)));
   const map = found

@@ -1,4 +1,4 @@
-"""The `auto` rule: skill, lockstep and turning, learned online with or without truth."""
+"""The `auto` rule: running sums of who agreed with whom, read by one fitted network."""
 
 from weighin.methods.trust.auto.rule import Auto
 

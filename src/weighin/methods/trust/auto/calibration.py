@@ -1,63 +1,34 @@
-"""How sure to be: a logistic curve over the evidence of one round, which feedback keeps adjusting."""
+"""A correction to the network's confidence, which feedback fits to each team and format, debated or not."""
 
-from collections.abc import Sequence
 from math import exp, log
 from typing import NamedTuple
 
-from weighin.core import Round, State
-from weighin.methods.trust.auto.credit import Odds
-from weighin.methods.trust.auto.jury import guess_rate
-from weighin.methods.trust.auto.skill import Difficulty
-from weighin.methods.trust.auto.voters import Voter
+from weighin.core import State
 
-# A logistic regression, fitted on the tuning tasks of the benchmark, in log-odds for each unit of...
-_BASE = 0.15
-_LEAD = 0.78  # the log-odds of the leading answer,
-_TOTAL = -0.18  # the log of all the weight,
-_GUESSING = -1.7  # the chance that two guessers agree,
-_SILENCE = -1.05  # the share of those asked that gave no vote,
-_HARDNESS = -0.22  # and the difficulty of recent questions.
-# Newcomers' weights are low and alike, so on a team's first questions a lead says more than its size.
-_NEW_BASE, _NEW_LEAD = 0.45, 0.45
-_DOUBT = 1.0  # the odds that nobody is right
-_DRIFT = 0.0005
-
-
-def evidence_for_leader(round: Round, voters: Sequence[Voter], difficulty: Difficulty) -> float:
-    """The log-odds that the best-supported answer is right, before any feedback on this team."""
-    odds = Odds(round, voters)
-    top = max(odds.support.values())
-    lead = (
-        top * top / (_DOUBT + min([odds.against(key) for key, each in odds.support.items() if each == top]))
-    )
-    newness = 5 / (5 + difficulty.rounds)
-    return (
-        _BASE
-        + _NEW_BASE * newness
-        + (_LEAD + _NEW_LEAD * newness) * max(-8.0, min(8.0, log(lead)))
-        + _TOTAL * log(sum([voter.weight for voter in voters]))
-        + _GUESSING * guess_rate(round)
-        + _SILENCE * (1 - len(voters) / len(round.proposals))
-        + _HARDNESS * difficulty.mean
-    )
+_DRIFT = 0.001  # variance that the shift gains with each piece of feedback
 
 
 class Calibration(NamedTuple):
+    """A line through log-odds, with the variances of a Kalman filter."""
+
     shift: float = 0.0
     slope: float = 1.0
-    shift_variance: float = 0.2
-    slope_variance: float = 0.05
+    shift_variance: float = 0.1
+    slope_variance: float = 0.02
+    basis: int = 0  # pieces of feedback
+    confirmed: bool = False  # some of it said "right"; a user who only reports mistakes gives no rate
 
-    def confidence(self, evidence: float) -> float:
-        return 1 / (1 + exp(-self.shift - self.slope * evidence))
+    def confidence(self, chance: float) -> float:
+        return 1 / (1 + exp(-self.shift - self.slope * _log_odds(chance))) if self.confirmed else chance
 
-    def including(self, evidence: float, grade: float) -> "Calibration":
-        """After one Kalman step towards the grade that the team's answer got."""
-        expected = self.confidence(evidence)
-        shift, slope, shift_variance, slope_variance = self
+    def including(self, chance: float, right: bool) -> "Calibration":
+        if not self.confirmed and not right:
+            return self._replace(basis=self.basis + 1)
+        expected, evidence = self.confidence(chance), _log_odds(chance)
+        shift, slope, shift_variance, slope_variance, basis, _ = self
         information = expected * (1 - expected)
         damping = 1 / (1 + information * (shift_variance + slope_variance * evidence**2))
-        step, shrink = (grade - expected) * damping, information * damping
+        step, shrink = (right - expected) * damping, information * damping
         return Calibration(
             shift + shift_variance * step,
             max(0.1, slope + slope_variance * evidence * step),
@@ -66,11 +37,18 @@ class Calibration(NamedTuple):
                 _PRIOR.slope_variance,
                 slope_variance * (1 - slope_variance * evidence**2 * shrink) + _DRIFT / 10,
             ),
+            basis + 1,
+            True,
         )
 
 
 _PRIOR = Calibration()
 
 
-def calibration_of(state: State) -> Calibration:
-    return Calibration._make(state["calibration"]) if state else _PRIOR
+def calibration_of(state: State, kind: str) -> Calibration:
+    stored = state.get("calibration", {}).get(kind)
+    return Calibration._make(stored) if stored else _PRIOR
+
+
+def _log_odds(chance: float) -> float:
+    return log((chance + 1e-4) / (1 - chance + 1e-4))

@@ -1,79 +1,80 @@
-"""Ratings and a verifier, each believed as far as it has proved to tell right answers from wrong ones.
+"""The scores of a verifier and of raters, beside how well each has tracked support and feedback."""
 
-A judge's score is modelled as normal, and higher by some gap for a right answer, so the log-odds that a
-score adds is gap / variance. Both come from regressing scores on credit within each round.
-"""
+from collections.abc import Mapping
 
-from collections.abc import Mapping, Sequence
-from math import exp
+import numpy as np
 
-from weighin.core import Round, State
-from weighin.methods.trust.auto.voters import Voter
+from weighin.core import State
+from weighin.methods.trust.auto.panel import Panel
+from weighin.methods.trust.auto.tables import Array
 
-# Sums of score x credit, credit squared, score squared, and answers: a little faith in a gap of 0.1.
-_UNPROVEN = (0.1, 1.0, 0.5, 5.0)
-_MEMORY = 0.995
-_STRONGEST = 8.0  # log-odds for the whole scale of scores
-
-Scores = dict[str, dict[str, float]]  # by judge, then by answer key
+_JUDGES = ("verifier", "ratings")
+_EACH = 8
+INPUTS = _EACH * len(_JUDGES)
+_LEFT = 0.996  # after a round
+_UNTRIED = [[0.0] * 3] * 2
 
 
-def judges_scores(round: Round, voters: Sequence[Voter]) -> Scores:
-    """How far above the round's average each judge puts each answer. Raters count as much as their votes."""
-    verifier = round.signals.get("verifier")
-    if not verifier and not round.ratings:
-        return {}
-    by_name = {voter.name: voter for voter in voters}
-    verified = [(v.key, verifier[v.name], 1.0) for v in voters if verifier and v.name in verifier]
-    outsider = sum([voter.weight for voter in voters]) / len(voters)
-    rated = [
-        (by_name[r.agent].key, r.score, by_name[r.rater].weight if r.rater in by_name else outsider)
-        for r in round.ratings
-        if r.agent in by_name and r.rater != r.agent and r.layer == len(round.earlier)
-    ]
-    scores = {"verifier": _centred(_by_answer(verified)), "ratings": _centred(_by_answer(rated))}
-    return {judge: each for judge, each in scores.items() if len(each) > 1}
+class Judges:
+    """One panel's scores. `inputs` is None if there are none."""
 
+    def __init__(self, state: State, panel: Panel) -> None:
+        self._panel = panel
+        self._scores: dict[str, Array] = {}  # above the panel's mean
+        self.inputs: Array | None = None
+        self.rated: Array | None = None  # by agent and rater, above the rater's mean
+        round, count = panel.round, len(panel.agents)
+        found = {"verifier": round.signals.get("verifier"), "ratings": round.ratings and self._ratings()}
+        for place, judge in enumerate(_JUDGES):
+            scores = found[judge] or {}
+            if not (given := [scores[agent] for agent in panel.agents if agent in scores]):
+                continue
+            mean = sum(given) / len(given)
+            above = self._scores[judge] = np.array([scores.get(agent, mean) for agent in panel.agents]) - mean
+            inputs = [1.0, mean - 0.5, above]
+            for joint, spread, target in state.get("judges", {}).get(judge, _UNTRIED):
+                fit = joint / np.sqrt(
+                    (spread + 0.2) * (target + 2)
+                )  # a correlation, shrunk while it is young
+                inputs += [fit, above * (joint / (spread + 0.2))]
+            self.inputs = np.zeros((count, INPUTS)) if self.inputs is None else self.inputs
+            for column, each in enumerate([*inputs, np.log1p(target)], place * _EACH):
+                self.inputs[:, column] = each
 
-def _by_answer(opinions: Sequence[tuple[str, float, float]]) -> dict[str, float]:
-    totals: dict[str, tuple[float, float]] = {}
-    for key, score, weight in opinions:
-        total, weights = totals.get(key, (0.0, 0.0))
-        totals[key] = total + score * weight, weights + weight
-    return {key: total / weights for key, (total, weights) in totals.items()}
+    def above_the_rest(self) -> list[float]:
+        """How far each agent's answer was scored over the others, by all judges together."""
+        nothing = [0.0] * len(self._panel.agents)
+        return np.sum(list(self._scores.values()), 0).tolist() if self._scores else nothing
 
+    def learn(self, state: State, grades: Mapping[str, float]) -> State:
+        """The sums that change: of score times target, of score squared, and of target squared."""
+        if not self._scores:
+            return {}
+        keys, learned = self._panel.keys, dict(state.get("judges", {}))
+        targets = [self._panel.final.backed]
+        if grades.keys() >= set(keys):
+            targets.append(np.array([grades[key] for key in keys]))
+        for judge, above in self._scores.items():
+            sums = learned[judge] = list(learned.get(judge, _UNTRIED))
+            for place, target in enumerate(each - each.mean() for each in targets):
+                if target @ target > 1e-9:
+                    seen = np.array([above @ target, above @ above, target @ target])
+                    sums[place] = (np.array(sums[place]) * _LEFT + seen).tolist()
+        return {"judges": learned}
 
-def _centred(values: Mapping[str, float]) -> dict[str, float]:
-    total = sum(values.values())
-    return {key: value - total / len(values) for key, value in values.items()}
-
-
-def heed_judges(state: State, scores: Scores, voters: Sequence[Voter]) -> None:
-    """Scale each voter's weight by what the judges make of its answer."""
-    for judge, by_key in scores.items():
-        joint, credit, score, answers = _sums(state, judge)
-        gap = max(0.0, joint / credit)
-        slope = min(_STRONGEST, gap * answers / max(score - gap * joint, 0.1 * score))
-        for voter in voters:
-            voter.weight *= exp(slope * by_key.get(voter.key, 0.0) / 2)  # odds go as the weight squared
-
-
-def learn_judges(state: State, scores: Scores, voters: Sequence[Voter]) -> State:
-    """The judges' sums after this round. The voters' credit must not yet reflect the judges' own word."""
-    learned = dict(state.get("judges", {}))
-    for judge, by_key in scores.items():
-        credit = _centred(_by_answer([(v.key, v.credit, 1.0) for v in voters if v.key in by_key]))
-        seen = (
-            sum([by_key[key] * credit[key] for key in credit]),
-            sum([each**2 for each in credit.values()]),
-            sum([each**2 for each in by_key.values()]),
-            len(by_key) - 1,
-        )
-        before = learned.get(judge, (0.0,) * len(seen))
-        learned[judge] = [old * _MEMORY + new for old, new in zip(before, seen, strict=True)]
-    return learned
-
-
-def _sums(state: State, judge: str) -> list[float]:
-    seen = state.get("judges", {}).get(judge, (0.0,) * len(_UNPROVEN))
-    return [prior + each for prior, each in zip(_UNPROVEN, seen, strict=True)]
+    def _ratings(self) -> dict[str, float]:
+        round = self._panel.round
+        seats = {agent: seat for seat, agent in enumerate(self._panel.agents)}
+        by_rater: dict[str, dict[str, float]] = {}
+        for rating in round.ratings:
+            if rating.agent in seats and rating.rater != rating.agent and rating.layer == len(round.earlier):
+                by_rater.setdefault(rating.rater, {})[rating.agent] = rating.score
+        self.rated = np.zeros((len(seats), len(seats)))
+        received: dict[str, list[float]] = {}
+        for rater, scores in by_rater.items():
+            mean = sum(scores.values()) / len(scores)
+            for agent, score in scores.items():
+                received.setdefault(agent, []).append(score)
+                if rater in seats:
+                    self.rated[seats[agent], seats[rater]] = score - mean
+        return {agent: sum(scores) / len(scores) for agent, scores in received.items()}

@@ -1,51 +1,53 @@
 """The rule's beliefs, in words."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
-from weighin.methods.trust.auto.skill import Difficulty, has_dropped
-from weighin.methods.trust.auto.voters import Profile, Voter, trust_in
+from weighin.core.task import DEFAULT_DOMAIN
+from weighin.methods.trust.auto.records import Profile, Track, share_of
 
+LOCKED = 0.7  # the share of their mistakes that two agents make together, from which it is worth saying
+BY_PARTS = "the answer is voted on part by part, by reputation"
 _NAMED = 4  # partners; a longer list ends in a count
 
 
-def reasons_for(voter: Voter, judged: float, difficulty: Difficulty) -> tuple[str, ...]:
-    """Why a voter has its weight. `judged` is the factor that ratings and a verifier put on it."""
-    skill, _, turned, _, rounds, _, _, _, _ = voter.record
-    percent = int(100 * difficulty.accuracy(skill + voter.edge) + 0.5)
+def reasons_for(
+    profile: Profile, track: Track, chance: float, partners: Sequence[str], scored: float, now: int
+) -> tuple[str, ...]:
+    """Why a voter has its weight. `scored` is how far a verifier and raters put it over the others."""
+    record = f"estimated {round(100 * share_of(profile, track))}% right, from {profile.rounds} judged so far"
     reasons: tuple[str, ...] = (
-        f"estimated {percent}% right, from {rounds} judged so far" if rounds else "no record yet",
+        f"its answer has a {min(round(100 * chance), 99)}% chance",
+        record if profile.rounds else "no record yet",
     )
-    if voter.echoes and voter.weight < 0.85 * judged * voter.trust:
-        least = voter.echo / 2
-        reasons += (_sharing(*[partner.name for partner, echo in voter.echoes if echo >= least]),)
-    if turned > 0.5:
-        reasons += (f"recent answers look wrong; weight cut by {int(100 - 100 * trust_in(1, turned))}%",)
-    if not 0.9 < judged < 1.1:
-        reasons += (f"its answer was scored {'above' if judged > 1 else 'below'} the others",)
+    if partners:
+        reasons += (_lockstep(partners),)
+    if track.fell_from:
+        reasons += (_fall(profile, track, now),)
+    if abs(scored) > 0.1:
+        reasons += (f"its answer was scored {'above' if scored > 0 else 'below'} the others",)
     return reasons
 
 
-@lru_cache(maxsize=256)
-def _sharing(*partners: str) -> str:
-    return f"moves in lockstep with {_listed(partners)}, so they share a vote"
-
-
-def warnings_for(record: Profile, lockstep: Mapping[str, float]) -> tuple[str, ...]:
-    warnings = []
-    if bloc := [other for other, level in lockstep.items() if level > 0.6]:
-        warnings.append(f"moves in lockstep with {_listed(bloc)}")
-    if has_dropped(record):
-        warnings.append("quality has dropped")
-    elif record.turned > 0.9:
-        warnings.append("recent answers look wrong")
-    if record.answering < 0.5:
+def warnings_for(
+    profile: Profile, track: Track, domain: str, partners: Sequence[str], now: int
+) -> tuple[str, ...]:
+    warnings = [_lockstep(partners)] if partners else []
+    if track.fell_from:
+        warnings.append(
+            _fall(profile, track, now) + (f", in {domain}" if domain not in ("", DEFAULT_DOMAIN) else "")
+        )
+    if profile.answering < 0.5:
         warnings.append("most recent calls gave no vote")
     return tuple(warnings)
 
 
-def _listed(names: Sequence[str]) -> str:
-    *most, last = sorted(names)
-    if len(most) >= _NAMED + 1:
-        most, last = most[:_NAMED], f"{len(names) - _NAMED} more"
-    return f"{', '.join(most)} and {last}" if most else last
+def _fall(profile: Profile, track: Track, now: int) -> str:
+    after, ago = share_of(profile, track), now - track.fell_at + 1
+    return f"quality has dropped from {track.fell_from:.0%} to {after:.0%} right, since {ago:,} questions ago"
+
+
+def _lockstep(partners: Sequence[str]) -> str:
+    *most, last = sorted(partners)
+    if len(most) > _NAMED:
+        most, last = most[:_NAMED], f"{len(partners) - _NAMED} more"
+    return f"moves in lockstep with {', '.join(most)}{' and ' if most else ''}{last}"
