@@ -10,7 +10,8 @@ import numpy as np
 
 from weighin.core import State
 from weighin.methods.trust.auto.panel import Panel
-from weighin.methods.trust.auto.tables import Array, identity, unpack, updated, with_latest
+from weighin.methods.trust.auto.records import with_latest
+from weighin.methods.trust.auto.tables import Array, identity, unpack, updated
 
 # The other voters' labels; Dawid and Skene's running guess at the truth; the truth; and the weights of a
 # logistic regression on the truth, with their precisions.

@@ -13,10 +13,8 @@ from weighin.methods.trust.auto.sums import OWN_INPUTS, PAIR_INPUTS, Sums, learn
 from weighin.methods.trust.auto.tables import Array, identity
 
 _NOW = 14
-IN_PARTS = (
-    "labels",
-    "json",
-)  # formats that are voted on part by part, and where a close answer is still wrong
+# Formats that are voted on part by part, and where a close answer is still wrong.
+IN_PARTS = ("labels", "json")
 
 
 class Evidence:

@@ -20,7 +20,7 @@ from weighin.methods.trust.auto.wording import BY_PARTS, LOCKED, reasons_for
 
 MOST_AGENTS = MAX_AGENTS * 5 // 4
 _RIGHT = 0.999  # a part-right answer is not a right one
-_LIKELY = 0.5
+_LIKELY = 0.5  # the chance from which a member's whole answer may stand against a vote by parts
 _UNSEEN = 0.2  # the part of a panel's "none of them" that goes to an answer which only others gave
 
 

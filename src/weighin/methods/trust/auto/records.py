@@ -70,8 +70,8 @@ def share_of(profile: Profile, track: Track) -> float:
 
 def learn_records(state: State, round: Round, domain: str, credits: Mapping[str, float]) -> State:
     """The tables that change. An agent without credit was asked, but nothing was learned of its skill."""
-    now, domains = state.get("clock", 0) + 1, dict(state.get("domains", {}))
-    profiles, tracks = dict(state.get("profiles", {})), dict(domains.pop(domain, ()))
+    now, domains = state.get("clock", 0) + 1, state.get("domains", {})
+    profiles, tracks = dict(state.get("profiles", {})), dict(domains.get(domain, ()))
     for proposal in round.layers[0]:
         agent = proposal.agent
         _, checked, asked, answering, *overall = old = profile_of(state, agent)
@@ -80,10 +80,17 @@ def learn_records(state: State, round: Round, domain: str, credits: Mapping[str,
         if not proposal.wave and agent in credits:
             overall, tracks[agent] = _judged(old, track_of(state, agent, domain), credits[agent], now)
         profiles[agent] = [now, checked if proposal.wave else now, asked + 1, answering, *overall]
-    domains[domain] = tracks
-    if len(domains) > MOST_DOMAINS:
-        del domains[next(iter(domains))]
-    return {"clock": now, "profiles": profiles, "domains": domains}
+    return {"clock": now, "profiles": profiles, "domains": with_latest(domains, domain, tracks, MOST_DOMAINS)}
+
+
+def with_latest(entries: Mapping[str, Any], name: str, entry: Any, most: int) -> dict[str, Any]:
+    """The entries in order of last use, without the oldest if there are too many."""
+    kept = dict(entries)
+    kept.pop(name, None)
+    kept[name] = entry
+    if len(kept) > most:
+        del kept[next(iter(kept))]
+    return kept
 
 
 def _judged(profile: Profile, track: Track, earned: float, now: int) -> tuple[list[Any], list[Any]]:

@@ -11,7 +11,8 @@ import numpy as np
 
 from weighin.core import State, Task
 from weighin.methods.trust.auto.panel import LARGEST_PANEL, SPLITS, Panel, Votes
-from weighin.methods.trust.auto.tables import Array, pack, unpack, updated, with_latest
+from weighin.methods.trust.auto.records import with_latest
+from weighin.methods.trust.auto.tables import Array, pack, unpack, updated
 
 _OWN_GRADED = ("right", "wrong", "right unbacked", "wrong backed", "others right", "others wrong")
 _PAIR_GRADED = ("both right", "same mistake", "it is right", "other is right")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from math import prod
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,16 +29,6 @@ def pack(rows: Array) -> list[str]:
 
 def updated(table: Table, agents: Iterable[str], rows: Array) -> Table:
     return {**table, **dict(zip(agents, pack(rows), strict=True))}
-
-
-def with_latest(entries: Mapping[str, Any], name: str, entry: Any, most: int) -> dict[str, Any]:
-    """The entries in order of last use, without the oldest if there are too many."""
-    kept = dict(entries)
-    kept.pop(name, None)
-    kept[name] = entry
-    if len(kept) > most:
-        del kept[next(iter(kept))]
-    return kept
 
 
 @cache
