@@ -3,7 +3,7 @@
 import codecs
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -43,11 +43,17 @@ class Config(Settings):
     retain_days: float | None = setting(
         None, "Erase the text of older decisions.", float, "a number of days above 0", low=1e-9
     )
+    system: str | None = setting(None, "A guideline for every agent.", str, "text")
+    examples: Sequence[Mapping[str, Any]] = ()  # rows with a truth, which are shown before each question
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not 1 <= len(self.agents) <= MAX_AGENTS:
             raise InputError(f"a team has 1 to {MAX_AGENTS} agents, not {len(self.agents)}")
+        if not isinstance(self.examples, list | tuple) or not all(
+            isinstance(e, Mapping) for e in self.examples
+        ):
+            raise InputError("examples must be a list of rows, each with a prompt and its truth")
 
     def _allows(self, name: str, spec: Spec, value: Any) -> bool:
         if name == "name":

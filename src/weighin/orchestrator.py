@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from weighin.config import Config
 from weighin.core import Agent, InputError, Task
-from weighin.core.errors import unknown
+from weighin.core.errors import Conflict, unknown
 from weighin.core.events import Listener
 from weighin.core.limits import MAX_NAME_CHARACTERS, is_name
 from weighin.core.record import Feedback, Record
+from weighin.engine.briefing import briefed
 from weighin.engine.budget import Budget, QuestionBudget
 from weighin.engine.caller import Caller, Receipts, take_bids
 from weighin.engine.grading import feedback_from_thumbs, feedback_from_truth
 from weighin.engine.loop import Log, decide
-from weighin.engine.memory import MemoryLog
+from weighin.engine.memory import Memory, MemoryLog
 from weighin.engine.question import Question
 from weighin.methods import Method, find_method, method_names
 from weighin.options import Options
@@ -68,11 +69,12 @@ class Orchestrator:
         """Decide, learn and store. A batch, which passes `receipts`, sees to `recall` itself."""
         options = options or self.config.options
         method = self._methods[options.tuned_method.name] = options.tuned_method
+        question = with_briefing(question, self.config)
         caller = self.caller(question.task, options, live=question.answers is None)
         caller.receipts, caller.listener = receipts, listener
         log: Log
         if self.config.store is None:
-            log = self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())
+            log = self._memory_log(method)
         else:
             log = self.log
             if caller.members:
@@ -82,6 +84,14 @@ class Orchestrator:
                 await self.log.recall(method)  # a bad store shows before any download
         with unconfined(self.config.unconfined_code):
             return await decide(question, options, caller, log, turn)
+
+    def memory(self, method: Method) -> Memory:
+        """What the method has learned by now. Blocks."""
+        return (
+            self.log.reputation(method).totals(0)
+            if self.config.store
+            else self._memory_log(method).memory(method)
+        )
 
     def caller(self, task: Task, options: Options, *, live: bool = True) -> Caller:
         """The caller for one question, without the agents that decline it."""
@@ -124,8 +134,12 @@ class Orchestrator:
         correct: bool | None = None,
         retract: bool = False,
         given_by: Literal["person", "row"] = "person",
+        if_unchanged: bool = False,
     ) -> Record:
-        """Tell a stored decision its `truth`, or only whether it was `correct`; or `retract` that."""
+        """Tell a stored decision its `truth`, or only whether it was `correct`; or `retract` that.
+
+        With `if_unchanged`, raises `Conflict` if other feedback has come since the record was read.
+        """
         if (truth not in (None, "")) + (correct is not None) + bool(retract) != 1:
             raise InputError(
                 "give either the truth or whether the answer was correct, and not both; or only retract"
@@ -145,7 +159,11 @@ class Orchestrator:
                 work = partial(feedback_from_thumbs, record, correct)
             with unconfined(self.config.unconfined_code):
                 feedback = replace(await in_thread(work), given_by=given_by)
-        await self.log.commits.write(lambda tx: self.log.writer.add_feedback(tx, record, feedback))
+        add = partial(
+            self.log.writer.add_feedback, record=record, feedback=feedback, if_unchanged=if_unchanged
+        )
+        if not await self.log.commits.write(add):
+            raise Conflict(f"someone else has just labelled decision {record.id!r}; look at it again")
         return replace(record, feedback=feedback)
 
     def rename(self, old: str, new: str) -> None:
@@ -200,6 +218,9 @@ class Orchestrator:
             self._database.close()
         self._database, self._seated = None, False
 
+    def _memory_log(self, method: Method) -> MemoryLog:
+        return self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())
+
     def _seat(self) -> None:
         log, models = self.log, self.models
         with self._opening[os.getpid()]:  # nobody may decide on the trust of the former model
@@ -229,6 +250,13 @@ class Orchestrator:
                 )
                 self._opened[process] = log, budget
             return self._opened[process]
+
+
+def with_briefing(question: Question, config: Config) -> Question:
+    """Answers that are given were not asked under the team's guideline."""
+    if question.answers is not None or not (config.system or config.examples):
+        return question
+    return replace(question, task=briefed(question.task, config.system, config.examples))
 
 
 def _enlist_team(config: Config) -> tuple[dict[str, Member], Member | None]:

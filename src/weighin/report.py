@@ -109,6 +109,9 @@ def _report(
         seconds=totals.seconds / asked if asked else None,
         cost=totals.cost,
         on_team=on_team,
-        warnings=tuple(dict.fromkeys(warning for each in standings.values() for warning in each.warnings)),
+        warnings=(
+            *dict.fromkeys(w for each in standings.values() for w in each.warnings),
+            *totals.position_warnings,
+        ),
         lockstep=lockstep,
     )

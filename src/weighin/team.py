@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
+from dataclasses import asdict
 from datetime import date
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Self, TypeAlias, TypedDict, Unpack
+from typing import Any, Self, TypeAlias, TypedDict, Unpack, overload
 
 from weighin._loop import wait_for
 from weighin.attribution import Explanation, explain
@@ -43,7 +44,10 @@ class QuestionArguments(OptionArguments, total=False):
 
     id: str | None
     format: str | None
-    choices: Sequence[str] | None
+    choices: Sequence[str] | Mapping[str, str] | None
+    scale: Sequence[float] | None
+    candidates: Sequence[str] | None
+    vote_on: Sequence[str] | None
     schema: Mapping[str, Any] | None
     domain: str | None
     truth: Any
@@ -73,6 +77,8 @@ class Team:
         verifier: Agent | str | None = None,
         unconfined_code: bool = False,
         retain_days: float | None = None,
+        system: str | None = None,
+        examples: Iterable[Row] = (),
         **options: Unpack[OptionArguments],
     ) -> None:
         if isinstance(agents, str | Agent) or callable(agents):
@@ -92,6 +98,8 @@ class Team:
             verifier,
             unconfined_code,
             retain_days,
+            system,
+            tuple(examples),
         )
         self._team = Orchestrator(config)
 
@@ -193,11 +201,41 @@ class Team:
         """Each agent's reputation, cost and availability, the most trusted first."""
         return report_agents(self._team, reporting_method(self._team, method), domain)
 
-    def export(self, *, batch: str | None = None) -> list[dict[str, Any]]:
-        """Each stored row once, in input order: its decision, `final` and `source`, and your columns."""
-        from weighin.batch.export import export
+    @overload
+    def audit(
+        self, *, sample: int, batch: str | None = None, restart: bool = False, seed: int | None = None
+    ) -> list[dict[str, Any]]: ...
 
-        return [row.to_dict() for row in export(self._team, batch)]
+    @overload
+    def audit(self, *, max_error: float, batch: str | None = None) -> dict[str, Any]: ...
+
+    def audit(
+        self,
+        *,
+        sample: int | None = None,
+        max_error: float | None = None,
+        batch: str | None = None,
+        restart: bool = False,
+        seed: int | None = None,
+    ) -> list[dict[str, Any]] | dict[str, Any]:
+        """Draw a `sample` of stored rows to label; then find the threshold that keeps within `max_error`."""
+        from weighin.audit.findings import examine
+        from weighin.audit.sample import draw
+
+        if sample is not None and max_error is None:
+            return draw(self._team, sample, batch, restart=restart, seed=seed)
+        if sample is not None or max_error is None or restart:
+            raise InputError("give sample to draw rows, or max_error once they are labelled")
+        return asdict(examine(self._team, max_error, batch))
+
+    def export(self, *, batch: str | None = None, max_error: float | None = None) -> list[dict[str, Any]]:
+        """Each stored row once, in input order: its decision, `final` and `source`, and your columns.
+
+        With `max_error`, the team's answers are taken only as far as the audit proves that error.
+        """
+        from weighin.audit.export import Export
+
+        return [row.to_dict() for row in Export(self._team, batch, max_error)]
 
     def forget(
         self, id: str | None = None, *, user: str | None = None, before: date | str | None = None
@@ -228,6 +266,10 @@ class Team:
     async def _answer(self, row: dict[str, Any], arguments: Row, *, answered: bool) -> Decision:
         _check_names(arguments, QuestionArguments)
         options = {key: value for key, value in arguments.items() if key in Options.specs()}
+        if arguments.get("scale") is not None or arguments.get("candidates") is not None:
+            row = {
+                "format": "pair" if arguments.get("scale") is None else "score"
+            } | row  # so a bad one is refused
         question = question_from_row(row | _given(arguments), answered=answered)
         return (await self._team.answer(question, self._team.config.options.but(**options))).decision
 

@@ -102,8 +102,8 @@ def test_only_edited_and_new_rows_are_asked_again(tmp_path, provider):
         tmp_path / "rows.jsonl", [{"prompt": "Say 0"}, rows[0] | {"truth": "1"}, rows[1], {"prompt": "Say 3"}]
     )
     after = weighin(*RUN, cwd=tmp_path)
-    assert after.rows[1:3] == before[:2]
-    assert "Accuracy 100.0% (1 of 1" in after.err
+    assert after.rows[1:3] == [before[0] | {"final": "1", "source": "person"}, before[1]]
+    assert "Right on 1 of the 1 with a truth" in after.err and "Accuracy" not in after.err
     assert {n: count for (model, n), count in calls(provider).items() if model == "a"} == {
         0: 1,
         1: 1,

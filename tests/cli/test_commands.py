@@ -71,7 +71,7 @@ def test_model_text_cannot_drive_the_terminal_or_a_spreadsheet(tmp_path):
     with (tmp_path / "out.csv").open(newline="") as file:
         table = list(csv.reader(file))
     assert not [cell for row in table for cell in row if cell.startswith(("=", "@", "+"))]
-    assert table[2][-1] == '{"extra": -5}'
+    assert table[2][table[0].index("other_columns")] == '{"extra": -5}'
 
 
 def test_a_csv_is_labelled_and_corrected_from_its_own_results(tmp_path):

@@ -35,6 +35,22 @@ INTERNAL = {
     "python Proposal.late",
     "python Proposal.wave",
     "python Round.label_set",
+    "python Round.levels",
+    "python Proposal(16: swapped=)",
+    "python Proposal(17: lean=)",
+    "python Proposal.lean",
+    "python Proposal.steadiness",
+    "python Proposal.swapped",
+    "python Task(11: fields=)",
+    "python Task(12: descriptions=)",
+    "python Task(13: briefing=)",
+    "python Task.briefing",
+    "python Task.descriptions",
+    "python Task.fields",
+    "python Truth(3: level=)",
+    "python Truth.level",
+    "python Weighing(7: level=)",
+    "python Weighing.level",
 }
 
 

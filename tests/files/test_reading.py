@@ -172,8 +172,8 @@ def test_a_long_table_without_labels_is_not_taken_for_a_wide_one(read):
 def test_a_wide_table(read):
     table = "id,question,gpt,llama,notes,truth\n1,q,yes,,checked,no\n"
     [row] = read(table, answered=True, agents=("GPT", "llama"))
-    assert row == {"id": "1", "prompt": "q", "truth": "no", "answers": {"gpt": "yes"}}
-    assert read(table, answered=True)[0]["answers"] == {"gpt": "yes", "notes": "checked"}
+    assert row == {"id": "1", "prompt": "q", "truth": "no", "answers": [{"agent": "gpt", "text": "yes"}]}
+    assert read(table, answered=True) == [row]
 
 
 def test_a_long_table_gathers_each_tasks_rows_wherever_they_are(read):

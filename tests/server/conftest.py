@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support.browser import chromium, chromium_program
 from tests.support.provider import FakeProvider
 from tests.support.server import server_thread
 from weighin import Agent
@@ -29,3 +30,23 @@ def serve():
             return server
 
         yield start
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if chromium_program() is None:
+        pytest.skip("needs Chromium on the PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """Fails its test on a script error, a breach of the content policy, or a request to another site."""
+    with browser.new_context() as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or faults.append(sent.url))
+        yield page
+        assert not faults

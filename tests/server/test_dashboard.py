@@ -5,7 +5,6 @@ import threading
 
 import pytest
 
-from tests.support.browser import chromium, chromium_program
 from tests.support.provider import HANG
 from tests.support.rules import COUNTING
 from tests.support.server import server_thread, wait_until
@@ -16,26 +15,6 @@ expect = playwright.expect
 expect.set_options(timeout=30_000)
 
 MARKUP = '<img src=x onerror="document.title=1"><b id="injected">bold</b>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if chromium_program() is None:
-        pytest.skip("needs Chromium on the PATH")
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    """Fails its test on a script error, a breach of the content policy, or a request to another site."""
-    with browser.new_context() as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or faults.append(sent.url))
-        yield page
-        assert not faults
 
 
 def decide(server, **row):
@@ -113,13 +92,10 @@ def test_a_decision_is_found_read_explained_and_reviewed(serve, page):
     expect(section(page, "Who contributed").locator("tbody tr")).to_have_count(3)
 
     open_tab(page, "Review")
-    least_certain = page.get_by_role("article").first
-    least_certain.get_by_role("button", name="B. Oslo").click()
-    expect(least_certain.get_by_role("status")).to_contain_text("The truth: B. Oslo")
-    expect(page.get_by_text("21 decisions without feedback")).to_be_visible()
+    page.get_by_role("article").get_by_role("button", name="B. Oslo").click()
+    expect(page.get_by_role("status")).to_contain_text("Saved for a/b?c: B. Oslo")
+    expect(page.get_by_text("21 rows without a label")).to_be_visible()
     assert server.http.get("/v1/decisions/a%2Fb%3Fc").json()["feedback"] == {"truth": "B", "correct": False}
-    page.get_by_role("button", name="Next").click()
-    expect(least_certain).to_contain_text("Filler 9")
 
 
 def test_answers_show_as_they_arrive(page):

@@ -140,7 +140,8 @@ def test_nothing_is_lost_learned_twice_or_overspent(tmp_path, store, seed):
         (row["ref"], row["id"], "person") for row in last.rows
     ]
     for row in (row for command in started for row in command.rows):
-        assert row == last.rows[int(row["id"])] or all(vote["error"] for vote in row["agents"])
+        corrected = row | {"final": row["id"], "source": "person"}
+        assert corrected == last.rows[int(row["id"])] or all(vote["error"] for vote in row["agents"])
 
     assert not models.paid_twice
     assert len(models.asked_again) <= CONCURRENCY * sum(each.process.exitcode == KILLED for each in started)
@@ -165,7 +166,8 @@ def assert_learned_once(store):
         assert memory.state == reputation.rebuild()
         assert [sum(each.asked.values()) for each in memory.activity.values()] == [len(tries)] * 3
         # What each process believed when it wrote a decision is what the log teaches up to there.
+        records = [row.record for row in log.reader.rows(log.reader.listing(None))]
         replay = Ledger(method, None, reputation.ledger)
-        for record in sorted((record for record, _ in log.reader.rows(None)), key=lambda each: each.position):
+        for record in sorted(records, key=lambda each: each.position):
             replay.catch_up(database.read, record.position + (int(record.id) % 2 == 0))
             assert record.reputations == reputations_after(method, replay.state, record)

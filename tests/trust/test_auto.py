@@ -13,7 +13,7 @@ import pytest
 from tests.support.rounds import make_round, truth_of
 from weighin.bench.stats import calibration_error
 from weighin.core import Task, Truth, tally, vote
-from weighin.methods.trust.auto import Auto, hearing, records, sums
+from weighin.methods.trust.auto import Auto, records, sums
 from weighin.methods.trust.auto.rule import SWITCHES
 
 RIGHT = "right"
@@ -473,7 +473,7 @@ def test_the_state_stays_small_while_agents_come_and_go(monkeypatch):
     world.play(HONEST | BLOC, 300)
     assert len(json.dumps(world.state)) < 40_000
 
-    monkeypatch.setattr(hearing, "MOST_AGENTS", 20)
+    monkeypatch.setattr(records, "MOST_AGENTS", 20)
     monkeypatch.setattr(sums, "MOST_TOPICS", 5)
     monkeypatch.setattr(records, "MOST_DOMAINS", 5)
     for number in range(300):

@@ -1,13 +1,14 @@
 """What a batch would cost, without calling anything."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Any
 
 from weighin.batch.jobs import Job
-from weighin.core import Message, Proposal, Reply, Request, Round, Task, Usage
+from weighin.core import CallError, InputError, Message, Proposal, Reply, Request, Round, Task, Usage
 from weighin.engine.caller import Caller
 from weighin.engine.loop import decide
 from weighin.engine.memory import Memory, MemoryLog
@@ -26,11 +27,14 @@ class Estimate:
     agreeing: Usage  # if the agents always agree
     disagreeing: Usage  # if they never do
     unpriced: tuple[str, ...]
+    messages: tuple[Message, ...]  # that the first agent would be sent for the first row
+    warnings: tuple[str, ...]  # of what would stop a real run
 
 
 async def estimate(team: Orchestrator, jobs: Iterable[Job]) -> Estimate:
     """Run a sample of the unfinished rows through the engine, with stand-in replies and a log in memory."""
-    sample, rows, finished = _sample_unfinished(team, jobs)
+    first = next(jobs := iter(jobs), None)
+    sample, rows, finished = _sample_unfinished(team, chain([first] if first else [], jobs))
     memory = team.log.reputation(team.config.options.tuned_method).totals()
     agreeing, disagreeing = [
         _scaled(await _try_out(team, sample, memory, each), rows / max(len(sample), 1))
@@ -39,17 +43,42 @@ async def estimate(team: Orchestrator, jobs: Iterable[Job]) -> Estimate:
     unpriced = [
         name for name, member in team.members.items() if member.price is None and member.agent.bid is None
     ]
-    return Estimate(rows, finished, agreeing, disagreeing, tuple(unpriced))
+    messages: tuple[Message, ...] = ()
+    if first and isinstance(first.question, Question):
+        messages = (
+            next(iter(team.members.values())).as_sent(Request(Caller().opening(first.question.task))).messages
+        )
+    return Estimate(rows, finished, agreeing, disagreeing, tuple(unpriced), messages, await _warnings(team))
+
+
+async def _warnings(team: Orchestrator) -> tuple[str, ...]:
+    """A missing key, or a budget that lacks a price. Nothing is downloaded to find out."""
+    config, found = team.config, []
+    has_budget = config.budget is not None or config.options.budget_per_question is not None
+    for member in (*team.members.values(), *filter(None, [team.verifier])):
+        try:
+            if not member.is_embedded:
+                with suppress(CallError):
+                    await member.prepare()
+            if has_budget and member.agent.bid is None:
+                member.bounded(Request(()))
+        except InputError as error:
+            found.append(str(error))
+    return tuple(dict.fromkeys(found))
 
 
 def _sample_unfinished(team: Orchestrator, jobs: Iterable[Job]) -> tuple[list[Task], int, int]:
     sample: list[Task] = []
     rows = finished = 0
     chance, questions = Random(0), (job.question for job in jobs if isinstance(job.question, Question))
-    while chunk := {each.place.fingerprint: each.task for each in islice(questions, _CHUNK) if each.place}:
-        done = team.log.reader.finished(chunk)
-        finished += len(done)
-        for task in (task for fingerprint, task in chunk.items() if fingerprint not in done):
+    while chunk := [
+        ({q.place.fingerprint, q.place.former or ""}, q.task) for q in islice(questions, _CHUNK) if q.place
+    ]:
+        done = team.log.reader.finished({name for names, _ in chunk for name in names})
+        for names, task in chunk:
+            if names & done:
+                finished += 1
+                continue
             rows += 1
             if (place := len(sample) if rows <= _SAMPLE else chance.randrange(rows)) < _SAMPLE:
                 sample[place : place + 1] = [task]

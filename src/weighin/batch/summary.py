@@ -2,10 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from math import fsum
 
 from weighin.core import Decision, Usage
 from weighin.core.record import Record
 from weighin.engine.grading import team_grade
+from weighin.engine.memory import Memory
+from weighin.methods import Method
 
 
 @dataclass
@@ -17,7 +20,10 @@ class Summary:
     right: int = 0
     agents_graded: Counter[str] = field(default_factory=Counter)
     agents_right: Counter[str] = field(default_factory=Counter)
-    reputation: dict[str, float] = field(default_factory=dict)  # after each agent's latest row
+    domains: dict[str, Counter[str]] = field(default_factory=dict)  # of each agent's rows
+    reputation: dict[str, float] = field(default_factory=dict)  # after each agent's latest row, or by now
+    warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    corrected: int = 0  # rows whose answer a person gave or confirmed later
     bases: Counter[int] = field(default_factory=Counter)  # the rows that have a confidence, by its basis
 
     @property
@@ -31,6 +37,9 @@ class Summary:
         if not resumed:
             self.usage += decision.usage
         self.reputation.update((vote.name, vote.reputation) for vote in decision.agents)
+        for vote in decision.agents:
+            self.domains.setdefault(vote.name, Counter())[decision.domain] += 1
+        self.corrected += feedback is not None and feedback.given_by == "person"
         if record.answer.sources:
             self.bases[decision.basis] += 1
         if feedback is None or feedback.truth is None:
@@ -42,3 +51,12 @@ class Summary:
             self.agents_right[proposal.agent] += (
                 proposal.key is not None and feedback.grades.get(proposal.key) == 1
             )
+
+    def bring_up_to_date(self, method: Method, memory: Memory) -> None:
+        """Rows from an earlier run carry the reputations of their day."""
+        for agent, domains in self.domains.items():
+            if agent in memory.activity:
+                standings = {domain: method.standing(memory.state, agent, domain) for domain in domains}
+                total = fsum(standings[domain].reputation * rows for domain, rows in domains.items())
+                self.reputation[agent] = total / domains.total()
+                self.warnings[agent] = memory.activity[agent].position_warnings

@@ -53,7 +53,7 @@ class Recorder:
         self._merge_tasks(examples)
         for row in resume_rows(self.folder / "responses.jsonl", "task", "text", check=check_response):
             member = self.team.members.get(row["model"])
-            if member and not row.get("error"):
+            if member and not row.get("error") and not row.get("swapped"):
                 if row.get("source") != _source(member):
                     was = f"agent {member.name!r} was recorded as model {row.get('source')!r}"
                     raise InputError(f"{was}; rename the agent, or name another --out")
@@ -103,10 +103,9 @@ class Recorder:
         row = {"task": task.id, "model": member.name, "source": _source(member), "group": member.group}
         price = member.price and {"input": member.price.input, "output": member.price.output}
         usage = asdict(caller.usage_by_agent.get(member.name, Usage()))
-        append_rows(
-            self.folder / "responses.jsonl",
-            [row | {"text": proposal.text, "error": proposal.error, "usage": usage, "price": price}],
-        )
+        reverse = [] if proposal.swapped is None else [row | {"text": proposal.swapped, "swapped": True}]
+        own = row | {"text": proposal.text, "error": proposal.error, "usage": usage, "price": price}
+        append_rows(self.folder / "responses.jsonl", [*reverse, own])  # the usage is of both orders
 
     async def _rate(self, caller: Caller, task: Task) -> None:
         answered = [name for name in self.team.members if (task.id, name) in self._replies]

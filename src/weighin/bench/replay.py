@@ -11,6 +11,7 @@ from weighin.bench.streams import Case, Stream, closeness_among
 from weighin.core import Proposal, Round, Seat, State, Task, Usage, seeded
 from weighin.core.record import Feedback, Place, Record, TeamAnswer
 from weighin.engine.caller import Caller
+from weighin.engine.grading import true_level
 from weighin.engine.loop import decide
 from weighin.engine.memory import Memory, MemoryLog
 from weighin.engine.question import Question
@@ -189,7 +190,8 @@ class _RecordedCaller(Caller):
         for agent, key in round.votes.items():
             by_key.setdefault(key, []).append(self.case.grades[agent])
         grades = {key: fsum(each) / len(each) for key, each in by_key.items()}
-        return Feedback(grades, truth, composed_grade=_grade(self.case, answer) if answer.composed else None)
+        own = _grade(self.case, answer) if answer.composed else None
+        return Feedback(grades, truth, composed_grade=own, level=true_level(round.task, truth))
 
 
 def _grade(case: Case, answer: TeamAnswer) -> float:

@@ -11,6 +11,7 @@ import typer
 from weighin.cli import bench
 from weighin.cli.agents import agents
 from weighin.cli.ask import ask
+from weighin.cli.audit import audit
 from weighin.cli.decide import decide
 from weighin.cli.explain import explain
 from weighin.cli.export import export
@@ -36,6 +37,7 @@ app.command()(decide)
 app.command()(feedback)
 app.command()(agents)
 app.command()(explain)
+app.command()(audit)
 app.command()(export)
 app.command()(forget)
 app.command()(rename)

@@ -1,22 +1,34 @@
 """`weighin ask`"""
 
 import json
-import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from weighin.cli import options as o
+from weighin.cli.stdin import piped_text, read_all
 from weighin.core import WeighinError
 
 
 @o.with_options()
 def ask(
     question: Annotated[str, Argument(help="The question; - reads it from standard input.")],
+    attach: Annotated[
+        list[Path] | None, Option("--attach", help="A text file to add to the question; - is standard input.")
+    ] = None,
     format: o.FormatName = None,
     choices: o.Choices = None,
     schema: o.Schema = None,
     domain: o.Domain = None,
+    descriptions: o.Descriptions = None,
+    scale: o.Scale = None,
+    vote_on: o.VoteOn = None,
+    candidates: Annotated[
+        list[str] | None, Option("--candidate", help="One of the two texts of a pair; give it twice.")
+    ] = None,
+    system: o.System = None,
+    examples: o.Examples = None,
     id: Annotated[str | None, Option("--id", help="Your own id for the decision.")] = None,
     user: Annotated[str | None, Option("--user", help="Whose question it is, for `weighin forget`.")] = None,
     *,
@@ -27,19 +39,26 @@ def ask(
     store: o.Store = None,
     as_json: o.Json = False,
 ) -> None:
-    """Put one question to the team."""
+    """Put one question to the team. Text that is piped in is added to it."""
     import asyncio
     from contextlib import closing
 
     from weighin.cli.show import mention_default_team, show_decision
     from weighin.engine.question import question_from_row
+    from weighin.files.tasks import Reading
     from weighin.orchestrator import Orchestrator
 
     settings = o.configure(config, store, options, budget=budget, unconfined_code=unconfined_code)
-    prompt = sys.stdin.buffer.read().decode("utf-8-sig", "replace").rstrip() if question == "-" else question
-    asked = question_from_row(
-        {"prompt": prompt, "id": id, "user": user, **o.task_fields(format, choices, schema, domain)}
+    fields = o.task_fields(
+        format or (candidates and "pair") or None, choices, schema, domain, descriptions, scale, vote_on
     )
+    settings = o.with_guideline(settings, system, examples, Reading(defaults=fields))
+    parts = [read_all() if question == "-" else question]
+    parts += [read_all() if str(path) == "-" else o.read_text("--attach", path) for path in attach or ()]
+    if question != "-" and Path("-") not in (*(attach or ()), examples):
+        parts.append(piped_text())
+    prompt = "\n\n".join(filter(None, parts))
+    asked = question_from_row({"prompt": prompt, "id": id, "user": user, "candidates": candidates, **fields})
     mention_default_team(settings)
     with closing(Orchestrator(settings)) as team:
         record = asyncio.run(team.answer(asked))

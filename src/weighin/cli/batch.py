@@ -12,19 +12,21 @@ from pathlib import Path
 
 from typer import Exit
 
+from weighin.audit.final import final_answer
 from weighin.batch.jobs import Job, Outcome, placed
 from weighin.batch.runner import run_jobs
 from weighin.batch.summary import Summary
 from weighin.cli.progress import Progress
 from weighin.cli.show import brief_line, describe_usage, show_decision, summary_lines
-from weighin.cli.terminal import complain, counted, notice, one_line
+from weighin.cli.terminal import complain, counted, notice, one_line, safe
 from weighin.config import Config
-from weighin.core import Decision, InputError
-from weighin.core.record import Record
+from weighin.core import Decision, InputError, Round
+from weighin.core.record import Record, TeamAnswer
+from weighin.engine.grading import feedback_from_truth
 from weighin.engine.question import question_from_row
-from weighin.files.columns import plain
+from weighin.files.columns import listed, plain
 from weighin.files.results import ResultFile, json_row
-from weighin.files.source import FileError, located
+from weighin.files.source import FileError, NotARow, located
 from weighin.files.tasks import FileRow, Layout, Reading, read_rows
 from weighin.orchestrator import Orchestrator
 from weighin.runtime.sandbox import unconfined
@@ -54,6 +56,8 @@ class FileBatch:
                 with Progress(self._count_rows) as progress:
                     outcomes = self._outcomes(team, concurrency, cluster)
                     asyncio.run(self._report(outcomes, results, summary, progress))
+                if summary.rows:
+                    summary.bring_up_to_date(method := self.config.options.tuned_method, team.memory(method))
             except KeyboardInterrupt:
                 complain(f"interrupted{'; run the same command to resume' if self.config.store else ''}")
                 raise Exit(130) from None
@@ -70,21 +74,31 @@ class FileBatch:
         from weighin.store.database import missing_file
 
         config = self.config.but(store="sqlite://") if missing_file(self.config.store or "") else self.config
-        with closing(Orchestrator(config)) as team:
+        if self.output:
+            ResultFile(self.output, self.file)  # which checks its name, and writes nothing
+        with closing(Orchestrator(config)) as team, unconfined(config.unconfined_code):
             found = asyncio.run(
                 estimate(team, filter(self._is_good, placed(self._jobs(), config, self.name)))
             )
         if self.as_json:
             print(json.dumps(asdict(found)))
         else:
+            for message in found.messages:
+                print(safe(f"── {message.role}\n{message.text}"))
+            if found.messages:
+                print("── That is the first row's prompt.\n")
             print(f"{counted(found.rows, 'row')} to ask, {found.finished:,} finished. Nothing was called.")
             print(f"If the agents always agree: {describe_usage(found.agreeing)}")
             print(f"If they never do: {describe_usage(found.disagreeing)}")
             print("Replies are taken to be as long as each agent's have been; a new agent's, 300 tokens.")
         if found.unpriced:
             notice(f"No price is known for {', '.join(found.unpriced)}; set `price` in the config.")
+        for warning in found.warnings:
+            notice(f"A real run would stop: {warning}.")
         if self.problems:
             raise Exit(1)
+        if not found.rows + found.finished:
+            raise InputError(f"{located(self.file)}: there are no rows; add one, with a prompt")
 
     def _outcomes(self, team: Orchestrator, concurrency: int, cluster: str | None) -> AsyncGenerator[Outcome]:
         jobs = placed(self._jobs(), self.config, self.name, str(self.file.resolve()))
@@ -101,8 +115,11 @@ class FileBatch:
             for source in islice(read_rows(self.file, self.reading), self.limit):
                 if source.layout and not announced:
                     announced = True
-                    _announce(source.layout)
-                yield self._job(source)
+                    _announce(source.layout, self.reading.answered)
+                if isinstance(source.row, NotARow):
+                    notice(f"{located(self.file, source.line)}: {source.row}")
+                else:
+                    yield self._job(source)
         except FileError as error:
             yield Job(error, FileRow(error.line or 0, error))
 
@@ -118,9 +135,12 @@ class FileBatch:
         about = {plain(name): value for name, value in unused.items() if plain(name) in ("user", "metadata")}
         try:
             question = question_from_row(about | source.row, answered=self.reading.answered)
-            return Job(question, source, source.cells)
         except InputError as error:
             return Job(error, source)
+        assert source.layout
+        truth = source.layout.fields.get("truth")
+        subject = {name: value for name, value in source.cells.items() if name != truth}
+        return Job(question, source, source.cells, subject if self.reading.template else None)
 
     def _count_rows(self) -> int | None:
         with suppress(FileError):
@@ -149,21 +169,25 @@ class FileBatch:
 
     def _write(self, source: FileRow, record: Record, decision: Decision, results: ResultFile | None) -> None:
         assert source.layout
+        final, whose = final_answer(record)
+        outcome = {"final": final, "source": whose}
         if results:
-            results.write(record, source.cells, ragged=source.layout.typed)
+            results.write(record, source.cells, outcome, ragged=source.layout.typed)
         if self.as_json:
             used = source.layout.used
-            print(
-                json.dumps(
-                    json_row(decision, {name: v for name, v in source.cells.items() if name not in used})
-                )
-            )
+            cells = {name: value for name, value in source.cells.items() if name not in used}
+            print(json.dumps(json_row(decision, cells, outcome)))
         elif self.verbose:
             print(f"── {one_line(record.round.task.prompt)}")
             show_decision(record, with_basis=False)  # the summary says it once
             print()
         elif not results:
-            print(brief_line(record))
+            is_corrected = (
+                record.feedback and record.feedback.given_by == "person" and final != decision.answer
+            )
+            print(
+                brief_line(record) + (f"  corrected to {one_line(final, 60) or '-'}" if is_corrected else "")
+            )
         sys.stdout.flush()
 
     def _check(self, source: FileRow, record: Record) -> None:
@@ -177,7 +201,13 @@ class FileBatch:
     def _is_good(self, job: Job) -> bool:
         if isinstance(job.question, InputError):
             self._problem(job.source, str(job.question))
-        return not isinstance(job.question, InputError)
+            return False
+        if (truth := job.question.truth) is not None:
+            try:
+                feedback_from_truth(Round(job.question.task), TeamAnswer(), truth)
+            except InputError as error:
+                self._problem(job.source, f"truth would not be used: {error}")
+        return True
 
     def _problem(self, source: FileRow, message: str) -> None:
         self.problems += 1
@@ -191,10 +221,15 @@ async def _room_on_stdout() -> None:
             await asyncio.sleep(0.005)
 
 
-def _announce(layout: Layout) -> None:
+def _announce(layout: Layout, answered: bool) -> None:
     """Say which columns were taken for what, wherever that was a guess."""
     guesses = [f"{field} from {name!r}" for field, name in layout.fields.items() if name.lower() != field]
     guesses += [f"choices from {', '.join(layout.options)}"] if layout.options else []
+    guesses += [f"candidates from {', '.join(layout.candidates)}"] if layout.candidates else []
     guesses += [f"answers from {', '.join(layout.agents)}"] if layout.agents else []
     if guesses:
         notice(f"Reading {'; '.join(guesses)}.")
+    if layout.unread and answered:
+        notice(f"Not taken for agents: {listed(layout.unread)}. --agent names them yourself.")
+    elif layout.unread:
+        notice(f"The models will not see {listed(layout.unread)}. A column in braces in --prompt is sent.")

@@ -16,12 +16,16 @@ def decide(
         list[str] | None, Option("--agent", help="A wide table's answer column; repeat it for each.")
     ] = None,
     template: o.Template = None,
+    template_file: o.TemplateFile = None,
     truth_column: o.TruthColumn = None,
     sheet: o.Sheet = None,
+    header: o.Header = None,
     format: o.FormatName = None,
     choices: o.Choices = None,
     schema: o.Schema = None,
     domain: o.Domain = None,
+    scale: o.Scale = None,
+    vote_on: o.VoteOn = None,
     *,
     options: o.Flags,
     unconfined_code: o.Unconfined = False,
@@ -40,6 +44,7 @@ def decide(
     from weighin.files.tasks import Reading
 
     settings = o.configure(config, store, options, keep=False, unconfined_code=unconfined_code)
-    defaults = o.task_fields(format, choices, schema, domain)
-    reading = Reading(True, template, truth_column, tuple(agents or ()), sheet, defaults)
+    defaults = o.task_fields(format, choices, schema, domain, None, scale, vote_on)
+    template = o.template_of(template, template_file)
+    reading = Reading(True, template, truth_column, tuple(agents or ()), sheet, defaults, o.header_of(header))
     FileBatch(settings, file, reading, batch, None, output, as_json, verbose).run(concurrency)

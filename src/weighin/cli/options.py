@@ -1,7 +1,10 @@
 """Options that several commands share."""
 
 import json
+import os
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -10,10 +13,12 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 from typer import Option
 
 from weighin.core import InputError
+from weighin.core.errors import unknown
 from weighin.options import Options
 
 if TYPE_CHECKING:
     from weighin.config import Config
+    from weighin.files.tasks import Reading
 
 ConfigFile = Annotated[Path | None, Option("--config", help="The team's config. [default: ./weighin.toml]")]
 Store = Annotated[str | None, Option("--store", help="A SQLite file, or a sqlite:// or postgresql:// URL.")]
@@ -25,16 +30,44 @@ Unconfined = Annotated[
 
 FormatName = Annotated[
     str | None,
-    Option("--format", help="choice, math, labels, literal, json, code or text. [default: inferred]"),
+    Option(
+        "--format", help="choice, math, labels, literal, json, score, pair, code or text. [default: inferred]"
+    ),
 ]
 Choices = Annotated[list[str] | None, Option("--choice", help="An option or a label; repeat it for each.")]
+Descriptions = Annotated[
+    list[str] | None,
+    Option("--describe", metavar="LABEL=TEXT", help="What a label means; repeat it for each."),
+]
+Scale = Annotated[
+    str | None, Option("--scale", metavar="LOW-HIGH", help="The scale of a score, such as 1-5.")
+]
+VoteOn = Annotated[
+    list[str] | None,
+    Option("--vote-on", metavar="FIELD", help="Vote only on this JSON field; repeat it for each."),
+]
 Schema = Annotated[str | None, Option("--schema", help="A JSON Schema, or a file that holds one.")]
 Domain = Annotated[str | None, Option("--domain", help="Reputation is kept for each domain.")]
 
 Output = Annotated[
-    Path | None, Option("--output", "-o", help="Write results to a .jsonl, .csv or .tsv file.")
+    Path | None, Option("--output", "-o", help="Write results to a .jsonl, .csv, .tsv or .xlsx file.")
 ]
 Template = Annotated[str | None, Option("--prompt", help='Build prompts from columns: "Translate {text}".')]
+TemplateFile = Annotated[Path | None, Option("--prompt-file", help="A file that holds such a prompt.")]
+System = Annotated[
+    str | None, Option("--system", help="A guideline for every agent, or a file that holds one.")
+]
+Examples = Annotated[
+    Path | None,
+    Option("--examples", help="A file of rows with a truth, which are shown before each question."),
+]
+Header = Annotated[
+    str | None, Option("--columns", metavar="A,B,C", help="The column names of a table that has no header.")
+]
+MaxError = Annotated[
+    float | None, Option("--max-error", help="The share of accepted rows that may be wrong, such as 0.05.")
+]
+OneBatch = Annotated[str | None, Option("--batch", help="Only the rows of this batch.")]
 TruthColumn = Annotated[
     str | None, Option("--truth-column", help='The column of right answers; "" for none.')
 ]
@@ -109,20 +142,100 @@ def require_store(config: "Config", id: str | None = None) -> None:
 
 
 def task_fields(
-    format: str | None, choices: list[str] | None, schema: str | None, domain: str | None
+    format: str | None,
+    choices: list[str] | None,
+    schema: str | None,
+    domain: str | None,
+    descriptions: list[str] | None,
+    scale: str | None,
+    vote_on: list[str] | None,
 ) -> dict[str, Any]:
     """The fields of a row that were given as flags."""
+    from weighin.engine.question import question_from_row
     from weighin.formats import find_format
 
     if format:
-        find_format(format.lower())
+        find_format(format := format.lower())
+    for flag, value, wanted in (("--scale", scale, "score"), ("--vote-on", vote_on, "json")):
+        if value and (format := format or wanted) != wanted:
+            raise InputError(f"{flag} goes with the format {wanted}, not {format}; remove one of them")
+    if scale:
+        question_from_row({"prompt": "?", "format": format, "scale": scale})  # a bad one would fail every row
     fields = {
         "format": format,
-        "choices": choices,
+        "scale": scale,
+        "vote_on": vote_on,
+        "choices": _described(choices, descriptions) if descriptions else choices,
         "schema": schema and _read_schema(schema),
         "domain": domain,
     }
     return {name: value for name, value in fields.items() if value or value == {}}
+
+
+def template_of(template: str | None, file: Path | None) -> str | None:
+    if file is not None and template is not None:
+        raise InputError("give --prompt or --prompt-file, and not both")
+    if template and "{" not in template and os.path.isfile(template):  # noqa: PTH113 (`Path` refuses long text)
+        raise InputError(f"--prompt {template} would ask that very name; use --prompt-file {template}")
+    return read_text("--prompt-file", file) if file else template
+
+
+def with_guideline(
+    config: "Config", system: str | None, examples: Path | None, reading: "Reading"
+) -> "Config":
+    """Examples are read as the rows themselves are, so that the same prompt is built from their columns."""
+    from weighin.files.tasks import every_row
+
+    if system and (os.path.isfile(system) or re.fullmatch(r"\S+\.(?:txt|md)", system)):  # noqa: PTH113
+        system = read_text("--system", Path(system))
+    if examples is None:
+        return config.but(system=system)
+    reading = replace(reading, truth_column=reading.truth_column or None, sheet=None, header=())
+    try:
+        rows = [row for _, row in every_row(examples, reading)]
+    except InputError:
+        if reading.truth_column is None:
+            raise
+        rows = [row for _, row in every_row(examples, replace(reading, truth_column=None))]
+    if not rows:
+        raise InputError(f"--examples {examples}: there are no rows; add one, with its truth")
+    return config.but(system=system, examples=tuple(rows))
+
+
+def header_of(names: str | None) -> tuple[str, ...]:
+    return tuple(name.strip() for name in names.split(",")) if names else ()
+
+
+def _described(choices: list[str] | None, descriptions: list[str]) -> dict[str, str]:
+    """Without `choices`, the labels are those that are described."""
+    labels = dict.fromkeys(choices or (), "")
+    for given in descriptions:
+        label = max(
+            (each for each in labels if given.startswith(f"{each}=")),
+            key=len,
+            default=given.partition("=")[0],
+        )
+        if not given[len(label) + 1 :].strip() or not label.strip():
+            raise InputError(f"--describe takes LABEL=TEXT, such as 'urgent=Due today', not {given!r:.60}")
+        if choices and label.strip() not in labels:
+            raise unknown("label in --describe:", label, labels)
+        labels[label.strip()] = given[len(label) + 1 :].strip()
+    return labels
+
+
+def read_text(flag: str, path: Path) -> str:
+    from weighin.files.source import FileError, Text, opened
+
+    try:
+        with opened(path) as stream:
+            text = "".join(iter(Text(stream).piece, "")).strip()
+    except FileError as error:
+        raise InputError(f"{flag} {path}: {error}") from None
+    if not text or "\0" in text:
+        raise InputError(
+            f"{flag} {path}: the file {'is not text' if text else 'is empty'}; write plain text in it"
+        )
+    return text
 
 
 def _read_schema(given: str) -> Any:

@@ -13,13 +13,20 @@ def run(
     file: Annotated[Path, Argument(help="Tasks as JSON Lines, JSON, CSV, TSV or xlsx; - is standard input.")],
     output: o.Output = None,
     template: o.Template = None,
+    template_file: o.TemplateFile = None,
+    system: o.System = None,
+    examples: o.Examples = None,
     truth_column: o.TruthColumn = None,
     sheet: o.Sheet = None,
+    header: o.Header = None,
     limit: Annotated[int | None, Option("--limit", min=1, help="Only the first so many rows.")] = None,
     format: o.FormatName = None,
     choices: o.Choices = None,
     schema: o.Schema = None,
     domain: o.Domain = None,
+    descriptions: o.Descriptions = None,
+    scale: o.Scale = None,
+    vote_on: o.VoteOn = None,
     *,
     options: o.Flags,
     budget: o.Budget = None,
@@ -27,7 +34,9 @@ def run(
     concurrency: o.Concurrency = 8,
     cluster: Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="A Dask scheduler.")] = None,
     batch: o.Batch = "",
-    dry_run: Annotated[bool, Option("--dry-run", help="Estimate the cost, and call nothing.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show a prompt and the cost, and call nothing.")
+    ] = False,
     config: o.ConfigFile = None,
     store: o.Store = None,
     verbose: o.Verbose = False,
@@ -39,8 +48,10 @@ def run(
     from weighin.files.tasks import Reading
 
     settings = o.configure(config, store, options, budget=budget, unconfined_code=unconfined_code)
-    defaults = o.task_fields(format, choices, schema, domain)
-    reading = Reading(template=template, truth_column=truth_column, sheet=sheet, defaults=defaults)
+    defaults = o.task_fields(format, choices, schema, domain, descriptions, scale, vote_on)
+    template = o.template_of(template, template_file)
+    reading = Reading(False, template, truth_column, (), sheet, defaults, o.header_of(header))
+    settings = o.with_guideline(settings, system, examples, reading)
     work = FileBatch(settings, file, reading, batch, limit, output, as_json, verbose)
     mention_default_team(settings)
     if dry_run:

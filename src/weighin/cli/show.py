@@ -21,7 +21,12 @@ def show_decision(record: Record, *, with_basis: bool = True) -> None:
     decision = record.decision
     console().print(safe(_answer_in_words(record)), style="bold", soft_wrap=True)
     sure = "" if decision.status == "no_answer" else f"confidence {decision.confidence:.2f}, "
-    print(safe(f"{sure}{decision.status}, by {decision.method}"))
+    spread = "" if decision.spread is None else f"spread {decision.spread:.3g}, "
+    print(safe(f"{sure}{spread}{decision.status}, by {decision.method}"))
+    if decision.field_confidence:
+        print(
+            one_line(", ".join(f"{name} {each:.2f}" for name, each in decision.field_confidence.items()), 500)
+        )
     if with_basis and record.answer.sources:
         print(_describe_bases(Counter([decision.basis])))
     print()
@@ -64,10 +69,20 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     statuses = ", ".join(f"{count:,} {status}" for status, count in summary.statuses.most_common())
     yield f"{counted(summary.rows, 'row')} ({statuses}); {describe_usage(summary.usage)}"
     if summary.resumed:
-        yield f"{summary.resumed:,} came from an earlier run; to decide them again, give --batch a new name"
-    if summary.graded:
-        right, graded = summary.right, summary.graded
+        yield (
+            f"{summary.resumed:,} came from an earlier run, with the agents as they were set up then;"
+            " to decide them again, give --batch a new name"
+        )
+    if summary.corrected:
+        yield f"{summary.corrected:,} have feedback from a person, which `final` and `source` show"
+    right, graded = summary.right, summary.graded
+    if graded == summary.rows:
         yield f"Accuracy {right / graded:.1%} ({right:,} of {graded:,} with a truth)"
+    elif graded:
+        yield (
+            f"Right on {right:,} of the {graded:,} with a truth, which need not be like the other rows;"
+            " `weighin audit` measures the whole file"
+        )
     if summary.bases:
         yield _describe_bases(summary.bases)
     ranked = sorted(summary.reputation, key=lambda name: -summary.reputation[name])
@@ -78,6 +93,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         yield f"  {name:{max(map(len, shown))}}  reputation {summary.reputation[name]:.2f}{record}"
     if len(ranked) > len(shown):
         yield f"  and {len(ranked) - len(shown):,} more agents"
+    for name, warnings in summary.warnings.items():
+        yield from (f"Warning: {name} {warning}" for warning in warnings)
 
 
 def mention_default_team(config: Config) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from weighin.core.chat import Reply, Usage
+from weighin.core.chat import Usage
 from weighin.core.pickling import unpickle
 
 
@@ -43,6 +43,8 @@ class Decision:
     user: str | None = None
     metadata: Any = field(default=None, hash=False)
     basis: int = 0  # the pieces of feedback that `confidence` rests on; at 0 it comes from agreement alone
+    spread: float | None = None  # of a `score`: the weighted standard deviation of the judges' scores
+    field_confidence: Mapping[str, float] | None = field(default=None, hash=False)  # of a `json` object
 
     __setstate__ = unpickle
 
@@ -65,7 +67,7 @@ class Decision:
         return cls(**_revived({**data, "agents": agents}))
 
 
-def shallow_dict(value: Vote | Usage | Decision | Reply) -> dict[str, Any]:
+def shallow_dict(value: Any) -> dict[str, Any]:
     # `dataclasses.asdict` deep-copies, which costs more than deciding does.
     return {name: getattr(value, name) for name in value.__slots__}
 

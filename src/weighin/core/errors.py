@@ -14,6 +14,10 @@ class InputError(WeighinError, ValueError):
     """The caller's mistake: a bad argument, config or row."""
 
 
+class Conflict(InputError):
+    """Someone else changed it first."""
+
+
 class BudgetError(WeighinError):
     """The budget cannot pay for the question."""
 

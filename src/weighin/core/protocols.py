@@ -21,6 +21,7 @@ class Weighing:
     confidence: float | None = None  # that the winner is right; by default its share of the vote
     notes: tuple[str, ...] = ()  # about the round as a whole
     basis: int | None = None  # how many pieces of feedback `confidence` rests on; by default none
+    level: float | None = None  # of the team's `score`, from a rule that corrects its judges
 
     __setstate__ = unpickle
 

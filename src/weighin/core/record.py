@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import SystemRandom
 from typing import Any, Literal
 
@@ -30,10 +30,22 @@ class TeamAnswer:
     reasons: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for those weights
     notes: tuple[str, ...] = ()
     basis: int = 0  # the pieces of feedback that `confidence` rests on
+    spread: float | None = None
+    field_confidence: Mapping[str, float] | None = None
 
     @property
     def composed(self) -> bool:
         return bool(self.sources) and self.key is None
+
+    def at_threshold(self, threshold: float) -> "TeamAnswer":
+        """Accepted if it is that sure, and held back if not. One that is held back ends on a note of why."""
+        if not self.sources:
+            return self
+        notes = self.notes if self.accepted else self.notes[:-1]
+        if self.confidence >= threshold:
+            return self if self.accepted else replace(self, accepted=True, notes=notes)
+        why = f"abstained: confidence {self.confidence:.3f} is under {threshold:g}"
+        return replace(self, accepted=False, notes=(*notes, why))
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +58,10 @@ class Feedback:
     composed_grade: float | None = None  # of the team's answer, when no key stands for it
     # "row" came with the question. "unknown" was stored by a version that did not say.
     given_by: Literal["person", "row", "unknown"] = "person"
+    level: float | None = None  # of a true score
 
     def as_truth(self) -> Truth:
-        return Truth(self.grades, self.composed_grade)
+        return Truth(self.grades, self.composed_grade, self.level)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +75,7 @@ class Place:
     fingerprint: str  # the same only when asking again would be paying twice
     is_asked: bool  # false when it brings its own answers
     cells: Mapping[str, Any] | None = None  # the user's own columns
+    former: str | None = None  # its fingerprint under schema 1, where `min_confidence` was part of that
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +129,8 @@ class Record:
             user=self.user,
             metadata=self.metadata,
             basis=answer.basis,
+            spread=answer.spread,
+            field_confidence=answer.field_confidence,
         )
 
     def require_text(self) -> None:

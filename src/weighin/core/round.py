@@ -11,6 +11,7 @@ from typing import Any
 from weighin.core.chance import seeded
 from weighin.core.lettering import options_of
 from weighin.core.pickling import unpickle
+from weighin.core.scale import level_of
 from weighin.core.task import Task
 
 _MOST_LABELS = 16
@@ -35,8 +36,17 @@ class Proposal:
     kept: str | None = None  # the note on why it is carried over from the layer before
     wave: int = 0  # in which its agent was first asked, counted from 0
     late: bool = False  # its call failed only because the question's deadline passed
+    swapped: str | None = None  # of a `pair`: its reply to the candidates in reverse
+    lean: float | None = (
+        None  # over both orders: 1 if it picked the first each time, -1 the second, 0 if steady
+    )
 
     __setstate__ = unpickle
+
+    @property
+    def steadiness(self) -> float:
+        """The part of its vote that does not come from the order of the candidates."""
+        return 1 - abs(self.lean or 0)
 
     @property
     def clone_group(self) -> str:
@@ -112,6 +122,11 @@ class Round:
             return None
         return self._as_answered(_numbered(tuple(options.items())))
 
+    def levels(self) -> Mapping[str, float]:
+        """For a `score` task: where each answer key lies on the scale, from 0 to 1."""
+        scale, said = self.task.scale, (p for layer in self.layers for p in layer if not p.tool_calls)
+        return {p.key: level_of(p.answer, scale) for p in said if p.key is not None} if scale else {}
+
     def _as_answered(self, labels: LabelSet) -> LabelSet:
         known = labels.numbers
         numbers = {p.key: known[p.key] for layer in self.layers for p in layer if p.key and p.key in known}
@@ -142,6 +157,7 @@ class Truth:
 
     grades: Mapping[str, float]
     composed: float | None = None  # the grade of the team's answer, if it was voted in parts and has no key
+    level: float | None = None  # where a true `score` lies on its scale, from 0 to 1
 
     __setstate__ = unpickle
 

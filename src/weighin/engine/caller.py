@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 from weighin.core import BudgetError, CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
 from weighin.core.events import Asked, Event, Listener, Replied
 from weighin.core.record import Feedback, TeamAnswer
+from weighin.engine.briefing import after_briefing
 from weighin.engine.budget import Budget, Settle
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.memory import Memory
@@ -98,7 +99,8 @@ class Caller:
                 member.bounded(Request(()))
 
     def opening(self, task: Task) -> tuple[Message, ...]:
-        return task.messages or (Message.user(answer_prompt(task)),)
+        asked = task.messages or (Message.user(answer_prompt(task)),)
+        return after_briefing(task.briefing, asked) if task.briefing else asked
 
     def seats(self, task: Task, memory: Memory) -> list[Seat]:
         """Each member with its bid, or with what its answers have been costing."""
@@ -123,15 +125,14 @@ class Caller:
         self, member: Member, task: Task, messages: Sequence[Message], purpose: str = "answer"
     ) -> Proposal:
         self.emit(Asked(member.name, purpose))
-        said: dict[str, Any]
-        started = time.monotonic()
-        try:
-            reply = await self.call(member, messages, purpose, **task.settings)
-        except CallError as error:
-            said = {"error": str(error), "status": error.status, "late": isinstance(error, _LateError)}
+        started, asking = time.monotonic(), self._hear(member, task, messages, purpose)
+        if task.candidates and purpose == "answer":
+            from weighin.formats.pair import in_reverse
+
+            reverse = self._hear(member, task, self.opening(in_reverse(task)), "swapped")
+            said = _of_both_orders(*await all_of([asking, reverse]))
         else:
-            said = {"text": reply.text, "tool_calls": reply.tool_calls, "truncated": reply.truncated}
-            said["notes"] = ("cut off at its token limit",) if reply.truncated else ()
+            said = await asking
         seconds = round(time.monotonic() - started, 4)
         proposal = Proposal(member.name, group=member.group, seconds=seconds, **said)
         self.emit(Replied(proposal))
@@ -174,6 +175,22 @@ class Caller:
         self.usage_by_agent[agent] = before + usage if before else usage
         if purpose == "answer":
             self.openings[agent] = usage
+
+    async def _hear(
+        self, member: Member, task: Task, messages: Sequence[Message], purpose: str
+    ) -> dict[str, Any]:
+        """One call, as fields of a proposal."""
+        try:
+            reply = await self.call(member, messages, purpose, **task.settings)
+        except CallError as error:
+            return {"error": str(error), "status": error.status, "late": isinstance(error, _LateError)}
+        notes = ("cut off at its token limit",) if reply.truncated else ()
+        return {
+            "text": reply.text,
+            "tool_calls": reply.tool_calls,
+            "truncated": reply.truncated,
+            "notes": notes,
+        }
 
     async def _call_within_deadline(self, member: Member, request: Request) -> Reply:
         """A call that is cancelled is billed as a time-out is, but its circuit breaker counts no failure."""
@@ -257,6 +274,18 @@ def take_bids(members: Mapping[str, Member], task: Task) -> tuple[dict[str, floa
         except Exception as error:
             declined[name] = f"failed to bid ({type(error).__name__})"
     return bids, declined
+
+
+def _of_both_orders(own: dict[str, Any], swapped: dict[str, Any]) -> dict[str, Any]:
+    """A judge votes if either of its calls came back."""
+    if "error" in own and "error" in swapped:
+        return own
+    notes = [*own.get("notes", ()), *swapped.get("notes", ())]
+    notes += [f"heard in one order only: {each['error']}" for each in (own, swapped) if "error" in each]
+    return ({} if "error" in own else own) | {
+        "swapped": swapped.get("text"),
+        "notes": tuple(dict.fromkeys(notes)),
+    }
 
 
 def _read_what_can_be(round: Round) -> Round:

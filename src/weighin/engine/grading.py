@@ -5,17 +5,24 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from weighin.core import InputError, Round
+from weighin.core import InputError, Round, Task
 from weighin.core.limits import nests_too_deeply
 from weighin.core.record import Feedback, Record, TeamAnswer
+from weighin.core.scale import level_of
 from weighin.formats import find_format, grade_round
+from weighin.formats.score import true_score
 
 
 def feedback_from_truth(round: Round, answer: TeamAnswer, truth: Any) -> Feedback:
     task, truth = round.task, as_json(truth, round.task.format)
     grades = dict(grade_round(round, truth).grades)
     own = find_format(task.format).grade(task, [answer.value], truth)[0] if answer.composed else None
-    return Feedback(grades, truth, composed_grade=own)
+    return Feedback(grades, truth, composed_grade=own, level=true_level(task, truth))
+
+
+def true_level(task: Task, truth: Any) -> float | None:
+    """Where the truth of a `score` task lies on its scale."""
+    return level_of(true_score(task, truth), task.scale) if task.format == "score" else None
 
 
 def feedback_from_thumbs(record: Record, up: bool) -> Feedback:
@@ -23,6 +30,8 @@ def feedback_from_thumbs(record: Record, up: bool) -> Feedback:
     round, answer = record.round, record.answer
     if not answer.accepted:
         raise InputError(f"decision {record.id!r} has no answer to judge; give the truth instead")
+    if up and round.task.format == "score":
+        return replace(feedback_from_truth(round, answer, answer.value), truth=None, thumbs="up")
     if answer.key is None:
         feedback = Feedback({}, thumbs="up" if up else "down", composed_grade=float(up))
         with suppress(InputError):  # a plug-in's truths need not have the shape of its answers
@@ -36,10 +45,15 @@ def feedback_from_thumbs(record: Record, up: bool) -> Feedback:
 
 def team_grade(record: Record) -> float | None:
     """How right the team's answer was; None without feedback."""
+    return 0.0 if record.feedback and not record.answer.accepted else answer_grade(record)
+
+
+def answer_grade(record: Record) -> float | None:
+    """The same, but an answer that was held back counts as if it were given."""
     answer, task, feedback = record.answer, record.round.task, record.feedback
     if feedback is None:
         return None
-    if not answer.accepted:
+    if not answer.sources:
         return 0.0
     if answer.key is not None:
         return feedback.grades.get(answer.key)

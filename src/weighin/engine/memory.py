@@ -53,6 +53,19 @@ class Activity:
     seconds: float = 0.0
     cost: float | None = 0.0
     habit: Habit = field(default_factory=Habit)
+    both_orders: int = 0  # pairs that it judged twice,
+    picked_first: int = 0  # and those where it went by a position
+    picked_second: int = 0
+
+    @property
+    def position_warnings(self) -> tuple[str, ...]:
+        """If it flips often, and one way more than chance explains, by three standard deviations."""
+        flips, excess = self.picked_first + self.picked_second, abs(self.picked_first - self.picked_second)
+        if not flips or excess**2 < 9 * flips or excess < self.both_orders / 10:
+            return ()
+        count, position = max((self.picked_first, "first"), (self.picked_second, "second"))
+        share = f"{count:,} of {self.both_orders:,} pairs"
+        return (f"favours the {position} position, which it picked in both orders of {share}",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +118,11 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
         total.seconds += max(proposal.seconds, total.habit.seconds) if proposal.late else proposal.seconds
         total.cost = None if total.cost is None or spent.cost is None else total.cost + spent.cost
     for proposal in round.layers[0]:
+        if proposal.lean is not None and proposal.agent in totals:
+            total = totals[proposal.agent]
+            total.both_orders += 1
+            total.picked_first += proposal.lean == 1
+            total.picked_second += proposal.lean == -1
         usage = record.openings.get(proposal.agent)
         if not usage or proposal.agent not in totals:
             continue

@@ -1,13 +1,16 @@
 """A user's row, checked and turned into a task."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
+from string import ascii_uppercase
 from typing import Any, Literal
 
-from weighin.core import InputError, Proposal, Rating, Task
+from weighin.core import InputError, Message, Proposal, Rating, Task
+from weighin.core.chat import as_messages
 from weighin.core.limits import (
     MAX_AGENTS,
     MAX_NAME_CHARACTERS,
@@ -17,11 +20,16 @@ from weighin.core.limits import (
     nests_too_deeply,
 )
 from weighin.core.record import Place
+from weighin.core.scale import plain_number
 from weighin.core.task import DEFAULT_DOMAIN
 from weighin.formats import find_format, infer_format
+from weighin.formats.prompting import answer_prompt
 
 _ANSWER_SHAPE = '{"agent": "a", "text": "its reply"}'
 _RATING_SHAPE = '{"rater": "b", "agent": "a", "score": 0.9}'
+_SAMPLES = "give each sample its own name and the same group"
+_ROLES = ("system", "developer", "user", "assistant", "tool")
+_SCALE = re.compile(r"\[? *(-?\d{1,12}(?:\.\d+)?) *(?:[-–:,]|to|\.\.) *\+?(-?\d{1,12}(?:\.\d+)?) *\]?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +52,7 @@ def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Ques
             raise InputError(f"{key} is nested too deeply; flatten it")
     task = _task(row, answered)
     truth = None if row.get("truth") == "" else row.get("truth")
-    answers = _answers(row.get("answers")) if answered else None
+    answers = _answers(row.get("answers"), task.format == "pair") if answered else None
     ratings = () if answers is None else _ratings(row.get("ratings") or (), {p.agent for p in answers})
     # Rows have always been free to hold anything under these two names, so nothing is refused.
     user = None if (user := plain_json(row.get("user"))) is None else str(user).strip() or None
@@ -77,6 +85,10 @@ def _as_text(value: Any) -> str:
 def _task(row: Mapping[str, Any], answered: bool) -> Task:
     id = _name(row.get("id"), "id", "")
     prompt = row.get("prompt")
+    chat: tuple[Message, ...] = ()
+    if prompt in (None, "") and row.get("messages") is not None:
+        chat = _chat(row["messages"], answered)
+        prompt = last_question(chat).text
     unstated = answered and prompt in (None, "")
     if unstated:
         prompt = id  # a table of labels names its tasks without stating them
@@ -89,11 +101,88 @@ def _task(row: Mapping[str, Any], answered: bool) -> Task:
     schema = row.get("schema")
     if schema is not None and not (isinstance(schema, Mapping) and _is_json(schema)):
         raise InputError('schema must be a JSON Schema object, such as {"type": "object"}')
-    choices = _choices(row.get("choices"))
+    choices, descriptions = _described_choices(row.get("choices"))
+    # Rows have always been free to hold anything under these names, so only their own format checks them.
+    scale, candidates = _scale(row.get("scale")), _texts(row.get("candidates"))
     format = _name(row.get("format"), "format", "").lower()
+    if not (format or choices or schema is not None):
+        format = "score" if scale else "pair" if len(candidates) == 2 else ""
     format = format or infer_format("" if unstated else prompt, choices, schema)
     find_format(format)
-    return Task(prompt, format, id, _name(row.get("domain"), "domain", DEFAULT_DOMAIN), choices, schema)
+    task = Task(prompt, format, id, _name(row.get("domain"), "domain", DEFAULT_DOMAIN), choices, schema)
+    if format == "score":
+        if not scale:
+            given = "" if row.get("scale") is None else f", not {row['scale']!r:.40}"
+            raise InputError(
+                f"format 'score' needs a scale from its lowest to its highest, such as 1-5{given}"
+            )
+        task = replace(task, scale=scale)
+    elif format == "pair":
+        if len(candidates) != 2 and (not answered or row.get("candidates") is not None):
+            raise InputError("format 'pair' needs `candidates`, a list of the two texts to compare")
+        task = replace(task, candidates=candidates)
+    elif format == "json" and (fields := row.get("vote_on")) is not None:
+        if not (fields := _texts([fields] if isinstance(fields, str) else fields)):
+            raise InputError('vote_on must be a list of field names, such as ["verdict"]')
+        task = replace(task, fields=fields)
+    task = replace(task, descriptions=descriptions) if any(descriptions) else task
+    return with_chat(task, chat, instructed=format != "text") if chat else task
+
+
+def last_question(chat: Sequence[Message]) -> Message:
+    spoken = [message for message in chat if message.text.strip()]
+    if not spoken:
+        raise InputError("messages hold no text; put the question in a user message")
+    return next((message for message in reversed(spoken) if message.role == "user"), spoken[-1])
+
+
+def with_chat(task: Task, chat: Sequence[Message], *, instructed: bool) -> Task:
+    """The task as the last question of a chat. If `instructed`, that says how to give the answer."""
+    last = last_question(chat)
+    asked = last.with_text(answer_prompt(task)) if instructed else last
+    return replace(task, messages=tuple(asked if each is last else each for each in chat))
+
+
+def _chat(messages: Any, answered: bool) -> tuple[Message, ...]:
+    if not (_is_list(messages) and all(isinstance(m, Mapping) and m.get("role") in _ROLES for m in messages)):
+        raise InputError('messages must be a list of {"role": "user", "content": "its text"}')
+    chat = as_messages(plain_json(messages))
+    if chat and chat[-1].role == "assistant" and not answered:
+        raise InputError(
+            "messages end with the assistant's turn; remove that to have it answered,"
+            ' or judge the chat with a prompt such as "Is the last reply right? {messages}"'
+        )
+    return chat
+
+
+def _scale(scale: Any) -> tuple[float, ...]:
+    """From [1, 5], "1-5" or "0 to 10". Empty if it is none of these."""
+    if isinstance(scale, str) and (found := _SCALE.fullmatch(scale.strip())):
+        scale = [float(found[1]), float(found[2])]
+    if not (
+        _is_list(scale) and len(scale) == 2 and all(_is_number(each) and abs(each) < 1e12 for each in scale)
+    ):
+        return ()
+    return tuple(map(plain_number, scale)) if scale[1] - scale[0] > 1e-6 else ()
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(values) if _is_list(values) and all(isinstance(each, str) for each in values) else ()
+
+
+def _described_choices(choices: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A mapping gives each label's description, unless it only letters the options, as data sets do."""
+    if not isinstance(choices, Mapping):
+        return _choices(choices), ()
+    if _is_list(choices.get("text")):
+        return _choices(choices["text"]), ()
+    if choices and list(choices) == list(ascii_uppercase[: len(choices)]):
+        return _choices(list(choices.values())), ()
+    if not all(isinstance(each, str | None) for each in choices.values()):
+        raise InputError(
+            'choices must be a list of texts, or labels with descriptions: {"urgent": "Due today"}'
+        )
+    return _choices(list(choices)), tuple(each or "" for each in choices.values())
 
 
 def _choices(choices: Any) -> tuple[str, ...]:
@@ -104,25 +193,46 @@ def _choices(choices: Any) -> tuple[str, ...]:
     return tuple(map(str, choices))
 
 
-def _answers(answers: Any) -> tuple[Proposal, ...]:
+def _answers(answers: Any, in_two_orders: bool) -> tuple[Proposal, ...]:
     if isinstance(answers, Mapping):
         answers = [{"agent": agent, "text": text} for agent, text in answers.items()]
     if not _is_list(answers):
         raise InputError(f"answers is missing or is not a list; give one {_ANSWER_SHAPE} for each agent")
-    if len(answers) > MAX_AGENTS:
+    if len(answers) > MAX_AGENTS * (1 + in_two_orders):
         raise InputError(f"there are {len(answers):,} answers, and a team has at most {MAX_AGENTS:,} agents")
     proposals: dict[str, Proposal] = {}
+    heard = set()
     for number, answer in enumerate(answers, 1):
         if not isinstance(answer, Mapping) or answer.get("agent") in (None, "") or "text" not in answer:
             raise InputError(f"answer {number} needs an agent and a text, as in {_ANSWER_SHAPE}")
         agent = _name(answer["agent"], "agent", "")
-        if agent in proposals:
-            raise InputError(
-                f"agent {agent!r} answers twice; give each sample its own name and the same group"
+        swapped = in_two_orders and is_swapped(answer.get("swapped"))
+        if (agent, swapped) in heard:
+            fix = (
+                'mark the reversed order with "swapped": true' if in_two_orders and not swapped else _SAMPLES
             )
+            raise InputError(f"agent {agent!r} answers twice; {fix}")
+        heard.add((agent, swapped))
         text, group = _reply_text(answer["text"]), _name(answer.get("group"), "group", "")
-        proposals[agent] = Proposal(agent, text, group, error=None if text.strip() else "gave no reply")
+        if before := proposals.get(agent):
+            both = replace(before, swapped=text) if swapped else replace(before, text=text)
+            proposals[agent] = replace(
+                both, group=both.group or group, error=None if text.strip() else both.error
+            )
+            continue
+        why = answer["error"] if isinstance(answer.get("error"), str) and answer["error"] else "gave no reply"
+        error = None if text.strip() else why
+        proposals[agent] = Proposal(
+            agent, "" if swapped else text, group, error=error, swapped=text if swapped else None
+        )
     return tuple(proposals.values())
+
+
+def is_swapped(flag: Any) -> bool:
+    word = "" if flag is None else str(flag).strip().lower()
+    if word not in ("true", "1", "yes", "false", "0", "no", ""):
+        raise InputError(f"swapped must be true or false, not {flag!r:.40}")
+    return word in ("true", "1", "yes")
 
 
 def _reply_text(reply: Any) -> str:

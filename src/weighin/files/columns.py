@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 from string import ascii_lowercase
 from typing import Any
 
@@ -14,7 +15,16 @@ NAMES: dict[str, tuple[tuple[str, ...], ...]] = {
     "id": (("id",), ("task_id", "question_id", "item_id", "unique_id", "uid", "idx"), ("task", "item")),
     "prompt": (("prompt",), ("question", "input", "inputs", "query", "problem", "instruction"), ("text",)),
     "format": (("format",),),
-    "choices": (("choices",), ("options",)),
+    "choices": (
+        ("choices",),
+        ("options",),
+        ("alternatives", "answer_choices", "answer_options", "possible_answers"),
+    ),
+    "messages": (("messages",),),
+    "scale": (("scale",),),
+    "candidates": (("candidates",),),
+    "vote_on": (("vote_on",),),
+    "swapped": (("swapped",),),
     "schema": (("schema",),),
     "domain": (("domain",),),
     "truth": (
@@ -37,7 +47,23 @@ NAMES: dict[str, tuple[tuple[str, ...], ...]] = {
     "group": (("group",),),
 }
 _KNOWN = {name for tiers in NAMES.values() for tier in tiers for name in tier}
+SPREADSHEET_ERRORS = (
+    "#DIV/0!",
+    "#N/A",
+    "#NAME?",
+    "#NULL!",
+    "#NUM!",
+    "#REF!",
+    "#VALUE!",
+    "#SPILL!",
+    "#CALC!",
+    "#ERROR!",
+)
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}\"'\n]+)\}")
+_REMARK = re.compile(
+    r"(?:\w+_)?(?:comment|note|remark|reason|rationale|justification|explanation|timestamp|date|url)s?(?:_\d+)?"
+    r"|(?:created|updated)(?:_at|_by)?|description|title|language|file(?:_?name)?"
+)
 _LIST_SEPARATORS = "\n|;,"
 
 
@@ -84,6 +110,21 @@ def lettered_columns(columns: Sequence[str]) -> list[str]:
     return found if len(found) > 2 else []
 
 
+def candidate_columns(columns: Sequence[str]) -> list[str]:
+    """The two columns that hold a pair, such as response_a and response_b."""
+    by_name = {plain(column): column for column in columns}
+    stems = ("candidate_", "response_", "output_", "answer_", "completion_", "")
+    for stem, ends in product(stems, ("ab", "12")):
+        if all(stem + end in by_name for end in ends):
+            return [by_name[stem + end] for end in ends]
+    return []
+
+
+def is_remark(column: str) -> bool:
+    """Whether its name says that it is about the row, and is nobody's answer."""
+    return _REMARK.fullmatch(plain(column)) is not None
+
+
 def listed(columns: Sequence[str]) -> str:
     return ", ".join(column[:40] for column in columns[:20]) or "(none)"
 
@@ -101,13 +142,19 @@ def fill(template: str, columns: Mapping[str, str], cells: Mapping[str, Any]) ->
     return _PLACEHOLDER.sub(value, template)
 
 
+def as_given(cell: Any, typed: bool) -> dict[str, Any]:
+    """An agent's cell, as an entry of `answers`. In a table, a formula that failed is no answer."""
+    failed = not typed and cell in SPREADSHEET_ERRORS
+    return {"text": "", "error": f"its cell holds the error {cell}"} if failed else {"text": cell}
+
+
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def as_list(cell: str) -> Any:
     """A list written in one cell: as JSON or Python, or separated by lines, bars, semicolons or commas."""
-    if cell.startswith("["):
+    if cell.startswith(("[", '{"')):
         try:
             return as_json(cell, "choices")
         except InputError:

@@ -9,7 +9,8 @@ from itertools import groupby
 from typing import Any
 
 from weighin.core import InputError
-from weighin.files.columns import as_text, find_column, plain
+from weighin.engine.question import is_swapped
+from weighin.files.columns import as_given, as_text, find_column, plain
 from weighin.files.source import Entry, FileError
 
 
@@ -62,19 +63,25 @@ def _split(entry: Entry) -> tuple[str, tuple[dict[str, Any], dict[str, Any]]]:
     task, worker, label, group = roles
     answer = {
         "agent": as_text(cells.pop(worker)),
-        "text": cells.pop(label),
+        **as_given(cells.pop(label), entry.typed),
         "group": cells.pop(group or "", None),
     }
+    if (order := find_column(list(cells), "swapped")) and is_swapped(cells.pop(order)):
+        answer["swapped"] = True
     about_task = {name: value for name, value in cells.items() if name == task or plain(name) != "id"}
     return as_text(cells[task]), (about_task, answer)
 
 
 def _merged(rows: Sequence[tuple[int, dict[str, Any], dict[str, Any]]]) -> Iterator[Entry]:
     cells: dict[str, Any] = {}
-    answers: dict[str, dict[str, Any]] = {}
+    answers: dict[tuple[str, bool], dict[str, Any]] = {}
     for line, about_task, answer in rows:
         cells |= {name: value for name, value in about_task.items() if cells.get(name) in (None, "")}
-        if answer["text"] not in (None, "") and answers.setdefault(answer["agent"], answer) != answer:
+        is_given, whose = (
+            answer["text"] not in (None, "") or "error" in answer,
+            (answer["agent"], "swapped" in answer),
+        )
+        if is_given and answers.setdefault(whose, answer) != answer:
             yield Entry(
                 line, InputError(f"{answer['agent']!r} already gave this task another label; keep one")
             )

@@ -45,6 +45,10 @@ class FileError(InputError):
         self.line = line
 
 
+class NotARow(InputError):
+    """A line that is passed over with a notice, and is no mistake."""
+
+
 def located(path: Path, line: int | None = None) -> str:
     """The place in a file, as error messages name it."""
     name = "standard input" if str(path) == "-" else str(path)

@@ -66,7 +66,6 @@ def _unguarded(cell: str) -> str:
 
 
 def csv_entries(lines: Iterator[Line], recognise: Recognise) -> Iterator[Entry]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     top = list(islice(lines, HEADER_WITHIN))
     headers = [found for separator in _SEPARATORS if (found := _header(top, separator, recognise))]
     if not headers:
@@ -81,6 +80,19 @@ def csv_entries(lines: Iterator[Line], recognise: Recognise) -> Iterator[Entry]:
     yield from entries_under(header, rows)
 
 
+def headless_entries(lines: Iterator[Line], header: Sequence[str]) -> Iterator[Entry]:
+    """The separator is the one that most often gives as many cells as `header` has names."""
+    top = list(islice(lines, HEADER_WITHIN))
+
+    def fit(separator: str) -> int:
+        return sum(
+            isinstance(cells, list) and len(cells) == len(header) for _, cells in _rows(top, separator)
+        )
+
+    separator = max(_SEPARATORS, key=fit) if len(header) > 1 else _NO_SEPARATOR
+    yield from entries_under(list(header), _rows(chain(top, lines), separator))
+
+
 def _header(top: list[Line], separator: str, recognise: Recognise) -> tuple[tuple[int, int], str, int] | None:
     """How well `separator` brings out a header, the separator, and the header's line."""
     rows = [(line, cells) for line, cells in _rows(top, separator) if isinstance(cells, list) and any(cells)]
@@ -92,6 +104,7 @@ def _header(top: list[Line], separator: str, recognise: Recognise) -> tuple[tupl
 
 def _rows(lines: Iterable[Line], separator: str) -> Iterator[Cells]:
     """Each record's cells. A stray quote spoils only its own line, and does not swallow those after it."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     ahead = _Ahead(iter(lines), separator)
     while line := ahead.next_line():
         number, text = line

@@ -11,9 +11,12 @@ from weighin.core import InputError
 from weighin.files import columns as names
 from weighin.files.entries import read_entries
 from weighin.files.long_table import is_long, regrouped
-from weighin.files.source import Entry, FileError
+from weighin.files.source import Entry, FileError, NotARow, located
 
-_TASK_FIELDS = ("id", "format", "choices", "schema", "domain")
+_TASK_FIELDS = ("id", "format", "choices", "schema", "domain", "scale", "candidates", "vote_on")
+_LISTS, _OBJECTS = ("choices", "vote_on"), ("schema", "answers", "ratings", "messages")
+_OF_EACH_ROW = ("choices", "candidates")  # with these, rows may share one prompt
+_KEPT = ("scale", "candidates", "vote_on")  # a row may use these names for something else
 _NEVER_AGENTS = ("worker", "worker_id", "annotator", "rater")
 
 
@@ -27,6 +30,7 @@ class Reading:
     agents: tuple[str, ...] = ()  # the answer columns of a wide table
     sheet: str | None = None
     defaults: Mapping[str, Any] = field(default_factory=dict, hash=False)  # for fields that a row leaves out
+    header: tuple[str, ...] = ()  # of a table that has none
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,14 @@ class Layout:
     options: Sequence[str]
     agents: Sequence[str]
     typed: bool  # from JSON, where each row has columns of its own
+    candidates: Sequence[str] = ()
+    unread: Sequence[str] = ()  # columns that no model sees, and that do not vote
 
     @property
     def used(self) -> set[str]:
-        return {*self.fields.values(), *self.options, *self.agents}
+        """Those that the decision stands for."""
+        ours = (column for name, column in self.fields.items() if name not in _KEPT)
+        return {*ours, *self.options, *self.agents}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,15 +63,17 @@ class FileRow:
 def read_rows(path: Path, reading: Reading) -> Iterator[FileRow]:
     """Each row, or what is wrong with it. Raises `FileError` when the rest cannot be read."""
     expected = [*names.placeholders(reading.template or ""), *reading.agents, reading.truth_column or ""]
-    entries = read_entries(path, partial(names.count_known, also=list(filter(None, expected))), reading.sheet)
-    for entry in _as_tasks(entries, reading):
+    recognise = partial(names.count_known, also=list(filter(None, expected)))
+    for entry in _as_tasks(read_entries(path, recognise, reading.sheet, reading.header), reading):
         if isinstance(entry.cells, InputError):
             yield FileRow(entry.line, entry.cells)
             continue
         try:
             layout = _layout(tuple(entry.cells), reading, entry.typed)
         except InputError as error:
-            if not entry.typed:  # the header is at fault, and every row with it
+            if not entry.typed or isinstance(
+                error, FileError
+            ):  # the header is at fault, and every row with it
                 raise FileError(str(error)) from None
             yield FileRow(entry.line, error)
             continue
@@ -100,18 +110,31 @@ def _layout(columns: tuple[str, ...], reading: Reading, typed: bool) -> Layout:
     if truth := _truth_column([column for column in free if column not in slots.values()], reading):
         fields["truth"] = truth
     if "prompt" not in fields and not reading.template:
-        if not reading.answered and names.plain(fields.get("id", "")) == "task":
+        if chat := names.find_column(free, "messages"):
+            fields["messages"] = chat
+        elif not reading.answered and names.plain(fields.get("id", "")) == "task":
             fields["prompt"] = fields.pop("id")
         elif not (reading.answered and "id" in fields):
             raise InputError(
                 f"no prompt among the columns ({names.listed(columns)}); name one prompt or question,"
                 ' or build it with --prompt "{column}"'
+                + ("" if typed else "; a file with no header needs --columns")
             )
     if names.plain(fields.get("id", "")) in ("task", "item") and not reading.answered:
         del fields["id"]  # beside a prompt, these more often name a kind of task than one task
-    taken = {*fields.values(), *slots.values()}
+    is_pair = str(reading.defaults.get("format")).lower() == "pair" and "candidates" not in fields
+    candidates = names.candidate_columns(free) if is_pair else []
+    if reading.answered and candidates and len(candidates[0]) == 1:
+        candidates = []  # judges are often named so
+    if reading.template and not (slots or reading.answered or candidates or fields.keys() & _OF_EACH_ROW):
+        raise FileError(
+            f"the prompt {reading.template!r:.60} names no column, so every row would ask the same;"
+            f" put one of ({names.listed(columns)}) in braces, or name a file with --prompt-file"
+        )
+    taken = {*fields.values(), *slots.values(), *candidates}
     if reading.answered and not agents and "answers" not in fields:
         agents = [c for c in free if c not in taken and not c.startswith(("(column ", "Unnamed: "))]
+        agents = [column for column in agents if not names.is_remark(column)]
         if worker := next((c for c in agents if names.plain(c) in _NEVER_AGENTS), None):
             raise InputError(
                 f"beside {worker!r} there is no label column; name it label, or name the answers with --agent"
@@ -123,7 +146,14 @@ def _layout(columns: tuple[str, ...], reading: Reading, typed: bool) -> Layout:
     options = (
         [] if reading.answered or "choices" in fields or reading.template else names.lettered_columns(free)
     )
-    return Layout(fields, slots, options, agents, typed)
+    unread = [
+        c
+        for c in columns
+        if c not in {*taken, *options, *agents} and names.plain(c) not in ("user", "metadata")
+    ]
+    # Beside a list of answers, or columns that the user named, the others are plainly no agents.
+    is_plain = reading.answered and (reading.agents or "answers" in fields)
+    return Layout(fields, slots, options, agents, typed, candidates, () if is_plain else unread)
 
 
 def _truth_column(columns: Sequence[str], reading: Reading) -> str | None:
@@ -137,13 +167,20 @@ def _truth_column(columns: Sequence[str], reading: Reading) -> str | None:
 
 def _row(cells: Mapping[str, Any], layout: Layout, reading: Reading) -> dict[str, Any]:
     row = dict(reading.defaults)
+    for column in (
+        () if layout.typed else (*layout.fields.values(), *layout.placeholders.values(), *layout.candidates)
+    ):
+        if cells[column] in names.SPREADSHEET_ERRORS:
+            raise InputError(f"column {column!r} holds the error {cells[column]}; fix that cell's formula")
     for name, column in layout.fields.items():
         value = cells[column]
         if value is None or value == "":
             continue
-        if isinstance(value, str) and name in ("choices", "schema", "answers", "ratings"):
-            value = names.as_list(value) if name == "choices" else names.as_json(value, name)
-        row[name] = value
+        if isinstance(value, str) and (name in _LISTS or (name == "candidates" and value.startswith("["))):
+            value = names.as_list(value)
+        row[name] = names.as_json(value, name) if isinstance(value, str) and name in _OBJECTS else value
+    if layout.candidates:
+        row["candidates"] = [names.as_text(cells[column]) for column in layout.candidates]
     if reading.template:
         row["prompt"] = names.fill(reading.template, layout.placeholders, cells)
     if layout.options:
@@ -152,5 +189,18 @@ def _row(cells: Mapping[str, Any], layout: Layout, reading: Reading) -> dict[str
             options.pop()
         row["choices"] = options or row.get("choices")
     if layout.agents:
-        row["answers"] = {agent: cells[agent] for agent in layout.agents if cells[agent] not in (None, "")}
+        given = (agent for agent in layout.agents if cells[agent] not in (None, ""))
+        row["answers"] = [{"agent": agent, **names.as_given(cells[agent], layout.typed)} for agent in given]
     return row
+
+
+def every_row(path: Path, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each row with its place, for a file that is of no use unless all of it can be read."""
+    try:
+        for each in read_rows(path, reading):
+            if isinstance(each.row, dict):
+                yield located(path, each.line), each.row
+            elif not isinstance(each.row, NotARow):
+                raise InputError(f"{located(path, each.line)}: {each.row}")
+    except FileError as error:
+        raise InputError(f"{located(path, error.line)}: {error}") from None

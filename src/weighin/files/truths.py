@@ -8,9 +8,17 @@ from typing import Any
 
 from weighin.core import InputError
 from weighin.core.record import is_ref
-from weighin.files.columns import as_text, count_known, find_column, listed, named_column, plain
+from weighin.files.columns import (
+    SPREADSHEET_ERRORS,
+    as_text,
+    count_known,
+    find_column,
+    listed,
+    named_column,
+    plain,
+)
 from weighin.files.entries import read_entries
-from weighin.files.source import FileError
+from weighin.files.source import FileError, NotARow
 from weighin.files.tasks import FileRow
 
 
@@ -24,6 +32,8 @@ def read_truths(path: Path, truth_column: str | None, sheet: str | None) -> Iter
     """For each row that has a `truth`: that, its `id`, any `ref`, and whether an export had it `settled`."""
     for entry in read_entries(path, partial(count_known, also=["ref", truth_column or "ref"]), sheet):
         try:
+            if isinstance(entry.cells, NotARow):
+                continue
             if isinstance(entry.cells, InputError):
                 yield FileRow(entry.line, entry.cells)
                 continue
@@ -39,7 +49,12 @@ def read_truths(path: Path, truth_column: str | None, sheet: str | None) -> Iter
                 raise FileError(str(error)) from None
             yield FileRow(entry.line, error)
             continue
-        if entry.cells[truth] not in (None, ""):
+        if not entry.typed and entry.cells[truth] in SPREADSHEET_ERRORS:
+            yield FileRow(
+                entry.line,
+                InputError(f"the truth is the error {entry.cells[truth]}; fix that cell's formula"),
+            )
+        elif entry.cells[truth] not in (None, ""):
             ref, settled = _ours(entry.cells, "ref"), _ours(entry.cells, "source") == "person"
             row = {"id": as_text(entry.cells[id]).strip() if id else ref, "ref": ref if is_ref(ref) else None}
             yield FileRow(entry.line, row | {"truth": entry.cells[truth], "settled": settled})

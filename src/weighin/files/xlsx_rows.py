@@ -1,11 +1,12 @@
 """Excel workbooks. A small zip can unpack to any size, so its parts are measured as they are read."""
 
 import io
+import re
 import shutil
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from tempfile import TemporaryFile
 from typing import IO, Any
 from xml.parsers import expat
@@ -16,8 +17,9 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from weighin.core.errors import unknown
 from weighin.core.limits import MAX_ROW_CHARACTERS
-from weighin.files.source import TOO_LONG, Entry, FileError
-from weighin.files.table_rows import HEADER_WITHIN, Recognise, entries_under, header_among
+from weighin.files.columns import SPREADSHEET_ERRORS
+from weighin.files.source import TOO_LONG, Entry, FileError, NotARow
+from weighin.files.table_rows import HEADER_WITHIN, Cells, Recognise, entries_under, header_among
 
 _ROW = (f"{SHEET_MAIN_NS} row", 3)  # an element's name and depth
 _SHARED_STRING = (f"{SHEET_MAIN_NS} si", 2)
@@ -29,15 +31,24 @@ _EXCEL_ROWS = 1 << 20
 # Shared strings are all held in memory. Real text does not pack to a hundredth of its size.
 _MANY_STRING_BYTES, _MAX_PACKING = 200_000_000, 100
 _CHUNK = 1 << 16
+_TOTALS = re.compile(
+    r"(?:(?:grand |sub-? ?)?totals?|sum|average|mean|count"
+    r"|gesamt\w*|summe|ergebnis|totale|totaal|合計|合计|总计|итого):?",
+    re.I,
+)
+_FIGURE = re.compile(r"-?[\d.]+(?:e[+-]?\d+)?")
+_END: tuple[int, list[str]] = (0, [])
 
 
-def xlsx_entries(stream: io.BufferedReader, recognise: Recognise, sheet: str | None) -> Iterator[Entry]:
+def xlsx_entries(
+    stream: io.BufferedReader, recognise: Recognise, sheet: str | None, header: Sequence[str] = ()
+) -> Iterator[Entry]:
     if isinstance(stream.raw, io.FileIO) and stream.seekable():
-        yield from _entries(_workbook(stream), recognise, sheet)
+        yield from _entries(_workbook(stream), recognise, sheet, header)
         return
     with TemporaryFile() as file:  # a zip is read from its end, which a pipe or a gzip stream cannot do
         shutil.copyfileobj(stream, file)
-        yield from _entries(_workbook(file), recognise, sheet)
+        yield from _entries(_workbook(file), recognise, sheet, header)
 
 
 def _workbook(file: IO[bytes]) -> Any:
@@ -52,7 +63,7 @@ def _workbook(file: IO[bytes]) -> Any:
         raise FileError("not a readable .xlsx workbook; save it as .xlsx or CSV") from None
 
 
-def _entries(book: Any, recognise: Recognise, sheet: str | None) -> Iterator[Entry]:
+def _entries(book: Any, recognise: Recognise, sheet: str | None, given: Sequence[str]) -> Iterator[Entry]:
     if sheet is not None and sheet not in book.sheetnames:
         raise FileError(str(unknown("sheet", sheet, book.sheetnames)))
     tables = {}
@@ -61,13 +72,28 @@ def _entries(book: Any, recognise: Recognise, sheet: str | None) -> Iterator[Ent
             rows = _rows(page)
             if top := list(islice(rows, HEADER_WITHIN)):
                 known, place = header_among([cells for _, cells in top], recognise)
-                tables[page.title] = known, top[place][1], chain(top[place + 1 :], rows)
+                found = known, top[place][1], chain(top[place + 1 :], rows)
+                tables[page.title] = (1, list(given), chain(top, rows)) if given else found
     likely = [title for title, (known, _, _) in tables.items() if known]
     if len(likely) > 1:
         raise FileError(f"several sheets hold a table ({', '.join(likely)}); choose one with --sheet")
     if tables:
         _, header, rest = tables[(likely or list(tables))[0]]
-        yield from entries_under(header, rest)
+        yield from entries_under(header, _without_totals(rest))
+
+
+def _without_totals(rows: Iterator[tuple[int, list[str]]]) -> Iterator[Cells]:
+    """A row that opens with "Total" and goes on in numbers, at the end or with several of them."""
+    for (line, cells), following in pairwise(chain(rows, [_END])):
+        label, *rest = [cell.strip() for cell in cells if cell.strip()] or [""]
+        are_figures = all(_FIGURE.fullmatch(cell) or cell in SPREADSHEET_ERRORS for cell in rest)
+        is_totals = (
+            _TOTALS.fullmatch(label)
+            and are_figures
+            and len(cells) > 1
+            and (following is _END or len(rest) > 1)
+        )
+        yield line, NotARow("passed over as a row of totals") if is_totals else cells
 
 
 def _rows(page: Any) -> Iterator[tuple[int, list[str]]]:

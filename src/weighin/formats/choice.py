@@ -9,7 +9,7 @@ from typing import Any
 from weighin.core import InputError, Task
 from weighin.core.lettering import options_in, options_of
 from weighin.formats.base import Comparison, Format
-from weighin.formats.options import NUMBER_WORDS, fold
+from weighin.formats.options import NUMBER_WORDS, fold, meanings
 from weighin.formats.reply import answer_field, clean, first_line, is_refusal, is_unfinished_json, statements
 
 _LEAD = re.compile(
@@ -47,8 +47,9 @@ class ChoiceFormat(Format):
 
     def question(self, task: Task) -> str:
         if not task.choices or tuple(options_in(task.prompt).values()) == task.choices:
-            return task.prompt
-        return "\n".join([task.prompt, *(f"{letter}. {text}" for letter, text in options_of(task).items())])
+            return task.prompt + meanings(task)
+        lines = (f"{letter}. {text}" for letter, text in options_of(task).items())
+        return "\n".join([task.prompt, *lines]) + meanings(task)
 
     def instruction(self, task: Task) -> str:
         return 'End your reply with "Answer:" and the letter of the best option.'

@@ -8,7 +8,7 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format, closeness_of, overlap
-from weighin.formats.options import fold
+from weighin.formats.options import fold, meanings
 from weighin.formats.reply import answer_field, clean, fenced_blocks, is_refusal, statements
 from weighin.formats.schema import check_deadline
 from weighin.formats.values import canonical_json, load_json
@@ -27,7 +27,7 @@ class LabelsFormat(Format):
             raise InputError("format 'labels' needs the label set; list it in `choices`")
 
     def question(self, task: Task) -> str:
-        return f"{task.prompt}\n\nLabels: {', '.join(task.choices)}"
+        return f"{task.prompt}\n\nLabels: {', '.join(task.choices)}{meanings(task)}"
 
     def instruction(self, task: Task) -> str:
         return 'Reply with only the labels that apply, separated by commas, or "none".'

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from weighin.core import Task
+
 # A sign, a decimal point and the marks of C++ or 5% change the meaning; other punctuation does not.
 _WORD = re.compile(r"(?:(?<!\w)-(?=\.?\d))?\.?\d+(?:[./:]\d+)*%?(?!\w)|[^\W_]+[+#]*|[<>=≤≥≠]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -12,6 +14,14 @@ _SMALL = (
     "seventeen eighteen nineteen twenty"
 )
 NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL.split())}
+
+
+def meanings(task: Task) -> str:
+    """What to add to a question whose labels are described."""
+    lines = [
+        f"- {label}: {text}" for label, text in zip(task.choices, task.descriptions, strict=False) if text
+    ]
+    return "\n".join(["\n\nWhat they mean:", *lines]) if lines else ""
 
 
 def fold(text: str) -> str:

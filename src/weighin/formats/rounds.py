@@ -63,7 +63,7 @@ def read_round(round: Round) -> Round:
         proposal, answer, spelling = reading
         if reasons and spelling in reasons:
             proposal = _noted(proposal, reasons[spelling])
-        answer = answer if key is None else shown[key]
+        answer = answer if key is None or task.fields else shown[key]  # fields outside the vote stay its own
         if proposal.key == key and proposal.answer is answer:
             return proposal
         return replace(proposal, key=key, answer=answer)
@@ -99,8 +99,16 @@ def _is_small(round: Round) -> bool:
 
 
 def _read(read: Callable[[str], Any], task: Task, proposal: Proposal) -> _Reading:
+    if proposal.swapped and proposal.answer is None and not proposal.unreadable:
+        from weighin.formats.pair import read_both_orders
+
+        proposal = read_both_orders(task, proposal)
     answer = proposal.answer
-    if answer is None and not proposal.unreadable and (proposal.text or proposal.tool_calls):
+    if (
+        answer is None
+        and not proposal.unreadable
+        and (proposal.text or proposal.swapped or proposal.tool_calls)
+    ):
         if misuse := misuse_of_tools(task, proposal):
             proposal = _noted(proposal, misuse)
         elif proposal.tool_calls:

@@ -15,6 +15,8 @@ BUILT_IN = {
     "labels": "weighin.formats.labels:LabelsFormat",
     "literal": "weighin.formats.literal:LiteralFormat",
     "math": "weighin.formats.math:MathFormat",
+    "pair": "weighin.formats.pair:PairFormat",
+    "score": "weighin.formats.score:ScoreFormat",
     "text": "weighin.formats.text:TextFormat",
 }
 

@@ -6,12 +6,13 @@ Long ones are close in meaning.
 import math
 import re
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
 from weighin.core import InputError, Task
-from weighin.formats.base import Comparison, Format, closeness_of
+from weighin.formats.base import Comparison, Format, closeness_of, overlap
 from weighin.formats.options import NUMBER_WORDS, fold
 from weighin.formats.reply import answer_field, clean, first_line, is_refusal, spoken, without_loop
 from weighin.runtime.embeddings import embedding
@@ -135,10 +136,21 @@ def _digest(text: str) -> str:
 
 def _grade(task: Task, answer: str, right: str) -> float:
     if _is_short(right):
-        return float(_states(task.prompt, answer, right))
+        return 1.0 if _states(task.prompt, answer, right) else _nearly(task.prompt, answer, right)
     if _digest(answer) == _digest(right):
         return 1.0
     return _closeness_in_meaning({"answer": answer, "truth": right}).get("answer", {}).get("truth", 0.0)
+
+
+def _nearly(prompt: str, answer: str, right: str) -> float:
+    """Part of the credit for a short answer that has most of the truth's words, or nearly all its letters."""
+    if not _is_short(answer):
+        return 0.0
+    said, true = (frozenset(_gist_of(prompt, text).split()) for text in (answer, right))
+    if any(word in _NEGATIONS or word[-1].isdigit() for word in said ^ true):
+        return 0.0
+    words, letters = overlap(said, true), SequenceMatcher(None, fold(answer), fold(right)).ratio()
+    return round(_NEAR * max(words * (words >= 0.5), letters * (letters >= 0.9)), 4)
 
 
 def _closeness_in_meaning(passages: Mapping[str, str]) -> dict[str, dict[str, float]]:

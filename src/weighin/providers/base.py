@@ -33,6 +33,7 @@ class Backend(ABC):
     identity: Hashable  # equal for clones
     endpoint: Hashable  # equal for backends that share a limit on calls in flight
     concurrency = 64
+    is_embedded = False  # so loading it may download gigabytes
     timeout = 60.0  # seconds, for a team that sets none
     context_tokens: int | None = None
     system: str | None = None  # for a chat that has no system prompt

@@ -71,6 +71,10 @@ class Member:
         return self._backend.timeout
 
     @property
+    def is_embedded(self) -> bool:
+        return self._backend.is_embedded
+
+    @property
     def resting(self) -> tuple[float, str]:
         """The seconds until it is called again, and its last failure; 0 while it works."""
         return self._breaker.remaining()
@@ -93,7 +97,7 @@ class Member:
         A call that is cancelled after it was sent tells `on_cancel` what it is likely to be billed.
         No attempt is waited for that would start after `retry_until`, a time on the monotonic clock.
         """
-        request = self._dressed(request)
+        request = self.as_sent(request)
         bill: list[Usage] = []  # for the attempts that brought no reply
         async with self._limit:
             started = self._breaker.admit()
@@ -115,7 +119,7 @@ class Member:
 
     def prompt_tokens(self, request: Request) -> int:
         """An estimate of the prompt as it would be sent, with the agent's system prompt."""
-        return estimate_prompt(self._dressed(request))
+        return estimate_prompt(self.as_sent(request))
 
     def max_tokens(self, request: Request) -> int | None:
         """The cap on the reply: the request's, else the agent's."""
@@ -130,7 +134,7 @@ class Member:
             )
         if self.price.free:
             return request, 0.0
-        dressed = self._dressed(request)
+        dressed = self.as_sent(request)
         cap = dressed.settings.get("max_tokens", BUDGET_MAX_TOKENS)
         capped = replace(request, settings={**_plain(request.settings), "max_tokens": cap})
         return capped, self.price.cost(bound_prompt(dressed), cap)
@@ -199,7 +203,7 @@ class Member:
         except Exception as error:
             raise CallError(str(error) if isinstance(error, WeighinError) else described(error)) from error
 
-    def _dressed(self, request: Request) -> Request:
+    def as_sent(self, request: Request) -> Request:
         """The request with the agent's system prompt, and with the agent's settings where it has none."""
         messages, system = request.messages, self.agent.system
         if messages and messages[0].role in ("system", "developer"):

@@ -46,7 +46,11 @@ def load_recording(
             author = model, str(row["sample"] or 0) if "sample" in row else None
             groups[author] = str(row.get("group") or row.get("base_model") or model)
             # A later row replaces an earlier one: that is how a failed call is retried.
-            responses.setdefault(str(row["task"]), {})[author] = row
+            rows = responses.setdefault(str(row["task"]), {})
+            if row.get("swapped") is True:
+                rows[author] = rows.get(author, {**row, "text": ""}) | {"in_reverse": row}
+            else:
+                rows[author] = row | {"in_reverse": rows.get(author, {}).get("in_reverse")}
     tasks = find_rows(file.parent, "tasks")
     return Recording(
         list(read_rows(tasks, "id", "prompt", check=check_task)) if tasks else [], responses, groups
@@ -123,9 +127,10 @@ class Playback(Backend):
         }
 
     async def complete(self, request: Request) -> Reply:
-        if request.purpose != "answer":
+        if request.purpose not in ("answer", "swapped"):
             raise CallError(f"a recording holds only answers, and cannot {request.purpose}", status=400)
         row = self._replies.get(self._task_asked(request) or "", {})
+        row = row.get("in_reverse") or {} if request.purpose == "swapped" else row
         if row.get("error") and not row["text"]:
             raise CallError(str(row["error"]), status=400)
         if not isinstance(row.get("text"), str):

@@ -41,9 +41,15 @@ class QuestionOptions(_WithOptions):
     """How one question is read and decided. What is left out comes from the team's config."""
 
     format: str | None = None
-    """The kind of answer: choice, math, labels, literal, json, code or text. Inferred when left out."""
-    choices: list[str] | None = Field(None, max_length=1000)
-    """The options for `choice`, or the label set for `labels`."""
+    """One of choice, math, labels, literal, json, score, pair, code or text. By default inferred."""
+    choices: list[str] | dict[str, str] | None = Field(None, max_length=1000)
+    """The options for `choice`, or the label set for `labels`: a list, or each with its description."""
+    scale: list[float] | None = Field(None, min_length=2, max_length=2)
+    """The lowest and the highest `score`."""
+    candidates: list[str] | None = Field(None, min_length=2, max_length=2)
+    """The two texts of a `pair`."""
+    vote_on: list[str] | None = Field(None, max_length=1000)
+    """The fields of a `json` answer that are voted on. By default all."""
     answer_schema: dict[str, Any] | None = Field(None, alias="schema")
     """A JSON Schema, for `json`."""
     domain: str | None = None
@@ -62,6 +68,8 @@ class GivenAnswer(Body):
     """The agent's whole reply."""
     group: str | None = None
     """Agents that are likely to share mistakes have the same group."""
+    swapped: bool = False
+    """For `pair`: this judge saw the candidates in reverse, and its text uses the letters as it saw them."""
 
 
 class GivenRating(Body):
@@ -107,6 +115,17 @@ class ForgetRequest(Body):
     """All of this user's decisions."""
     before: str | None = None
     """All decisions from before this date or time, such as 2026-01-31."""
+
+
+class SampleRequest(Body):
+    sample: int = Field(ge=1)
+    """How many rows to label. Drawn rows that have no label yet come first."""
+    batch: str | None = None
+    """Only the rows of this batch."""
+    restart: bool = False
+    """Begin a new sample, of the rows that have no label now."""
+    seed: int | None = None
+    """Fixes a new sample. By default it is drawn afresh."""
 
 
 class ExplainRequest(Body):

@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from weighin.core import InputError, Task
-from weighin.engine.question import question_from_row
-from weighin.formats.prompting import answer_prompt
+from weighin.engine.question import last_question, question_from_row, with_chat
 from weighin.server.chat_request import ChatRequest, Tool
 
 
@@ -13,24 +12,22 @@ def task_from_chat(chat: ChatRequest, *, allow_code: bool) -> Task:
     """The chat goes to the agents as it is, unless the request asks for a kind of answer."""
     _check_tool_choice(chat)
     messages = [message.message() for message in chat.messages]
-    spoken = [message for message in messages if message.text.strip()]
-    if not spoken:
-        raise InputError("messages hold no text; put the question in a user message")
-    last = next((message for message in reversed(spoken) if message.role == "user"), spoken[-1])
-    row = chat.weighin.row() | _json_wanted(chat) | {"prompt": last.text}
+    row = chat.weighin.row() | _json_wanted(chat) | {"prompt": last_question(messages).text}
     task = question_from_row(row).task
-    if not names_format(chat):
-        # A chat about code is still a chat, with nothing run; and any text must be able to outvote a call.
-        if chat.tools or (task.format == "code" and not allow_code):
-            task = replace(task, format="text")
-    elif task.format != "text" and not chat.tools:  # an instruction to answer would talk them out of a call
-        messages = [last.with_text(answer_prompt(task)) if each is last else each for each in messages]
-    return replace(task, messages=tuple(messages), settings=chat.agent_settings())
+    # A chat about code is still a chat, with nothing run; and any text must be able to outvote a call.
+    if not names_format(chat) and (chat.tools or (task.format == "code" and not allow_code)):
+        task = replace(task, format="text")
+    if task.format == "pair" and chat.tools:
+        raise InputError("format 'pair' cannot be asked with tools; remove them")
+    # An instruction to answer would talk them out of a call.
+    instructed = names_format(chat) and task.format != "text" and not chat.tools
+    return replace(with_chat(task, messages, instructed=instructed), settings=chat.agent_settings())
 
 
 def names_format(chat: ChatRequest) -> bool:
     options = chat.weighin
-    return bool(options.format or options.choices or options.answer_schema is not None or _json_wanted(chat))
+    named = options.format or options.choices or options.scale or options.candidates
+    return bool(named or options.answer_schema is not None or _json_wanted(chat))
 
 
 def _json_wanted(chat: ChatRequest) -> dict[str, Any]:

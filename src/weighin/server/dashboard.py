@@ -64,14 +64,19 @@ async def sign_out() -> Response:
 
 @router.get("/dashboard/team")
 async def describe_team(service: Served) -> Response:
-    config, allow_code = service.team.config, service.settings.allow_code
+    config = service.team.config
+    unasked = (
+        "score",
+        "pair",
+        *([] if service.settings.allow_code else ["code"]),
+    )  # the form cannot put these
     return Json(
         {
             "name": config.name,
             "agents": list(service.team.members),
             "method": config.options.tuned_method.name,
             "methods": service.methods,
-            "formats": [name for name in format_names() if name != "code" or allow_code],
+            "formats": [name for name in format_names() if name not in unasked],
             "guarded": service.settings.key is not None,
         }
     )

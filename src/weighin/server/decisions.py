@@ -1,15 +1,11 @@
 """Routes for deciding, giving feedback and looking back."""
 
-from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
 
 from weighin.attribution import Explanation, explain
-from weighin.batch.export import export
 from weighin.core import Decision
 from weighin.engine.question import question_from_row
 from weighin.providers import in_thread
@@ -18,10 +14,8 @@ from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest
 from weighin.server.service import Served
 from weighin.server.settings import MAX_PAGE
 from weighin.server.views import DecisionEvidence, StoredDecision, decision_evidence, stored_decision
-from weighin.server.wire import Json, encode
+from weighin.server.wire import Json
 from weighin.store.reader import Filter
-
-_JSON_LINES = "application/x-ndjson"
 
 router = APIRouter(prefix="/v1", tags=["Decisions"])
 
@@ -109,22 +103,6 @@ async def list_agents(
     """Each agent's reputation, cost, availability, worth and warnings, the most trusted first."""
     reporting = await service.reporting_method(method)
     return Json(AgentList(await service.agents(reporting, domain or None)))
-
-
-@router.get("/export", response_class=StreamingResponse, responses={200: {"content": {_JSON_LINES: {}}}})
-async def export_rows(
-    service: Served, batch: Annotated[str | None, Query(description="Only the rows of this batch.")] = None
-) -> Response:
-    """Each stored row once, in input order, with its `final` answer and `source`, as JSON Lines."""
-    rows = await in_thread(lambda: export(service.team, batch))
-
-    async def chunks() -> AsyncIterator[bytes]:
-        while chunk := await in_thread(
-            lambda: [encode(row.to_dict()) + b"\n" for row in islice(rows, MAX_PAGE)]
-        ):
-            yield b"".join(chunk)
-
-    return StreamingResponse(chunks(), media_type=_JSON_LINES)
 
 
 @router.post("/forget", response_model=Forgotten)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from weighin.core import Decision, Proposal, Rating
+from weighin.core.lettering import options_of
 from weighin.core.record import Record
 from weighin.engine.grading import team_grade
 from weighin.server.wire import fields_of
@@ -24,6 +25,7 @@ class StoredDecision(Decision):
     prompt: str
     choices: tuple[str, ...]
     feedback: FeedbackView | None
+    grade: float | None  # how right the team's answer was, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class Turn:
     answer: Any
     error: str | None
     seconds: float
+    swapped: str | None = None  # its reply to a pair in reverse
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,16 +48,18 @@ class DecisionEvidence(StoredDecision):
     transcript: list[list[Turn]]
     ratings: tuple[Rating, ...]
     signals: Mapping[str, Mapping[str, float]]
+    candidates: tuple[str, ...]
 
 
 def stored_decision(record: Record) -> StoredDecision:
-    task = record.round.task
+    task, grade = record.round.task, team_grade(record) if record.answer.accepted else None
     return StoredDecision(
         **fields_of(record.decision),
         created=record.at,
         prompt=task.prompt,
-        choices=task.choices,
-        feedback=_feedback(record),
+        choices=tuple(options_of(task).values()) if task.format == "choice" else task.choices,
+        feedback=_feedback(record, grade),
+        grade=grade,
     )
 
 
@@ -66,18 +71,20 @@ def decision_evidence(record: Record) -> DecisionEvidence:
         transcript=[[turn(proposal) for proposal in layer] for layer in round.layers],
         ratings=round.ratings,
         signals=round.signals,
+        candidates=round.task.candidates,
     )
 
 
 def turn(proposal: Proposal) -> Turn:
-    return Turn(proposal.agent, proposal.text, proposal.answer, proposal.error, proposal.seconds)
+    return Turn(
+        proposal.agent, proposal.text, proposal.answer, proposal.error, proposal.seconds, proposal.swapped
+    )
 
 
-def _feedback(record: Record) -> FeedbackView | None:
+def _feedback(record: Record, grade: float | None) -> FeedbackView | None:
     feedback = record.feedback
     if feedback is None:
         return None
     if feedback.thumbs:
         return FeedbackView(None, feedback.thumbs == "up")
-    grade = team_grade(record) if record.answer.accepted else None
     return FeedbackView(feedback.truth, None if grade is None else grade >= 1)

@@ -14,10 +14,10 @@ from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.leases import expiry, has_lapsed, new_owner
 from weighin.store.payloads import digest, encode_cells, encode_decision
-from weighin.store.reader import RECORDS, record_of
+from weighin.store.reader import RECORDS, as_decided, record_of
 from weighin.store.receipts import ReceiptBook
-from weighin.store.tables import claims, decisions, texts
-from weighin.store.writer import DROP_CLAIM, place_columns, user_digest
+from weighin.store.tables import claims, decisions, receipts, texts
+from weighin.store.writer import DROP_CLAIM, index_columns, place_columns, user_digest
 
 _CLAIM = claims.insert()
 _RENEW = claims.update().where(claims.c.owner == bindparam("me")).values(expires=bindparam("until"))
@@ -48,10 +48,11 @@ class Claims:
     It also lapses unless it is renewed, so that a run that is stopped or stuck does not hold up another.
     """
 
-    def __init__(self, commits: CommitQueue, book: ReceiptBook, ledger: int) -> None:
+    def __init__(self, commits: CommitQueue, book: ReceiptBook, ledger: int, threshold: float) -> None:
         self._commits = commits
         self._book = book
         self._ledger = ledger
+        self._threshold = threshold
         self._owner = new_owner()
         self._lease = 0  # a new one begins after each lapse
         self._expires = 0.0
@@ -64,6 +65,7 @@ class Claims:
         rows = [(question.place, question) for question in questions if question.place]
         fingerprints = [place.fingerprint for place, _ in rows]
         self._adopt_unplaced(transaction, rows)
+        _adopt_former(transaction, [place for place, _ in rows if place.former])
         stored, paid = _decided(connection, fingerprints), self._book.paid(connection, fingerprints)
         held = connection.execute(select(claims).where(claims.c.fingerprint.in_(fingerprints))).all()
         living = {
@@ -73,7 +75,7 @@ class Claims:
         for place, question in rows:
             row = stored.get(place.fingerprint)
             if row and not row.failed:
-                states.append(RowState(finished=_placed(transaction, row, place, question)))
+                states.append(RowState(finished=_placed(transaction, row, place, question, self._threshold)))
             elif owners.get(place.fingerprint) in living:
                 states.append(RowState(taken=True))
             else:
@@ -121,15 +123,34 @@ def _decided(connection: Connection, fingerprints: Sequence[str]) -> dict[str, A
     return {row.fingerprint: row for row in connection.execute(query)}
 
 
-def _placed(transaction: Transaction, row: Any, place: Place, question: Question) -> Record:
-    """A finished row may have moved in its file, or have other columns or another user now."""
-    stored, columns = record_of(row), place_columns(place)
+def _adopt_former(transaction: Transaction, places: Sequence[Place]) -> None:
+    """What schema 1 stored under a fingerprint that held `min_confidence` moves to the one without."""
+    if not places:
+        return
+    connection = transaction.connection
+    names = [name for place in places for name in (place.former, place.fingerprint)]
+    for table in (decisions, receipts):
+        stored = set(connection.scalars(select(table.c.fingerprint).where(table.c.fingerprint.in_(names))))
+        for place in places:
+            if place.former in stored and place.fingerprint not in stored:
+                theirs = table.update().where(table.c.fingerprint == place.former)
+                connection.execute(theirs.values(fingerprint=place.fingerprint))
+
+
+def _placed(transaction: Transaction, row: Any, place: Place, question: Question, threshold: float) -> Record:
+    """A finished row may have moved in its file, or have other columns, user or threshold now."""
+    stored, columns = as_decided(row), place_columns(place)
     record = replace(stored, user=question.user, metadata=question.metadata)
+    now = replace(record, answer=record.answer.at_threshold(threshold))
+    if (changed := None if now.answer is record.answer or now == record else threshold) != row.threshold:
+        found = index_columns(now)
+        columns |= {name: found[name] for name in ("confidence", "search")}
+        columns |= {"doubt": None if row.doubt is None else found["doubt"], "threshold": changed}
     # Whoever sent it can have it forgotten.
     if (user := user_digest(question.user)) and user not in (row.user_digest or ""):
         columns["user_digest"] = (row.user_digest or "") + user
-    if any(getattr(row, name) != value for name, value in columns.items()):
+    if any(getattr(row, name, None) != value for name, value in columns.items()):
         transaction.run(_MOVE, decision=row.seq, **columns)
     if (cells := encode_cells(place.cells, record.round)) != row.cells or record != stored:
         transaction.run(_REFILL, decision=row.seq, cells=cells, body=encode_decision(record)[1])
-    return record
+    return now

@@ -13,12 +13,22 @@ from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.reader import storable
 from weighin.store.snapshots import PLUG_IN
-from weighin.store.tables import decisions, events, receipts, snapshots, texts
+from weighin.store.tables import audit_rows, decisions, events, receipts, snapshots, texts
 from weighin.store.writer import annotate, user_digest
 
 _CHUNK = 500  # decisions in a transaction, so that others get their turn
 _DAY = 86_400
-_ERASED_COLUMNS = ("doubt", "user_digest", "fingerprint", "content", "batch", "input", "line", "search")
+_ERASED_COLUMNS = (
+    "doubt",
+    "user_digest",
+    "fingerprint",
+    "content",
+    "batch",
+    "input",
+    "line",
+    "search",
+    "threshold",
+)
 
 
 def forget(
@@ -99,6 +109,7 @@ def _erase(chosen: Sequence[int], transaction: Transaction) -> None:
         texts.delete().where(texts.c.seq.in_(select(events.c.seq).join(decisions, about_them).where(these)))
     )
     execute(texts.delete().where(texts.c.seq.in_(chosen)))
+    execute(audit_rows.delete().where(audit_rows.c.seq.in_(chosen)))
     for label, name in (
         (receipts.c.about, decisions.c.ref),
         (receipts.c.fingerprint, decisions.c.fingerprint),

@@ -6,7 +6,7 @@ come with the decision, and feedback that was replaced or taken back leaves no t
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TypeAlias
@@ -53,12 +53,16 @@ _FEEDBACK = select(events.c.position, events.c.subject, events.c.body).where(
 class Ledger:
     """What one rule has learned from one ledger, up to the event at `position`. Not thread-safe."""
 
-    def __init__(self, method: Method, snapshots: Snapshots | None, id: int) -> None:
+    def __init__(
+        self, method: Method, snapshots: Snapshots | None, id: int, told: Mapping[int, str] = {}
+    ) -> None:
+        """`told` is feedback to learn beside what the log holds, by its decision's position."""
         self.id = id
         self.position = 0
         self.state: State = {}
         self.behind = 0  # how many events back lies the oldest decision whose feedback it has passed over
         self._method = method
+        self._told = told
         self._snapshots = snapshots
         self._activity: dict[str, Activity] = {}
         self._counted = 0  # feedback does not change activity, so that is not rewound
@@ -177,7 +181,7 @@ class Ledger:
                 if not (page := connection.execute(query, ours | {"after": after}).all()):
                     return
                 given = connection.execute(_FEEDBACK, ours | {"first": page[0][0], "last": page[-1][0]})
-                latest = {subject: body for _, subject, body in sorted(map(tuple, given))}
+                latest = {subject: body for _, subject, body in sorted(map(tuple, given))} | dict(self._told)
             for position, skeleton, words in page:
                 record = decode_decision(skeleton, words, position=position)
                 if position in latest:

@@ -16,6 +16,7 @@ from weighin.core.record import Place, Record
 from weighin.engine.memory import Memory
 from weighin.methods import Method
 from weighin.providers import in_thread
+from weighin.store.audits import Audits
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Database
 from weighin.store.erasure import expire, grace
@@ -42,6 +43,7 @@ class StoredLog:
         self.reader = LogReader(database, team)
         self.writer = LogWriter(database, team)
         self.receipts = ReceiptBook(self.commits, team)
+        self.audits = Audits(self.commits, team)
         self._readers = ThreadPoolExecutor(_QUICK_READERS, "weighin-read")
         self._lock = threading.Lock()
         # Two rules may share a name, and so a ledger. Each learns from it in its own way.

@@ -1,7 +1,7 @@
 """Events as JSON, in two parts: a skeleton that rules can learn from, and texts that can be erased.
 
-In a skeleton an answer is only its rank among the round's keys. Stored fields are kept for good: add, never
-rename.
+In a skeleton an answer is only its rank among the round's keys, and for a score its level. Stored fields are
+kept for good: add, never rename.
 """
 
 import json
@@ -20,9 +20,10 @@ from weighin.core.round import LabelSet
 ERASED = "[erased]"
 
 _LOTS = ("tie", "top k")  # every draw that a built-in rule makes
-_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late")
-_WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept")
-_TASK_WORDS = ("prompt", "id", "choices", "schema", "messages", "settings")
+_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late", "lean")
+_WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept", "swapped")
+_TASK_LISTS = ("choices", "messages", "scale", "candidates", "fields", "descriptions", "briefing")
+_TASK_WORDS = ("prompt", "id", "schema", "settings", *_TASK_LISTS)
 _BLANK, _NO_TASK = Proposal(""), Task("")
 _SHORTEST_REPEAT = 8  # characters
 
@@ -41,6 +42,7 @@ class _BareRound(Round):
 
     lots: Mapping[str, int] = field(default_factory=dict)
     labels: LabelSet | None = None
+    scores: Mapping[str, float] = field(default_factory=dict)
 
     def chance(self, *purpose: object) -> Random:
         if len(purpose) == 1 and purpose[0] in _LOTS:
@@ -49,6 +51,9 @@ class _BareRound(Round):
 
     def label_set(self) -> LabelSet | None:
         return self.labels and self._as_answered(self.labels)
+
+    def levels(self) -> Mapping[str, float]:
+        return self.scores
 
 
 def keys_of(round: Round) -> list[str]:
@@ -85,6 +90,8 @@ def encode_decision(record: Record) -> tuple[str, str]:
         "truth_problem": record.truth_problem,
         "user": record.user,
         "metadata": record.metadata,
+        "spread": answer.spread,
+        "field_confidence": answer.field_confidence,
     }
     return to_json(skeleton), to_json(words | {name: each for name, each in said.items() if each is not None})
 
@@ -102,7 +109,18 @@ def decode_decision(skeleton: str, texts: str | None, **stored: Any) -> Record:
     notes = tuple(words["answer_notes"]) if words else ("its text was erased",)
     confidence, basis = data["confidence"], data.get("basis", 0)
     answer = TeamAnswer(
-        value, text, key, sources, confidence, data["accepted"], data["weights"], reasons, notes, basis
+        value,
+        text,
+        key,
+        sources,
+        confidence,
+        data["accepted"],
+        data["weights"],
+        reasons,
+        notes,
+        basis,
+        words.get("spread"),
+        words.get("field_confidence"),
     )
     usage = _usages(data["usage"])
     return Record(
@@ -129,7 +147,7 @@ def encode_feedback(feedback: Feedback | None, round: Round) -> tuple[str, str |
         return "null", None
     grades = [feedback.grades.get(key) for key in keys_of(round)]
     skeleton: dict[str, Any] = {"grades": grades, "given_by": feedback.given_by}
-    extras = {"thumbs": feedback.thumbs, "composed_grade": feedback.composed_grade}
+    extras = {"thumbs": feedback.thumbs, "composed_grade": feedback.composed_grade, "level": feedback.level}
     skeleton |= {name: each for name, each in extras.items() if each is not None}
     return to_json(skeleton), None if feedback.truth is None else to_json(feedback.truth)
 
@@ -167,6 +185,7 @@ def split_round(round: Round) -> tuple[dict[str, Any], dict[str, Any]]:
         "signals": round.signals,
         "revision": round.rounds and [round.rounds, round.debate],
         "labels": labels and [labels.name, labels.size, [labels.numbers.get(key) for key in keys]],
+        "levels": (levels := round.levels()) and [levels.get(key) for key in keys],
     }
     words = {
         "task": _filled(task, _NO_TASK, _TASK_WORDS),
@@ -189,10 +208,15 @@ def join_round(data: Mapping[str, Any], words: Mapping[str, Any]) -> Round:
 
     make: Callable[..., Round]
     if words:
-        make, asked = Round, {"prompt": "", **with_tuples(words["task"], "choices", "messages")}
+        make, asked = Round, {"prompt": "", **with_tuples(words["task"], *_TASK_LISTS)}
         layers = [tuple(map(proposal, *each)) for each in zip(data["layers"], words["layers"], strict=True)]
     else:
-        make = partial(_BareRound, lots=data["lots"], labels=_label_set(data.get("labels"), keys))
+        scores = {
+            key: each for key, each in zip(keys, data.get("levels", ()), strict=False) if each is not None
+        }
+        make = partial(
+            _BareRound, lots=data["lots"], labels=_label_set(data.get("labels"), keys), scores=scores
+        )
         asked = {"prompt": ERASED, "choices": (ERASED,) * data["choices"]}
         layers = [tuple(map(proposal, layer)) for layer in data["layers"]]
     closeness = {

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
@@ -49,6 +49,12 @@ class Filter:
     unreviewed: bool = False  # only those with none, the least certain first
 
 
+class StoredRow(NamedTuple):
+    seq: int
+    record: Record
+    cells: Mapping[str, Any] | None  # the user's columns, if it came with any
+
+
 def searchable(*parts: str) -> str:
     return storable("\n".join(part[:_SEARCHED_CHARACTERS] for part in parts)).casefold()
 
@@ -58,7 +64,14 @@ def storable(text: str) -> str:
 
 
 def record_of(row: Any) -> Record:
-    """From a row of `RECORDS`."""
+    """From a row of `RECORDS`, with its answer accepted or held back by the latest run's threshold."""
+    record = as_decided(row)
+    return (
+        record if row.threshold is None else replace(record, answer=record.answer.at_threshold(row.threshold))
+    )
+
+
+def as_decided(row: Any) -> Record:
     record = decode_decision(row.skeleton, row.words, at=row.at, ledger=row.ledger, position=row.position)
     return (
         replace(record, feedback=decode_feedback(row.grades, row.truth, record.round))
@@ -98,6 +111,10 @@ class LogReader:
             " check the id, and name the store that the question was asked with"
         )
 
+    def seq_of(self, ref: str) -> int:
+        with self._database.read() as connection:
+            return int(connection.execute(select(decisions.c.seq).filter_by(ref=ref)).scalar_one())
+
     def namesakes(self, id: str) -> int:
         """How many different rows have this id."""
         query = select(decisions.c.team, decisions.c.listed, decisions.c.content, decisions.c.seq)
@@ -131,26 +148,31 @@ class LogReader:
             rows = connection.execute(query.order_by(events.c.position)).all()
         return [decode_decision(row.body, None, at=row.at, position=row.position) for row in rows]
 
-    def rows(self, batch: str | None) -> Iterator[tuple[Record, Mapping[str, Any] | None]]:
-        """Each stored row once, in input order, with the user's columns where it came with any."""
+    def listing(self, batch: str | None, preferred: Collection[int] = ()) -> list[int]:
+        """Each stored row's decision, in input order. Of several, a `preferred` one or the latest."""
         columns = (decisions.c[name] for name in ("seq", "failed", "batch", "content", "input", "line"))
         query = select(*columns, _given.c.body.label("feedback")).filter_by(team=self._team, listed=True)
         query = query if batch is None else query.filter_by(batch=storable(batch))
         with self._database.read() as connection:
             found = connection.execute(query.outerjoin(_given, _given.c.seq == decisions.c.feedback)).all()
-        for row in self._rows(_in_input_order(_one_for_each_row(found))):
+        return _in_input_order(_one_for_each_row(found, preferred))
+
+    def rows(self, listing: Sequence[int]) -> Iterator[StoredRow]:
+        """Those decisions, but for any that were erased."""
+        for row in self._rows(listing):
             if not (record := record_of(row)).forgotten:
-                yield record, decode_cells(row.cells, record.round) if row.cells else None
+                yield StoredRow(row.seq, record, decode_cells(row.cells, record.round) if row.cells else None)
 
     def finished(self, fingerprints: Collection[str]) -> set[str]:
         query = select(decisions.c.fingerprint).filter_by(failed=False)
         with self._database.read() as connection:
             return set(connection.scalars(query.where(decisions.c.fingerprint.in_(list(fingerprints)))))
 
-    def batches(self) -> list[str]:
+    def batches(self) -> set[str | None]:
+        """None stands for questions that came alone."""
         query = select(decisions.c.batch).filter_by(team=self._team, listed=True).distinct()
         with self._database.read() as connection:
-            return sorted(name for name in connection.scalars(query) if name is not None)
+            return set(connection.scalars(query))
 
     def methods(self) -> list[str]:
         """The methods that have decided something, the most recently used first."""
@@ -207,12 +229,12 @@ class LogReader:
             yield from (found[seq] for seq in chunk)
 
 
-def _one_for_each_row(found: Sequence[Any]) -> list[Any]:
+def _one_for_each_row(found: Sequence[Any], preferred: Collection[int]) -> list[Any]:
     """A row that was asked again, by another method or with other dials, has several decisions."""
 
-    def merit(decision: Any) -> tuple[bool, bool, int]:
+    def merit(decision: Any) -> tuple[bool, bool, bool, int]:
         corrected = decision.feedback is not None and json.loads(decision.feedback)["given_by"] != "row"
-        return corrected, not decision.failed, decision.seq
+        return corrected, not decision.failed, decision.seq in preferred, decision.seq
 
     best = {(each.batch, each.content): each for each in sorted(found, key=merit) if each.content}
     return [*best.values(), *(each for each in found if not each.content)]

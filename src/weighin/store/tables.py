@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "2"
+VERSION = "3"
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -69,11 +69,34 @@ decisions = Table(
     Column("input", BigInteger),
     Column("line", BigInteger),
     Column("search", Text),
+    Column("threshold", Double),  # the `min_confidence` of a later run, which holds in place of its own
+    Index("decisions_by_content", "content"),
     Index("decisions_by_ref", "ref", unique=True),
     Index("decisions_by_id", "id"),
     Index("decisions_by_fingerprint", "fingerprint", unique=True),
     Index("decisions_by_age", "team", "listed", "seq", "ledger"),
     Index("decisions_by_doubt", "team", "doubt", "seq", "ledger"),
+)
+
+# The latest audit of each batch. See `audits.Audit`.
+audits = Table(
+    "audits",
+    metadata,
+    Column("id", Text, primary_key=True),  # a digest of the team and the batch
+    Column("team", Text, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+# The rows that an audit is about.
+audit_rows = Table(
+    "audit_rows",
+    metadata,
+    Column("seq", _Serial, primary_key=True, autoincrement=False),
+    Column("audit", Text, primary_key=True),
+    Column("lot", BigInteger, nullable=False),  # its place in the random order; a sample is the first so many
+    Column("confidence", Double),  # null if the team has no answer
+    Column("answer", Text),  # as it was decided again; forgetting deletes the row
+    Index("audit_rows_by_lot", "audit", "lot"),
 )
 
 # A cache of what the log teaches. Any row may be deleted.
@@ -116,7 +139,7 @@ allowances = Table(
     Column("expires", Double, nullable=False),
 )
 
-# Rows that some run is asking.
+# Rows that some run is asking, and decisions that some reviewer has open.
 claims = Table(
     "claims",
     metadata,

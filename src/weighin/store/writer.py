@@ -121,14 +121,30 @@ class LogWriter:
             _add_feedback(transaction, record, record.feedback, head)
         return record
 
-    def add_feedback(self, transaction: Transaction, record: Record, feedback: Feedback | None) -> None:
-        """It replaces any earlier feedback on that decision. None only takes that back."""
+    def add_feedback(
+        self,
+        transaction: Transaction,
+        record: Record,
+        feedback: Feedback | None,
+        *,
+        if_unchanged: bool = False,
+    ) -> bool:
+        """It replaces any earlier feedback on that decision. None only takes that back.
+
+        With `if_unchanged`, it is refused if other feedback has come since the record was read.
+        """
+        if if_unchanged:
+            transaction.run(_ADVANCE, ledger=record.ledger, count=0)  # a lock, against other processes
         [(forgotten, skeleton, truth)] = transaction.run(_STANDING, name=record.ref)
         if feedback:
             replace(record, forgotten=bool(forgotten)).require_text()
         # Saying it again would only make every process learn it again.
-        if encode_feedback(feedback, record.round) != (skeleton or "null", truth):
-            _add_feedback(transaction, record, feedback, _next_position(transaction, record.ledger))
+        if encode_feedback(feedback, record.round) == (standing := (skeleton or "null", truth)):
+            return True
+        if if_unchanged and encode_feedback(record.feedback, record.round) != standing:
+            return False
+        _add_feedback(transaction, record, feedback, _next_position(transaction, record.ledger))
+        return True
 
     def add_explanation(
         self, transaction: Transaction, record: Record, explanation: Mapping[str, Any], fingerprint: str

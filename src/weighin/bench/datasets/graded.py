@@ -22,6 +22,7 @@ from weighin.bench.disk import cache_file, cached, digest
 from weighin.core import InputError, Proposal, Rating, Request, Round, Task, Usage
 from weighin.engine.caller import Caller
 from weighin.formats import find_format, read_round
+from weighin.formats.pair import read_both_orders
 from weighin.providers import Price, estimate_tokens
 from weighin.providers.prices import listed
 from weighin.providers.tokens import estimate_prompt
@@ -40,9 +41,12 @@ class GradedReply:
     error: str | None = None
     usage: Usage = field(default_factory=Usage)
     signals: Mapping[str, float] = field(default_factory=dict)
+    lean: float | None = None  # see `Proposal`
 
     def proposal(self, agent: str, group: str = "") -> Proposal:
-        return Proposal(agent, self.text, group, self.value, self.key, self.error, tuple(self.notes))
+        return Proposal(
+            agent, self.text, group, self.value, self.key, self.error, tuple(self.notes), lean=self.lean
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +132,7 @@ def mark(
 ) -> dict[str, Any]:
     """Compare and grade replies together: [value, key, grade, notes] by name, and the keys' closeness."""
     task, format = example.task, find_format(example.task.format)
+    proposals = [read_both_orders(task, p) if p.swapped and task.format == "pair" else p for p in proposals]
     own = {p.agent: format.read(task, p.text) if p.answer is None and p.text else p.answer for p in proposals}
     round = read_round(Round(task, tuple(replace(p, answer=own[p.agent]) for p in proposals)))
     # Each reply gets its own grade: programs that agree on every visible input may differ on hidden tests.
@@ -139,12 +144,15 @@ def mark(
         p.agent: [p.answer, p.key, grades.get(json.dumps(own[p.agent]), 0.0), p.notes]
         for p in round.proposals
     }
-    return {"marks": marks, "closeness": round.closeness}
+    return {"marks": marks, "closeness": round.closeness, "leans": {p.agent: p.lean for p in proposals}}
 
 
 def _read(recording: LabelledRecording, task_id: str) -> dict[str, Any]:
     replies = recording.responses[task_id]
-    return mark(recording.examples[task_id], [Proposal(model, each.text) for model, each in replies.items()])
+    example = recording.examples[task_id]
+    return mark(
+        example, [Proposal(model, each.text, swapped=each.swapped) for model, each in replies.items()]
+    )
 
 
 def _graded_task(recording: LabelledRecording, task_id: str, row: Mapping[str, Any]) -> GradedTask:
@@ -155,7 +163,12 @@ def _graded_task(recording: LabelledRecording, task_id: str, row: Mapping[str, A
         usage = reply.usage or _estimated_usage(sent, reply.text, _price(model, reply))
         if reply.cost is not None:
             usage = replace(usage, cost=reply.cost)
-        answers[model] = GradedReply(model, reply.text, value, key, grade, notes, reply.error, usage)
+        if reply.swapped is not None and reply.usage is None:
+            usage += _estimated_usage(sent, reply.swapped, _price(model, reply))
+        lean = row["leans"][model]
+        answers[model] = GradedReply(
+            model, reply.text, value, key, grade, notes, reply.error, usage, lean=lean
+        )
     return GradedTask(
         example.task,
         example.truth,

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from weighin.bench.disk import digest
 from weighin.core import InputError, Rating, Task, Usage, seeded
 from weighin.core.task import DEFAULT_DOMAIN
+from weighin.engine.question import question_from_row
 from weighin.formats import infer_format
 from weighin.providers import Price
 from weighin.providers.recording import Author, Row, find_rows, load_recording, read_rows
@@ -24,6 +25,7 @@ _FORMATS = {
     "text": ("peer-triviaqa",),
 }
 _SMALL_SET = 300
+_ASKED_WITH = ("messages", "fields", "descriptions", "briefing")  # fields of a task
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +39,27 @@ class Example:
 def example_from_row(row: Mapping[str, Any]) -> Example:
     prompt, truth, schema = str(row["prompt"]), row.get("gold"), row.get("schema")
     choices = tuple(str(choice) for choice in row.get("choices") or ())
-    format = row.get("format")
+    format, more = row.get("format"), dict[str, Any]()
     if "tests" in row:
         format, truth = "code", row["tests"]
     domain = str(row.get("domain") or row.get("subject") or DEFAULT_DOMAIN)
+    if format in ("score", "pair") or not (format or choices or schema is not None):
+        judged = question_from_row(
+            {name: row.get(name) for name in ("scale", "candidates")} | {"prompt": "?", "format": format}
+        ).task
+        if judged.format in ("score", "pair"):
+            format, more = judged.format, {"scale": judged.scale, "candidates": judged.candidates}
+    more |= {name: tuple(each) for name, each in row.get("asked_with", {}).items() if name in _ASKED_WITH}
     format = format or infer_format(prompt, choices, schema)
-    return Example(Task(prompt, format, str(row["id"]), domain, choices, schema), truth)
+    return Example(Task(prompt, format, str(row["id"]), domain, choices, schema, **more), truth)
 
 
 def example_to_row(example: Example) -> dict[str, Any]:
     task = example.task
     row = {"id": task.id, "prompt": task.prompt, "format": task.format, "domain": task.domain}
-    extra = {"choices": list(task.choices), "schema": task.schema}
+    extra = {"choices": list(task.choices), "schema": task.schema, "scale": list(task.scale)}
+    extra["candidates"] = list(task.candidates)
+    extra["asked_with"] = {name: list(getattr(task, name)) for name in _ASKED_WITH if getattr(task, name)}
     return row | {name: value for name, value in extra.items() if value} | {"gold": example.truth}
 
 
@@ -59,6 +70,7 @@ class Response:
     error: str | None = None
     price: Price | None = None  # what its model charged, if that was written down
     cost: float | None = None  # what this reply was billed, in US dollars, if that was written down
+    swapped: str | None = None  # its reply to a pair in reverse
 
 
 @dataclass(frozen=True)
@@ -130,11 +142,12 @@ def _checked(build: Callable[[Mapping[str, Any]], Any], row: Mapping[str, Any], 
 
 def _response(row: Mapping[str, Any]) -> Response:
     usage = Usage(**row["usage"]) if row.get("usage") else None
-    price = None
+    price, reverse = None, row.get("in_reverse")
+    swapped = str(reverse["text"] or "") if reverse else None
     match row.get("price"):
         case {"input": int(read) | float(read), "output": int(written) | float(written)}:
             price = Price(_amount(read), _amount(written))
-    return Response(str(row["text"] or ""), usage, row.get("error"), price, row.get("cost"))
+    return Response(str(row["text"] or ""), usage, row.get("error"), price, row.get("cost"), swapped)
 
 
 def _examples(name: str, rows: Sequence[Row], path: Path) -> dict[str, Example]:
@@ -171,7 +184,7 @@ def _rating(row: Mapping[str, Any]) -> Rating:
 
 
 def check_task(row: Row) -> None:
-    _check_fields(row, id=_name, prompt=_question, choices=_list)
+    _check_fields(row, id=_name, prompt=_question, choices=_list, asked_with=_lists)
 
 
 def check_response(row: Row) -> None:
@@ -222,6 +235,12 @@ def _cost(value: Any) -> Any:
 def _list(value: Any) -> Any:
     if value is not None and not isinstance(value, list):
         raise ValueError("a list")
+    return value
+
+
+def _lists(value: Any) -> Any:
+    if not isinstance(value, dict) or not all(isinstance(each, list) for each in value.values()):
+        raise ValueError("an object of lists")
     return value
 
 

@@ -9,7 +9,6 @@ from weighin.core import InputError, Task
 from weighin.core.errors import unknown
 from weighin.engine.question import question_from_row
 from weighin.files import tasks as files
-from weighin.files.source import FileError
 from weighin.providers.recording import Row, find_rows, read_rows
 
 
@@ -91,21 +90,21 @@ def load_tasks(name: str, data: Path) -> list[Example]:
         raise InputError(f"{path} is not the {name} task set ({error!r}); remove it and {fix}") from error
 
 
-def find_tasks(source: str, data: Path) -> list[Example]:
+def find_tasks(source: str, data: Path, reading: files.Reading | None = None) -> list[Example]:
     """The tasks of a public set, or of a user's file of rows."""
     if source in TASK_SETS or not (Path(source).suffix or Path(source).exists()):
+        if reading not in (None, files.Reading()):
+            raise InputError(
+                f"the task set {source} has its own prompts; give a file of rows, or leave those flags out"
+            )
         return load_tasks(source, data)
     examples: list[Example] = []
-    place = source
-    try:
-        for each in files.read_rows(Path(source), files.Reading()):
-            place = f"{source}, line {each.line}"
-            if isinstance(each.row, InputError):
-                raise each.row
-            question = question_from_row({"id": len(examples) + 1} | each.row)
-            examples.append(Example(question.task, question.truth))
-    except (InputError, FileError) as error:
-        raise InputError(f"{place}: {error}") from error
+    for place, row in files.every_row(Path(source), reading or files.Reading()):
+        try:
+            question = question_from_row({"id": len(examples) + 1} | row)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from error
+        examples.append(Example(question.task, question.truth))
     if not examples:
         raise InputError(f"{source} has no rows; give a prompt and a truth in each")
     return examples

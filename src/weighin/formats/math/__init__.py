@@ -1,5 +1,6 @@
 """A number or a mathematical expression. The answer is a plain string, such as "391" or "7/2"."""
 
+import re
 from collections.abc import Sequence
 from math import isfinite
 from typing import Any
@@ -9,6 +10,11 @@ from weighin.formats.base import Comparison, Format
 from weighin.formats.math.equality import keys_of
 from weighin.formats.math.notation import tidy
 from weighin.formats.math.reading import as_asked, read_math
+from weighin.formats.reply import is_refusal
+
+_REMARK = re.compile(
+    r"(?:idk|dunno|skip(?:ped)?|tbd|todo|unsure|no clue|who knows|wrong|incorrect|)[?.!\-–—]*", re.I
+)
 
 
 class MathFormat(Format):
@@ -27,6 +33,10 @@ class MathFormat(Format):
         right = None
         if isinstance(truth, str) or type(truth) is int or (isinstance(truth, float) and isfinite(truth)):
             right = read_math(task.prompt, str(truth)) or as_asked(task.prompt, tidy(str(truth)))
-        if not right:
+        grades = [float(len(set(keys_of([str(each), right]))) == 1) for each in answers] if right else []
+        # Words such as "even" can be a result, so only a remark is refused, and only if nobody answered so.
+        if not right or (
+            not any(grades) and (is_refusal(str(truth)) or _REMARK.fullmatch(str(truth).strip()))
+        ):
             raise InputError(f"truth {truth!r:.60} is not a number or an expression; give one, such as 7/2")
-        return [float(len(set(keys_of([str(answer), right]))) == 1) for answer in answers]
+        return grades

@@ -8,6 +8,7 @@ from statistics import fmean
 from weighin.core import InputError, Round, Seat, State, TrustRule
 from weighin.methods.trust.auto import Auto
 from weighin.methods.trust.auto.records import profile_of, share_of, track_of
+from weighin.methods.trust.auto.rule import JURIES
 
 # Prices are in typical calls.
 _STAKE = 42.0  # the price of a wrong answer at a care of 0.5
@@ -50,6 +51,8 @@ class Waves:
         in_time = [seat for seat in seats if (seat.seconds or 0) <= time]
         if seats and not in_time and not voted:
             in_time = [min(seats, key=lambda seat: seat.seconds or 0)]
+        if round.task.format in JURIES:  # a mean gains from every judge, and the planner knows neither format
+            return [seat.name for seat in in_time]
         prices = _prices(seats, self.team or seats)
         if self.care == 1 or not in_time or (len(in_time) == 1 and not voted):
             wave = [seat.name for seat in in_time]

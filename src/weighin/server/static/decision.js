@@ -1,7 +1,7 @@
 import { get, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { feedbackControls } from "./feedback.js";
-import { agentName, card, heading, matrix, notes, problem, reply, select, table } from "./parts.js";
+import { agentName, card, heading, matrix, notes, problem, reply, select, sideBySide, table } from "./parts.js";
 import { verdict, votes } from "./verdict.js";
 import { NONE, answerText, clipped, duration, moment, sentence, signed, usageText } from "./words.js";
 
@@ -30,7 +30,7 @@ export async function decisionView({ id = "" }) {
   ];
 }
 
-function question({ prompt, messages }) {
+function question({ prompt, messages, candidates }) {
   const said = ({ role, content, tool_calls }) => [
     h("h3", {}, role),
     h("pre", {}, content || JSON.stringify(tool_calls)),
@@ -43,7 +43,7 @@ function question({ prompt, messages }) {
       h("summary", {}, `The whole chat, ${messages.length} messages`),
       messages.map(said),
     );
-  return card("Question", null, h("p.prompt", {}, prompt), chat);
+  return card("Question", null, h("p.prompt", {}, prompt), sideBySide(candidates), chat);
 }
 
 function ratings({ ratings, agents, transcript }) {

@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { badge, dot, feedbackBadge, problem } from "./parts.js";
 import { answerText, clipped, letterOf } from "./words.js";
 
-export function feedbackControls(decision, onSaved = () => {}) {
+export function feedbackControls(decision) {
   const holder = h("fieldset.feedback", { "aria-label": "Feedback" });
 
   async function send(feedback) {
@@ -13,7 +13,6 @@ export function feedbackControls(decision, onSaved = () => {}) {
     holder.querySelector(".problem")?.remove();
     try {
       showSaved(await post("v1/feedback", { id: decision.ref, ...feedback }));
-      if (!feedback.retract) onSaved();
     } catch (error) {
       holder.append(problem(error));
     }
@@ -50,8 +49,8 @@ export function feedbackControls(decision, onSaved = () => {}) {
 }
 
 /** The answers that may be the truth. A program's truth is its tests, so only the team's own can be picked. */
-function candidates({ answer, suggestion, format, choices, agents }) {
-  const listed = format === "choice" ? choices.map((_, index) => letterOf(index)) : [];
+export function candidates({ answer, suggestion, format, choices, agents }) {
+  const listed = { choice: choices.map((_, index) => letterOf(index)), pair: ["A", "B", "tie"] }[format] ?? [];
   const others = format === "code" ? [] : [suggestion?.answer, ...agents.map((vote) => vote.answer)];
   const given = [...listed, answer, ...others];
   return [...new Set(given.filter((each) => each != null).map((each) => JSON.stringify(each)))].map(
@@ -69,12 +68,15 @@ function option({ value, chosen, backers }, decision, send) {
     chosen ? "button.option.chosen" : "button.option",
     { onclick: () => send(feedback), title: backers.length > 0 && `Given by ${backers.join(", ")}` },
     h("span", {}, clipped(answerText(value, decision), 600)),
-    h("span.backers", {}, chosen && badge("team", "accent"), backers.map(dot)),
+    backing({ chosen, backers }),
   );
 }
 
+export const backing = ({ chosen, backers }) =>
+  h("span.backers", {}, chosen && badge("team", "accent"), backers.map(dot));
+
 function otherTruth({ format, choices }, send) {
-  if (format === "choice" && choices.length) return null;
+  if ((format === "choice" && choices.length) || format === "pair") return null;
   const box = h("input", { required: true, placeholder: "Another answer", "aria-label": "Another answer" });
   function submit(event) {
     event.preventDefault();
@@ -83,7 +85,7 @@ function otherTruth({ format, choices }, send) {
   return h("form.controls", { onsubmit: submit }, box, h("button", {}, "Save"));
 }
 
-function parsed(text) {
+export function parsed(text) {
   try {
     return JSON.parse(text);
   } catch {

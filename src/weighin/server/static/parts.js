@@ -52,9 +52,10 @@ export function statusBadge({ status }) {
   return { degraded: badge("degraded", "warn"), no_answer: badge("no answer", "bad") }[status];
 }
 
-export function feedbackBadge({ feedback }) {
+export function feedbackBadge({ feedback, grade }) {
   if (!feedback) return null;
   if (feedback.correct == null) return badge("reviewed");
+  if (!feedback.correct && grade > 0) return badge("partly right", "warn");
   return feedback.correct ? badge("right", "good") : badge("wrong", "bad");
 }
 
@@ -99,7 +100,15 @@ export function matrix(rows, columns, cell) {
   return h(".scroll", {}, grid);
 }
 
-export function reply({ agent, text, error }, open, ...remarks) {
+export const sideBySide = (candidates) =>
+  candidates.length > 0 &&
+  h(
+    ".halves",
+    {},
+    candidates.map((text, index) => h(".stack.tight", {}, h("h3", {}, `Candidate ${"AB"[index]}`), h("pre", {}, text))),
+  );
+
+export function reply({ agent, text, swapped, error }, open, ...remarks) {
   const summary = h(
     "summary",
     {},
@@ -113,5 +122,6 @@ export function reply({ agent, text, error }, open, ...remarks) {
     summary,
     error && h("p.problem", {}, error),
     text && h("pre", {}, text.trim()),
+    swapped && [h("h3", {}, "With the candidates in reverse"), h("pre", {}, swapped.trim())],
   );
 }

@@ -20,6 +20,10 @@ export function verdict(decision, ...more) {
       "dl.facts",
       {},
       fact("Confidence", confidence(decision), " ", statusBadge(decision)),
+      decision.spread != null && fact("Spread", decision.spread.toPrecision(2)),
+      Object.entries(decision.field_confidence ?? {}).map(([name, each]) =>
+        fact(name, confidence({ confidence: each })),
+      ),
       hasConfidence && fact("Basis", basisText(decision.basis)),
       decision.suggestion && fact("Held back", clipped(answerText(decision.suggestion.answer, decision), 80)),
       fact("Method", decision.method),

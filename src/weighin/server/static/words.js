@@ -47,7 +47,9 @@ export function usageText({ calls, input_tokens, output_tokens, cost, estimated 
 export const basisText = (basis) =>
   basis ? `${counted(basis, "piece")} of feedback` : "an estimate from agreement alone";
 
-export const letterOf = (index) => String.fromCharCode("A".charCodeAt(0) + index);
+/** A to Z, then AA, AB, ... */
+export const letterOf = (index) =>
+  (index < 26 ? "" : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
 /** An answer as text. A choice's letter comes with its option. */
 export function answerText(answer, { format, choices = [] } = {}) {

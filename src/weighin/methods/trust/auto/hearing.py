@@ -5,20 +5,23 @@ from dataclasses import replace
 from itertools import compress
 from math import exp, fsum, log, sqrt
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from weighin.core import Round, State, Truth, Weighing, leader, vote
-from weighin.core.limits import MAX_AGENTS
 from weighin.methods.trust.auto import network
 from weighin.methods.trust.auto.calibration import calibration_of
 from weighin.methods.trust.auto.evidence import IN_PARTS, Evidence
 from weighin.methods.trust.auto.panel import panels_of
-from weighin.methods.trust.auto.records import learn_records, profile_of, share_of, track_of
+from weighin.methods.trust.auto.records import (
+    learn_records,
+    profile_of,
+    share_of,
+    track_of,
+    without_strangers,
+)
 from weighin.methods.trust.auto.wording import BY_PARTS, LOCKED, reasons_for
 
-MOST_AGENTS = MAX_AGENTS * 5 // 4
 _RIGHT = 0.999  # a part-right answer is not a right one
 _LIKELY = 0.5  # the chance from which a member's whole answer may stand against a vote by parts
 _UNSEEN = 0.2  # the part of a panel's "none of them" that goes to an answer which only others gave
@@ -81,7 +84,7 @@ class Hearing:
         if grade is not None:
             learned = self._calibration.including(self.chance, grade >= _RIGHT)
             after["calibration"] = {**state.get("calibration", {}), self._kind: list(learned)}
-        return _without_strangers(after) if len(after["profiles"]) > MOST_AGENTS else after
+        return without_strangers(after)
 
     def _weights(self) -> dict[str, float]:
         """Each answer's chance, divided among its backers by their reputations."""
@@ -139,19 +142,3 @@ def _pooled(round: Round, panels: list[dict[str, float]]) -> dict[str, float]:
     odds = {key: exp(top + sharpness * (score - top)) for key, score in scores.items()}
     total = 1 + fsum(odds.values())
     return {key: each / total for key, each in odds.items()}
-
-
-def _without_strangers(state: State) -> State:
-    """Without the agents that were asked longest ago. A tenth go at once, so that this is rare."""
-    latest = sorted(state["profiles"], key=lambda agent: (-profile_of(state, agent).seen, agent))
-    kept = set(latest[: MOST_AGENTS * 9 // 10])
-
-    def only(by_agent: State) -> dict[str, Any]:
-        return {agent: value for agent, value in by_agent.items() if agent in kept}
-
-    flat = {name: only(state[name]) for name in ("profiles", "own", "pairs")}
-    nested = {
-        name: {scope: only(table) for scope, table in state.get(name, {}).items()}
-        for name in ("domains", "topics", "labels")
-    }
-    return {**state, **flat, **nested}

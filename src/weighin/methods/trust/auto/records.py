@@ -9,8 +9,10 @@ from math import log
 from typing import Any, NamedTuple
 
 from weighin.core import Round, State
+from weighin.core.limits import MAX_AGENTS
 
 MOST_DOMAINS = 100
+MOST_AGENTS = MAX_AGENTS * 5 // 4
 _LEFT = 0.995  # after a round
 _BORROWED = 2.0  # answers that a domain takes from the overall share, and that one from a coin
 _ANSWERING_RATE = 0.15
@@ -91,6 +93,24 @@ def with_latest(entries: Mapping[str, Any], name: str, entry: Any, most: int) ->
     if len(kept) > most:
         del kept[next(iter(kept))]
     return kept
+
+
+def without_strangers(state: State) -> State:
+    """Of too many agents, those that were asked longest ago go. A tenth go at once, so that this is rare."""
+    if len(state["profiles"]) <= MOST_AGENTS:
+        return state
+    latest = sorted(state["profiles"], key=lambda agent: (-profile_of(state, agent).seen, agent))
+    kept = set(latest[: MOST_AGENTS * 9 // 10])
+
+    def only(by_agent: State) -> dict[str, Any]:
+        return {agent: value for agent, value in by_agent.items() if agent in kept}
+
+    flat = {name: only(state.get(name, {})) for name in ("profiles", "own", "pairs")}
+    nested = {
+        name: {scope: only(table) for scope, table in state.get(name, {}).items()}
+        for name in ("domains", "topics", "labels", "scores", "true scores", "orders", "true orders")
+    }
+    return {**state, **flat, **nested}
 
 
 def _judged(profile: Profile, track: Track, earned: float, now: int) -> tuple[list[Any], list[Any]]:

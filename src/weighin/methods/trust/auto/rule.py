@@ -1,18 +1,24 @@
 """The rule. Its parts need NumPy, so they are imported at its first use."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from weighin.core import Round, Standing, State, Truth, Weighing
+from weighin.methods.trust.auto.juries import Jury
+from weighin.methods.trust.auto.pairs import PairJury
 from weighin.methods.trust.auto.records import profile_of, share_of, track_of
+from weighin.methods.trust.auto.scores import ScoreJury
 from weighin.methods.trust.auto.wording import LOCKED, warnings_for
 
 if TYPE_CHECKING:
     from weighin.methods.trust.auto.hearing import Hearing
 
 SWITCHES = ("skill", "domains", "lockstep", "jury", "turning")
+# Formats that the network was not fitted on.
+JURIES: dict[str, Callable[[State, Round, str], Jury]] = {"score": ScoreJury, "pair": PairJury}
 _FAINT = 0.05  # lockstep that is not reported
 
 # A round is mostly learned from just after it is weighed, so the network need not hear it twice.
@@ -39,10 +45,12 @@ class Auto:
         return frozenset(switch for switch in SWITCHES if not getattr(self, switch))
 
     def weigh(self, state: State, round: Round) -> Weighing:
-        return self.hear(state, round).weighing() if round.votes else Weighing({})
+        return (
+            (self._jury(state, round) or self.hear(state, round)).weighing() if round.votes else Weighing({})
+        )
 
     def learn(self, state: State, round: Round, truth: Truth | None) -> State:
-        after = self.hear(state, round).learn(truth) if round.votes else state
+        after = (self._jury(state, round) or self.hear(state, round)).learn(truth) if round.votes else state
         _last_heard.clear()
         return after
 
@@ -66,3 +74,9 @@ class Auto:
         hearing = Hearing(state, round, self.weights, self.off)
         _last_heard.append((self, hearing))
         return hearing
+
+    def _jury(self, state: State, round: Round) -> Jury | None:
+        jury = JURIES.get(round.task.format)
+        if jury is ScoreJury and not round.levels().keys() >= set(round.votes.values()):
+            return None  # some called a tool
+        return jury(state, round, round.task.domain if self.domains else "") if jury else None

@@ -1,0 +1,129 @@
+"""A number on a scale. The team's answer is a robust mean."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import fsum, sqrt
+from typing import Any
+
+from weighin.core import InputError, Task
+from weighin.core.scale import level_of, nearness, plain_number, robust_mean, score_at
+from weighin.formats.base import Comparison, Format, closeness_of
+from weighin.formats.options import NUMBER_WORDS
+from weighin.formats.reply import clean, is_refusal, is_unfinished_json
+from weighin.formats.values import canonical_json
+
+_DIGITS = r"(?:(?<![\w)-])-)?(?<![\w.])(?:\d{1,12}(?:[.,]\d{1,12})?|\.\d{1,12})(?![.,]?\d)"
+_NUMBER = rf"(?:{_DIGITS}|\b(?:{'|'.join(NUMBER_WORDS)})\b)"
+_SCORE = (
+    rf"(?P<score>{_NUMBER})(?P<percent> ?%)?[*_]{{0,2}}(?: (?:stars?|points?))?"
+    rf"(?:(?: ?/ ?| \(?out of (?:a possible )?)(?P<top>{_NUMBER})"
+    rf"|(?P<hedge>(?: ?[-–] ?| to | or ){_DIGITS}))?"
+)
+_NAME = r"(?:score|rating|grade|answer|verdict)"
+_GIVES = r"""(?:["'*_ ]{0,4}(?:\([^()\n]{0,30}\)[* ]{0,3})?[:：=]| (?:of|is|would be):?)[\s"'*_(\[]{0,8}"""
+# From the most explicit way to state a score to the least.
+_WAYS = [
+    re.compile(way, re.I | re.M)
+    for way in (
+        rf"(?:\[\[|\\boxed\{{|<{_NAME}>|\[RESULT\]) ?{_SCORE}",
+        rf"\b(?:final|overall|total)(?:[ _]{_NAME})?{_GIVES}{_SCORE}",
+        rf"(?:^[#*\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}{_GIVES}{_SCORE}",
+        rf"\b(?:give|rate|score|grade|award)(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?"
+        rf"(?: an?)?(?: solid)? [*]{{0,2}}(?={_DIGITS}){_SCORE}(?! (?!because|for|on|as|since|overall)[a-z])",
+        rf"\A[*#\s]{{0,6}}{_SCORE}[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D))",
+    )
+]
+# These count only if the whole reply agrees, since it may be scoring several things.
+_MENTIONS = [
+    re.compile(way, re.I)
+    for way in (
+        rf"{_NAME}{_GIVES}{_SCORE}",
+        rf"(?={_NUMBER}[*_]{{0,2}}(?: stars?\b| points? out| ?/| \(?out of)){_SCORE}",
+        rf"(?={_DIGITS}){_SCORE}(?=[*.!)\s]{{0,6}}\Z|[.,:] | ?\n)",
+    )
+]
+_SCALE_IN_WORDS = re.compile(
+    rf"\b(?:scale (?:of|from) |between ){_DIGITS}(?: ?[-–] ?| to | and ){_DIGITS}"
+    rf"|{_DIGITS}(?: ?[-–] ?| to |-to-){_DIGITS} scale"
+    rf"|(?:max(?:imum)?|min(?:imum)?|perfect) {_NAME} (?:of|is) \d+",
+    re.I,
+)
+_NEAR = 0.9  # the most that two different scores can agree
+_REACH = 4000  # characters at each end of a reply
+
+
+class ScoreFormat(Format):
+    def instruction(self, task: Task) -> str:
+        return f'End your reply with "Score:" and one number from {task.scale[0]} to {task.scale[1]}.'
+
+    def read(self, task: Task, text: str) -> float | None:
+        said = clean(task.prompt, text.replace(self.instruction(task), "")).replace("−", "-")
+        said = said if len(said) < 2 * _REACH else f"{said[:_REACH]} … {said[-_REACH:]}"
+        stated = {_on_scale(found, task.scale) for found in _statements(_SCALE_IN_WORDS.sub("scale", said))}
+        return stated.pop() if len(stated) == 1 else None
+
+    def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
+        keys = list(map(canonical_json, answers))
+        levels = {key: level_of(answer, task.scale) for key, answer in zip(keys, answers, strict=True)}
+        return Comparison(keys, closeness_of(levels, lambda one, other: _NEAR * nearness(one, other)))
+
+    def grade(self, task: Task, answers: Sequence[Any], truth: Any) -> list[float]:
+        right = level_of(true_score(task, truth), task.scale)
+        return [nearness(level_of(answer, task.scale), right) for answer in answers]
+
+    def combine(self, task: Task, ballots: Sequence[tuple[Any, float]]) -> float | None:
+        if not (scores := _scores(ballots)) or len({score for score, _ in scores}) == 1:
+            return None
+        levels = [level_of(score, task.scale) for score, _ in scores]
+        return score_at(robust_mean(levels, [weight for _, weight in scores]), task.scale)
+
+
+def true_score(task: Task, truth: Any) -> float:
+    low, high = task.scale
+    number = truth if type(truth) in (int, float) else None
+    if isinstance(truth, str) and (found := re.fullmatch(_SCORE, truth.strip().replace("−", "-"), re.I)):
+        number = _on_scale(found, task.scale)
+    if number is None or not low <= number <= high:
+        raise InputError(f"truth {truth!r:.60} is not a score; give a number from {low} to {high}")
+    return plain_number(number)
+
+
+def spread_of(ballots: Sequence[tuple[Any, float]]) -> float | None:
+    """The weighted standard deviation of the scores as they were given, the far ones included."""
+    if not (scores := _scores(ballots)):
+        return None
+    total = fsum(weight for _, weight in scores)
+    mean = fsum(score * weight for score, weight in scores) / total
+    return round(sqrt(fsum(weight * (score - mean) ** 2 for score, weight in scores) / total), 4)
+
+
+def _scores(ballots: Sequence[tuple[Any, float]]) -> list[tuple[float, float]]:
+    return [
+        (answer, weight) for answer, weight in ballots if isinstance(answer, int | float)
+    ]  # no tool calls
+
+
+def _statements(said: str) -> Iterator[re.Match[str]]:
+    for way in _WAYS:
+        if found := list(way.finditer(said)):
+            yield found[-1]
+            return
+    if is_refusal(said) or is_unfinished_json(said):
+        return
+    for way in _MENTIONS:
+        if found := list(way.finditer(said)):
+            yield from found
+            return
+
+
+def _on_scale(found: re.Match[str], scale: Sequence[float]) -> float | None:
+    """None for a range, and for a score on some other scale."""
+    score, top = _number(found["score"]), 100 if found["percent"] else found["top"] and _number(found["top"])
+    fits = not found["hedge"] and top in (None, scale[1]) and scale[0] <= score <= scale[1]
+    return plain_number(score) if fits else None
+
+
+def _number(text: str) -> float:
+    return float(
+        NUMBER_WORDS.get(text.casefold(), text).replace(",", "" if re.search(r",\d{3}$", text) else ".")
+    )

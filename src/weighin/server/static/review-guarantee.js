@@ -1,0 +1,106 @@
+// What the audit proves so far, and the finished file.
+
+import { get, post } from "./api.js";
+import { fill, h, svg } from "./dom.js";
+import { card, meter, notes, problem } from "./parts.js";
+import { counted, number, percent } from "./words.js";
+
+const [WIDTH, HEIGHT] = [400, 190];
+const MARGIN = { left: 38, right: 16, top: 8, bottom: 34 };
+const PAUSE_MS = 400; // after a label, so that a quick reviewer does not queue up work
+
+const share = (value) => `${Number((100 * value).toPrecision(3))}%`;
+
+export async function guaranteePanel(batch, onDrawn) {
+  const field = (label, attributes) => [label, h("input", { type: "number", required: true, ...attributes })];
+  const limit = field("Most that may be wrong, %", {
+    value: localStorage.maxError ?? 5,
+    min: 0.01,
+    max: 99,
+    step: "any",
+    onchange: () => limit[1].reportValidity() && load(),
+  });
+  const size = field("Rows to draw", { value: 300, min: 1 });
+  const restart = h("input", { type: "checkbox" });
+  const [result, files, faults] = [h(".stack.tight", { "aria-live": "polite" }), h(".controls"), h("")];
+  const query = (more) => new URLSearchParams({ ...(batch != null && { batch }), ...more });
+  let [latest, waiting] = [0, null];
+
+  async function load() {
+    const turn = ++latest;
+    const max_error = (localStorage.maxError = limit[1].valueAsNumber || 5) / 100;
+    const found = await get(`dashboard/review/guarantee?${query({ max_error })}`).catch((error) => error);
+    if (turn !== latest) return;
+    if (found instanceof Error) return void fill(result, problem(found));
+    fill(result, verdict(found));
+    const file = (kind, title) =>
+      h("a.button", { href: `v1/export?${query({ kind, ...(found.drawn && { max_error }) })}`, download: `finished.${kind}` }, title);
+    const holds = found.drawn ? "Rows under the threshold stay pending." : "With no audit, every answer is taken unproven.";
+    fill(files, file("xlsx", "Download for Excel"), file("csv", "CSV"), file("jsonl", "JSON Lines"), h("small.muted", {}, holds));
+    restart.parentElement.hidden = !found.drawn;
+    return found;
+  }
+
+  async function draw(event) {
+    event.preventDefault();
+    const button = event.submitter ?? event.target.querySelector("button");
+    button.disabled = true;
+    const asked = { sample: size[1].valueAsNumber, batch, restart: restart.checked };
+    await post("v1/audit", asked).then(onDrawn, (error) => fill(faults, problem(error)));
+    button.disabled = false;
+  }
+
+  const form = h(
+    "form.controls",
+    { onsubmit: draw },
+    h("label", {}, size),
+    h("button", {}, "Draw"),
+    h("label.check", {}, restart, "Start a new sample"),
+  );
+  const element = card("Guarantee", null, h("label", {}, limit), result, form, faults, files);
+  function refresh() {
+    clearTimeout(waiting);
+    waiting = setTimeout(load, PAUSE_MS);
+  }
+  return { element, refresh, missing: (await load())?.missing };
+}
+
+function verdict(found) {
+  const { reachable, labels, missing, drawn, max_error, outlook } = found;
+  if (!drawn) return h("p.muted", {}, "Draw a random sample and label it, to prove how many of the team's answers are right.");
+  const steps = outlook.map(({ more_labels, coverage }) => `${counted(more_labels, "more label")}, about ${percent(coverage)}`);
+  const proven =
+    `With ${share(found.confidence)} confidence, at most ${share(max_error)} of the rows at or above` +
+    ` a confidence of ${found.threshold?.toFixed(3)} are wrong.`;
+  return [
+    meter(labels / drawn, null, `${number(labels)} of ${number(drawn)} drawn rows labelled`),
+    reachable
+      ? [h("p.answer", {}, `Accepts ${number(found.accepted)} of ${counted(found.unlabelled, "row")}`), h("p", {}, proven)]
+      : h("p.answer", {}, missing ? "Not proven yet" : "Out of reach"),
+    steps.length > 0 && h("p", {}, `If further labels are like these, they would accept: ${steps.join("; ")}.`),
+    !(reachable || missing || steps.length) && h("p", {}, "More labels like these would not reach it. Allow more error."),
+    found.curve.length > 1 && curve(found),
+    notes(found.notes),
+  ];
+}
+
+function curve({ curve: points, max_error, threshold }) {
+  const top = Math.min(1, 1.5 * Math.max(points.at(-1).error_bound, max_error));
+  const x = (coverage) => MARGIN.left + (WIDTH - MARGIN.left - MARGIN.right) * coverage;
+  const y = (error) => MARGIN.top + (HEIGHT - MARGIN.top - MARGIN.bottom) * (1 - Math.min(error / top, 1));
+  const path = (name) => points.map((point) => `${x(point.coverage)},${y(point[name])}`);
+  const chosen = points.find((point) => point.threshold === threshold);
+  const text = (words, left, down, anchor) => svg("text", { x: left, y: down, "text-anchor": anchor }, words);
+  return svg(
+    "svg.curve",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Error against coverage" },
+    svg("polygon", { points: [...path("error"), ...path("error_bound").reverse()].join(" ") }),
+    svg("polyline", { points: path("error").join(" ") }),
+    svg("line", { x1: x(0), x2: x(1), y1: y(0), y2: y(0) }),
+    svg("line.limit", { x1: x(0), x2: x(1), y1: y(max_error), y2: y(max_error) }),
+    chosen && svg("line.chosen", { x1: x(chosen.coverage), x2: x(chosen.coverage), y1: y(0), y2: y(top) }),
+    [0, max_error, top].map((error) => text(error === top ? percent(top) : share(error), x(0) - 5, y(error) + 4, "end")),
+    [0, 0.5, 1].map((coverage) => text(percent(coverage), x(coverage), y(0) + 14, "middle")),
+    text("Error, up to its bound, against the share of rows accepted", x(0.5), HEIGHT - 3, "middle"),
+  );
+}
