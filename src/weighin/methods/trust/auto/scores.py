@@ -17,7 +17,7 @@ _BORROWED, _BORROWED_GRADED = 20, 3  # observations that a domain takes from the
 _PRIOR = 0.3  # a sum of squares, as of six scores: until there are more, judges are taken to be alike
 _STRETCH = 0.25  # the power to which a judge's spread is evened out; at 1, a flat judge's noise would swell
 _LEAST_FIT = 0.1  # no judge's correlation counts as less
-_USUAL_MISS = 0.17  # of the panel from the truth, as a share of the scale, before feedback
+_USUAL_MISS = 0.24  # of the panel from the truth, as a share of the scale, before feedback
 _NOTABLE = 0.05  # an offset that is worth saying
 
 
