@@ -1,0 +1,195 @@
+"""The Review page, in a real browser."""
+
+import pytest
+from openpyxl import load_workbook
+
+from tests.support.labelling import labelled_rows, truth_of
+from weighin import Team
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+
+
+def decide(server, *rows):
+    return [server.http.post("/v1/decide", json=row).raise_for_status().json() for row in rows]
+
+
+def labels(server):
+    found = server.http.get("/v1/decisions?limit=100").json()["data"]
+    return {each["id"]: each["feedback"]["truth"] for each in found if each["feedback"]}
+
+
+def review(server, page):
+    page.goto(f"{server.url}/#/review")
+    return showing(page)
+
+
+def showing(page):
+    """The id of the card, once it can be labelled."""
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    return page.locator("article:not([inert]) header .muted").inner_text().split(" · ")[0]
+
+
+def press(page, key):
+    showing(page)
+    page.keyboard.press(key)
+
+
+def test_two_reviewers_get_different_rows_and_none_is_skipped(serve, page, store):
+    server = serve("", store=store)
+    decide(server, *labelled_rows(range(9)))
+    other = page.context.new_page()
+    seen = [review(server, page), review(server, other)]
+    for turn in range(7):
+        press(reviewer := (page, other)[turn % 2], "1")
+        seen.append(showing(reviewer))
+    assert sorted(seen) == [str(n) for n in range(9)]
+    press(page, "1")
+    expect(page.get_by_text("other reviewers have 1 open")).to_be_visible()
+    press(other, "s")
+    expect(other.get_by_text("You skipped 1")).to_be_visible()
+    other.get_by_role("button", name="Show the skipped rows").click()
+    press(other, "1")
+    expect(other.get_by_text("Nothing to review")).to_be_visible()
+    assert len(labels(server)) == 9
+
+
+def test_a_label_that_came_meanwhile_is_shown_and_not_erased(serve, page, store):
+    server = serve("", store=store)
+    decide(server, *labelled_rows(range(3)))
+    first = review(server, page)
+    server.http.post("/v1/feedback", json={"id": first, "truth": "no"})
+    press(page, "1")
+    expect(page.get_by_role("alert")).to_contain_text("B. no")
+    assert labels(server) == {first: "no"}
+    page.get_by_role("button", name="Use mine").click()
+    expect(page.get_by_role("status")).to_contain_text("A. yes")
+    server.http.post("/v1/feedback", json={"id": first, "truth": "no"})
+    press(page, "u")
+    expect(page.get_by_role("alert")).to_contain_text("Someone else has since changed")
+    assert labels(server) == {first: "no"}
+
+
+def test_a_double_click_gives_one_label_which_can_be_undone(serve, page):
+    server = serve("")
+    decide(server, *labelled_rows(range(3)))
+    first = review(server, page)
+    page.get_by_role("button", name="A. yes").hover()
+    for count in (1, 2):  # the second lands once the next card is there
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        assert showing(page) != first
+    assert labels(server) == {first: "A"}
+    press(page, "u")
+    assert (showing(page), labels(server)) == (first, {})
+
+
+def test_any_of_thirty_options_is_found_by_search(serve, page):
+    server, choices = serve(""), [f"topic {n}" for n in range(29, -1, -1)]
+    decide(
+        server, *({"id": id, "prompt": "Which?", "choices": choices, "answers": {"a": "A"}} for id in "xy")
+    )
+    review(server, page)
+    page.get_by_role("button", name="AB. topic 2").click()
+    assert showing(page) == "y"
+    expect(page.get_by_label("Find an option")).to_be_focused()
+    page.keyboard.type("topic 1")
+    expect(page.locator(".option:visible")).to_have_count(11)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert labels(server) == {"x": "AB", "y": "AC"}
+
+
+def test_back_from_the_transcript_is_the_same_place(serve, page):
+    server = serve("")
+    decide(server, *labelled_rows(range(5)))
+    passed = {review(server, page)}
+    press(page, "s")
+    place = showing(page)
+    page.get_by_role("link", name="Transcript").click()
+    expect(page.get_by_role("region", name="Votes")).to_be_visible()
+    page.go_back()
+    assert showing(page) == place
+    press(page, "1")
+    assert showing(page) not in {*passed, place}
+
+
+def test_a_card_has_what_is_needed_to_judge_it(serve, page):
+    server = serve("Surely not", system="Be strict.")
+    chat = [("user", "Is the moon cheese?"), ("assistant", "Yes."), ("user", "Are you sure?")]
+    server.chat(messages=[{"role": role, "content": text} for role, text in chat])
+    review(server, page)
+    card = page.get_by_role("article")
+    expect(card).to_contain_text("Is the moon cheese?")
+    expect(card).to_contain_text("Be strict.")
+    press(page, "1")
+
+    def given(id, keys, *texts, **row):
+        expect(page.get_by_text("Nothing to review")).to_be_visible()
+        decide(server, {"id": id, "prompt": "Well?", "answers": {"a": "A"}} | row)
+        page.reload()
+        assert showing(page) == id
+        for text in texts:
+            expect(card.locator(".options, .halves").get_by_text(text).first).to_be_visible()
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.get_by_role("status")).to_contain_text(f"Saved for {id}")
+        return labels(server)[id]
+
+    assert given("inline", "2", "B. Bern", prompt="Which?\nA) Oslo\nB) Bern") == "B"
+    feelings = {
+        "format": "labels",
+        "choices": {"joy": "", "grief": "", "fear": "Dread"},
+        "answers": {"a": "joy"},
+    }
+    assert given("set", ["3", "Enter"], "grief", "Dread", **feelings) == ["joy", "fear"]
+    assert given("pair", "3", "Go away", "Sorry", candidates=["Go away", "Sorry"]) == "tie"
+    assert given("score", "4", "5", scale=[1, 5], answers={"a": "2"}) == 4
+
+
+def test_a_near_truth_is_partly_right_and_a_remark_is_no_sum(serve, page):
+    server = serve("")
+    decide(server, {"id": "text", "prompt": "Who wrote it?", "answers": {"a": "Augusta Ada Lovelace"}})
+    review(server, page)
+    page.get_by_label("Another answer").fill("Augusta Ada Lovelace King")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("partly right")
+    decide(server, {"id": "sum", "prompt": "What is 2 + 2?", "answers": {"a": "4"}})
+    page.reload()
+    page.get_by_label("Another answer").fill("no idea")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("is not a number")
+    assert "sum" not in labels(server)
+
+
+def test_a_sample_is_drawn_labelled_blind_and_downloaded(serve, page):
+    server = serve("")
+    decide(server, *labelled_rows(range(60), {"a": 1, "b": 1}))
+    review(server, page)
+    guarantee = page.get_by_role("region", name="Guarantee")
+    page.get_by_label("Most that may be wrong").fill("30")
+    page.get_by_label("Rows to draw").fill("15")
+    page.get_by_role("button", name="Draw").click()
+    expect(guarantee).to_contain_text("0 of 15 drawn rows")
+    expect(page.get_by_text("15 rows without a label")).to_be_visible()
+    expect(page.locator("article .backers > *, article .meter, article a")).to_have_count(0)
+    for _ in range(15):
+        press(page, "1" if truth_of(showing(page)) == "yes" else "2")
+    expect(guarantee).to_contain_text("Accepts 45 of 45 rows")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download for Excel").click()
+    with download.value.path().open("rb") as file:
+        sources = [row[-1] for row in load_workbook(file).active.values]
+    assert (sources.count("person"), sources.count("team")) == (15, 45)
+
+
+def test_a_batch_is_chosen(serve, page, tmp_path):
+    with Team([lambda prompt: "Blue"], store=(store := str(tmp_path / "s.db"))) as team:
+        team.run([{"id": "sky", "prompt": "The sky?"}])
+        team.run([{"id": "ink", "prompt": "The ink?"}], batch="pens & ink")
+    review(serve("", store=store), page)
+    expect(page.get_by_text("2 rows without a label")).to_be_visible()
+    page.get_by_label("Batch").select_option(label="pens & ink")
+    expect(page.get_by_text("1 row without a label")).to_be_visible()
+    assert showing(page) == "ink"
