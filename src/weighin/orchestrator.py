@@ -155,6 +155,10 @@ class Orchestrator:
             record.require_text()
             if correct is None:
                 work = partial(feedback_from_truth, record.round, record.answer, truth)
+            elif await self.log.read(self.log.audits.answers_otherwise, record):
+                raise InputError(
+                    f"an audit gave decision {record.id!r} a second answer; give the truth instead"
+                )
             else:
                 work = partial(feedback_from_thumbs, record, correct)
             with unconfined(self.config.unconfined_code):

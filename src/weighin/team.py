@@ -15,7 +15,7 @@ from weighin.batch.runner import run_jobs
 from weighin.config import DEFAULT_STORE, Config, load_config
 from weighin.core import Agent, Decision, InputError
 from weighin.core.errors import unknown
-from weighin.engine.question import plain_json, question_from_row
+from weighin.engine.question import implied_format, plain_json, question_from_row
 from weighin.methods import Method
 from weighin.options import Options
 from weighin.orchestrator import Orchestrator
@@ -266,11 +266,7 @@ class Team:
     async def _answer(self, row: dict[str, Any], arguments: Row, *, answered: bool) -> Decision:
         _check_names(arguments, QuestionArguments)
         options = {key: value for key, value in arguments.items() if key in Options.specs()}
-        if arguments.get("scale") is not None or arguments.get("candidates") is not None:
-            row = {
-                "format": "pair" if arguments.get("scale") is None else "score"
-            } | row  # so a bad one is refused
-        question = question_from_row(row | _given(arguments), answered=answered)
+        question = question_from_row(implied_format(arguments) | row | _given(arguments), answered=answered)
         return (await self._team.answer(question, self._team.config.options.but(**options))).decision
 
 

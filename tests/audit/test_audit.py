@@ -97,6 +97,32 @@ def test_a_drawn_row_is_wrong_until_it_is_labelled_and_is_drawn_again_first():
         assert team.audit(max_error=0.15)["missing"] == 1
 
 
+def test_skipped_rows_stay_pending_and_a_thumb_cannot_mean_two_answers():
+    with filled() as team:
+        sample = team.audit(sample=200, seed=1)
+        label(team, sample[10:-1])
+        rows = {row["ref"]: row for row in team.export(max_error=0.2)}
+        assert {rows[row["ref"]]["source"] for row in [*sample[:10], sample[-1]]} == {"pending"}
+        assert (
+            team.audit(max_error=0.2)["accepted"] == sum(row["source"] == "team" for row in rows.values()) > 0
+        )
+        changed = next(
+            row for row in team.export() if rows[row["ref"]]["answer"] not in (None, row["answer"])
+        )
+        with pytest.raises(InputError, match="give the truth"):
+            team.feedback(changed["ref"], correct=True)
+
+
+def test_a_batchs_audit_outlasts_a_loose_question_and_goes_with_its_rows():
+    with Team([lambda prompt: "4"]) as team:
+        team.run([f"What is {n} + {4 - n}?" for n in range(60)], batch="ann's")
+        label(team, team.audit(sample=20), lambda id: "4")
+        team.ask("What is 2 * 2?")
+        assert [row["source"] for row in team.export(max_error=0.3)].count("team") == 40
+        team.forget(before="2999-01-01")
+        assert "ann" not in str(team.audit(max_error=0.3))
+
+
 def test_a_larger_sample_costs_confidence_and_takes_no_guarantee_away():
     with filled(method="majority") as team:
         label(team, first := team.audit(sample=60, seed=0))
@@ -164,7 +190,10 @@ def test_the_commands_write_files_that_a_spreadsheet_opens(tmp_path):
     run("audit", "--sample", "80", "--seed", "0", "--output", "sample.csv")
     with (tmp_path / "sample.csv").open(encoding="utf-8-sig", newline="") as file:
         sample = [{"ref": row["ref"], "truth": truth_of(row["id"])} for row in csv.DictReader(file)]
-    run("feedback", "--file", write_rows(tmp_path / "labels.jsonl", sample))
+    filled_in = write_rows(tmp_path / "labels.jsonl", sample)
+    refused = weighin("audit", "--sample", "5", "--output", filled_in, "--store", "s.db", cwd=tmp_path)
+    assert refused.code == 2 and "not fed back" in refused.err
+    run("feedback", "--file", filled_in)
     report = run("audit", "--max-error", "0.2", "--plot", "curve.png", "--output", "report.json")
     assert "With 95% confidence, at most 20%" in report.out and "alpha" in report.out
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")

@@ -56,6 +56,23 @@ def test_a_changed_guideline_asks_again_and_each_row_is_still_exported_once(tmp_
     ]
 
 
+def test_a_row_of_two_methods_stays_one_when_its_other_columns_change(tmp_path, provider):
+    run = "run", "rows.csv", "--prompt", "The tone of: {review}", *TONES
+    for method in ("majority", "beta"):
+        weighin(*run, "--method", method, cwd=tmp_path)
+    (tmp_path / "rows.csv").write_text("id,review,seen\n1,Lovely,yes\n2,Broken,no\n")
+    weighin(*run, "--method", "beta", cwd=tmp_path)
+    assert (len(provider.requests), len(weighin("export", "--json", cwd=tmp_path).rows)) == (4, 2)
+
+
+def test_a_bad_example_is_named_once(tmp_path, provider):
+    (tmp_path / "shots.csv").write_text("review,truth\nAwful,angry\n")
+    result = weighin(
+        "run", "rows.csv", "--prompt", "{review}", *TONES, "--examples", "shots.csv", cwd=tmp_path
+    )
+    assert (result.code, result.err.count("shots.csv, line 2: truth 'angry'")) == (2, 1)
+
+
 def test_a_new_threshold_is_free_and_holds_for_the_export(tmp_path):
     with FakeProvider(lambda body: "Answer: B" if body["model"] == "c" else "Answer: A") as provider:
         write_config(tmp_path, provider.url)
@@ -100,7 +117,7 @@ def test_piped_text_joins_the_question_but_a_loops_input_is_left(tmp_path, provi
             ["sh", "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True
         ).stderr
 
-    shell("cat prompt.txt | weighin ask 'Review this'")
+    shell("cat prompt.txt | timeout 100 weighin ask 'Review this'")
     assert "--attach -" in shell("printf 'Why\\nHow\\n' | while read word; do weighin ask $word; done")
     assert [chat[0][1] for chat in sent(provider)] == ["Review this\n\nThe tone of: {review}", "Why", "How"]
 

@@ -34,6 +34,18 @@ def test_a_misspelt_field_is_refused():
         decide({"verdict": "pass"}, schema=SCHEMA, vote_on=["verdikt"])
 
 
+def test_a_reply_without_the_field_has_no_vote():
+    decision = decide({"reason": "x"}, {"reason": "x"}, {"verdict": "fail"}, vote_on=["verdict"])
+    assert (decision.answer, decision.status) == ({"verdict": "fail"}, "degraded")
+
+
+def test_unlike_findings_are_not_merged_but_the_rows_of_a_table_are():
+    at = {"file": "a.py", "line": 1}
+    assert decide([at | {"kind": "xss"}], [at | {"kind": "sqli"}], []).answer == []
+    row = {"item": "pen", "count": 2, "price": 3, "unit": "box", "tax": 0}
+    assert decide(*([row | {name: 9}] for name in ("count", "price", "tax"))).answer == [row]
+
+
 def test_each_field_has_its_confidence():
     people = [
         {"name": "Ada", "born": {"year": year, "day": day}} for year, day in ((1815, 1), (1815, 2), (1, 3))
@@ -48,6 +60,8 @@ def test_each_field_has_its_confidence():
         ([["leak", "typo"], ["injection", "leak"], ["leak", "race", "injection"]], {"leak", "injection"}),
         ([["SQL injection"], ["sql injection", "typo"], []], {"sql injection"}),
         ([["a"], [], []], set()),
+        ([["the input is validated"], ["the input is not validated"], []], set()),
+        ([["SQL injection in line 10"], ["SQL injection in line 42"], []], set()),
     ],
 )
 def test_an_item_that_most_found_is_kept(lists, voted):

@@ -23,6 +23,16 @@ READINGS = [
     ("<think>perhaps 5</think>Score: 1", 1),
     ("Score (1-5): 2", 2),
     ("Clarity: 5/5\nDepth: 2/5", None),
+    ("The student wrote \\boxed{5}, which is wrong.\nScore: 1", 1),
+    ("The final answer is 4, which is wrong. I rate it 1.", 1),
+    ("Score: 4\nOverall: 2 small issues", 4),
+    ("1/5. The correct answer is 4.", 1),
+    ("I'd give it a 2 rather than a 3.", 2),
+    ("Bewertung: 4 von 5", 4),
+    ("| Depth | 2 |\n| **Overall** | **4** |", 4),
+    ("Rating: ★★★★☆", 4),
+    ("I can't evaluate this without seeing step 3.", None),
+    ("Score: FİVE", None),
     ("Score: 8/10", None),
     ("Score: 3-4", None),
     ("Score: 7", None),
@@ -86,5 +96,11 @@ def test_a_bad_scale_or_truth_is_refused():
 
 
 def test_a_row_may_still_use_the_names_for_something_else():
-    row = {"prompt": "Why?", "answers": {"a": "So"}, "scale": "large", "candidates": 3, "messages": 7}
+    row = {
+        "prompt": "Why?",
+        "answers": {"a": "So"},
+        "scale": "1:50000",
+        "candidates": ["Smith", "Jones"],
+        "messages": 7,
+    }
     assert Team().decide(row).format == "text"

@@ -39,22 +39,29 @@ class Export:
         self.guarantee: Guarantee | None = proof.guarantee if proof else None
         self.sources: Counter[Source] = Counter()  # of the rows that were given out last
         self._newer = 0  # of those, the ones that came after the audit's sample
+        self._held_back = 0  # and the ones under a run's threshold
         self._batch = batch
         self._team, self._audit = team, proof.audit if proof else None
         self._audited = {row.seq for row in proof.rows} if proof else set()
+        self._covered = (
+            {r.seq for r in proof.rows if r.is_labelled or r.lot >= proof.held} if proof else set()
+        )
         self._listing = team.log.reader.listing(batch, self._audited)
 
     def __len__(self) -> int:
         return len(self._listing)
 
     def __iter__(self) -> Iterator[Exported]:
-        self.sources, self._newer = Counter(), 0
+        self.sources, self._newer, self._held_back = Counter(), 0, 0
         for seq, record, cells in audited_rows(self._team, self._audit, self._listing):
             self._newer += bool(self._audit and seq not in self._audited and not record.feedback)
             if self.guarantee:
                 record = self._judged(seq, record, self.guarantee.threshold)
             row = Exported(record, _own_fields(record) if cells is None else cells, *final_answer(record))
             self.sources[row.source] += 1
+            self._held_back += bool(
+                not self.guarantee and record.answer.sources and not record.answer.accepted
+            )
             yield row
 
     def write(self, path: Path) -> None:
@@ -66,10 +73,14 @@ class Export:
 
     def notes(self) -> list[str]:
         """Once the rows have been given out."""
+        if self._held_back:
+            return [
+                f"min_confidence held back {self._held_back:,} of the answers. Running with another is free."
+            ]
         return left_out(self._team, self._batch, self._listing, self._newer) if self._audit else []
 
     def _judged(self, seq: int, record: Record, threshold: float | None) -> Record:
-        if threshold is not None and seq in self._audited:
+        if threshold is not None and seq in self._covered:
             return replace(record, answer=record.answer.at_threshold(threshold))
         if record.feedback or not record.answer.sources:
             return record

@@ -13,7 +13,7 @@ RISK = 0.05  # that a guarantee is false
 _THRESHOLDS = 40
 # The search starts where the sample may hold this many wrong rows at the error limit. At the very top, one
 # unlucky row would end it.
-_WRONG_AT_START, _LEAST_WRONG_AT_START = 10, 4
+_WRONG_AT_START, _LEAST_WRONG_AT_START = 8, 4
 
 
 class Cut(NamedTuple):
@@ -58,8 +58,10 @@ class Evidence(NamedTuple):
 
     def searched(self, max_error: float) -> Sequence[Cut]:
         """The cuts in the order that they are tested, which no label has a say in."""
-        needed = max(min(_WRONG_AT_START / max_error, self.labels / 2), _LEAST_WRONG_AT_START / max_error)
-        enough = [cut for cut in self.cuts if cut.rows * self.labels >= needed * self.rows]
+        # Labels are worth less when few rows are undrawn, since one wrong row is a large share of those.
+        worth = self.labels * (1 - self.labels / max(self.rows, 1)) or self.labels
+        needed = max(min(_WRONG_AT_START / max_error, worth / 2), _LEAST_WRONG_AT_START / max_error)
+        enough = [cut for cut in self.cuts if cut.rows * worth >= needed * self.rows]
         return enough or self.cuts[-1:]
 
     def proven(self, max_error: float, risk: float = RISK) -> Cut | None:

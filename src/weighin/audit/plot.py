@@ -19,7 +19,9 @@ def plot_curve(guarantee: Guarantee, path: Path) -> None:
     coverage, error, bound = zip(
         *((p.coverage, p.error, p.error_bound) for p in guarantee.curve), strict=True
     )
-    axes.fill_between(coverage, error, bound, alpha=0.15, linewidth=0, label="Up to its 95% bound")
+    axes.fill_between(
+        coverage, error, bound, alpha=0.15, linewidth=0, label="Up to its 95% bound, at one threshold alone"
+    )
     axes.plot(coverage, error, marker=".", label="Error in the sample")
     axes.axhline(
         guarantee.max_error, color="firebrick", linestyle="--", linewidth=1, label="The most allowed"
@@ -28,8 +30,11 @@ def plot_curve(guarantee: Guarantee, path: Path) -> None:
         axes.axvline(
             chosen.coverage, color="seagreen", label=f"Accepted, from confidence {chosen.threshold:.3f}"
         )
+    else:  # the search starts at one threshold, so a dip elsewhere in the band proves nothing
+        axes.text(0.02, 0.95, "The first threshold tested failed.", transform=axes.transAxes)
     axes.set(
-        title=f"Error against coverage, from {guarantee.labels - guarantee.taught:,} random labels",
+        title=f"Error against coverage, from {guarantee.labels - guarantee.taught:,} random labels"
+        + ("" if chosen else ": nothing is proven"),
         xlabel="Rows accepted, the most confident first",
         ylabel="Wrong among them",
         xlim=(0, 1),

@@ -1,6 +1,6 @@
 """What an audit's labels prove about its other rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from weighin.audit.guarantee import Cut, Evidence, risk_of_draw
@@ -12,7 +12,7 @@ from weighin.orchestrator import Orchestrator
 from weighin.store.audits import Audit, AuditRow
 
 DEFAULT_MAX_ERROR = 0.05
-_MORE_LABELS = (50, 100, 300, 1000, 3000)
+_MORE_LABELS = (25, 50, 100, 300, 1000, 3000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,9 @@ class Proof:
     guarantee: Guarantee
     audit: Audit | None = None
     rows: Sequence[AuditRow] = ()
+    held: int = (
+        0  # lots that the guarantee counted as wrong unless they had a label, and so are never accepted
+    )
     tested: Mapping[int, Record] = field(
         default_factory=dict
     )  # the labelled rows that the guarantee rests on
@@ -68,51 +71,56 @@ def prove(team: Orchestrator, audit: Audit | None, max_error: float) -> Proof:
     before, rows = audit, team.log.audits.rows(audit)
     if (audit := revised(team, audit, rows)) != before:
         rows = team.log.audits.rows(audit)
-    drawn, others = (
-        [row for row in rows if row.lot < audit.drawn],
-        [row for row in rows if row.lot >= audit.lessons],
-    )
-    labelled = [row.seq for row in drawn if row.is_labelled and row.lot >= audit.lessons]
-    tested = {seq: record for seq, record, _ in audited_rows(team, audit, labelled)}
-    right = {seq for seq, record in tested.items() if answer_grade(record) == 1}
-    confidences = [row.confidence for row in others]
+    tested = [row.seq for row in rows if row.is_labelled and audit.lessons <= row.lot < audit.drawn]
+    records = {seq: record for seq, record, _ in audited_rows(team, audit, tested)}
+    right = {seq for seq, record in records.items() if answer_grade(record) == 1}
+    population = [row for row in rows if row.lot >= audit.lessons]
+    confidences = [row.confidence for row in population]
 
-    def evidence(sample: Sequence[AuditRow]) -> Evidence:
-        return Evidence.of(confidences, [(row.confidence, row.seq not in right) for row in sample])
+    def evidence(sample: Iterable[AuditRow]) -> Evidence:
+        return Evidence.of(confidences, ((row.confidence, row.seq not in right) for row in sample))
 
-    # Each draw is a test of its own, so a larger sample never takes a guarantee away.
-    looks = (
-        [evidence([row for row in others if row.lot < size]) for size in audit.sizes] if audit.taught else []
-    )
-    found = [(cut, n) for n, look in enumerate(looks) if (cut := look.proven(max_error, risk_of_draw(n)))]
-    seen = evidence([row for row in others if row.seq in tested])
-    waiting = [row.confidence for row in rows if not row.is_labelled]
-    missing = sum(not row.is_labelled for row in drawn)
+    looks = [evidence(row for row in population if row.lot < size) for size in audit.sizes]
+    seen = evidence(row for row in population if row.seq in records)
+    waiting = [row for row in rows if not row.is_labelled]
+    labels = sum(row.is_labelled for row in rows if row.lot < audit.drawn)
     guarantee = Guarantee(
         max_error=max_error,
-        labels=len(drawn) - missing,
-        confidence=round(1 - sum(map(risk_of_draw, range(len(audit.sizes)))), 6),
-        taught=len(drawn) - missing - len(labelled),
-        missing=missing,
+        labels=labels,
+        confidence=round(1 - sum(map(risk_of_draw, range(len(looks)))), 6),
+        taught=labels - len(records),
+        missing=sum(row.lot < audit.drawn for row in waiting),
         unlabelled=len(waiting),
         curve=[_point(cut, seen.rows) for cut in seen.cuts if cut.labels],
     )
-    if found:
-        cut, number = max(found, key=lambda each: (each[0].rows, each[1]))
-        accepted = sum(each is not None and each >= cut.threshold for each in waiting)
-        guarantee = replace(
-            guarantee,
-            reachable=True,
-            threshold=cut.threshold,
-            coverage=accepted / len(waiting) if waiting else cut.rows / seen.rows,
-            error_bound=cut.error_bound(risk_of_draw(number)),
-            accepted=accepted,
-        )
-    elif looks and looks[-1].cuts and tested:
-        first = looks[-1].searched(max_error)[0]
-        guarantee = replace(guarantee, error_bound=first.error_bound(risk_of_draw(len(looks) - 1)))
-    outlook = _outlook(seen, guarantee, len(audit.sizes), sum(row.lot < audit.drawn for row in others))
-    return Proof(replace(guarantee, outlook=outlook, notes=_notes(guarantee, audit)), audit, rows, tested)
+    guarantee, held = _with_threshold(guarantee, looks, audit, waiting) if audit.taught else (guarantee, 0)
+    outlook = _outlook(seen, guarantee, len(looks), looks[-1].labels)
+    return Proof(
+        replace(guarantee, outlook=outlook, notes=_notes(guarantee, audit)), audit, rows, held, records
+    )
+
+
+def _with_threshold(
+    guarantee: Guarantee, looks: Sequence[Evidence], audit: Audit, waiting: Sequence[AuditRow]
+) -> tuple[Guarantee, int]:
+    """And the size of the draw that proves it. Each is tested apart, so a later one takes nothing away."""
+    limit, last = guarantee.max_error, len(looks) - 1
+    found = [(cut, n) for n, look in enumerate(looks) if (cut := look.proven(limit, risk_of_draw(n)))]
+    if not found:
+        tried = looks[last].searched(limit) if guarantee.curve else ()
+        return replace(guarantee, error_bound=tried[0].error_bound(risk_of_draw(last)) if tried else None), 0
+    cut, number = max(found, key=lambda each: (each[0].rows, -each[1]))
+    undrawn = [row.confidence for row in waiting if row.lot >= audit.sizes[number]]
+    accepted = sum(each is not None and each >= cut.threshold for each in undrawn)
+    proven = replace(
+        guarantee,
+        reachable=True,
+        threshold=cut.threshold,
+        coverage=accepted / len(waiting) if waiting else cut.rows / looks[number].rows,
+        error_bound=cut.error_bound(risk_of_draw(number)),
+        accepted=accepted,
+    )
+    return proven, audit.sizes[number]
 
 
 def _point(cut: Cut, rows: int) -> CurvePoint:
@@ -137,7 +145,7 @@ def _outlook(seen: Evidence, now: Guarantee, draws: int, drawn: int) -> list[Out
 def _notes(guarantee: Guarantee, audit: Audit) -> list[str]:
     notes = []
     if guarantee.missing:
-        notes.append(f"Drawn rows count as wrong until they are labelled, and {guarantee.missing:,} are not.")
+        notes.append(f"Drawn rows without a label count as wrong. Still to label: {guarantee.missing:,}.")
     if guarantee.taught and audit.taught:
         notes.append(
             f"The first {guarantee.taught:,} labels taught the team, which then decided the other rows again."
@@ -152,6 +160,6 @@ def _notes(guarantee: Guarantee, audit: Audit) -> list[str]:
 
 
 def _no_sample(team: Orchestrator) -> str:
-    named = sorted(repr(batch) for batch in team.log.audits.all() if batch is not None)
+    named = sorted(repr(batch) for batch in team.log.audits.all() if batch)
     hint = f", or name a batch that has one: {', '.join(named)}" if named else ""
     return f"Only labels that were drawn at random count, and these rows have no sample. Draw one{hint}."

@@ -19,7 +19,7 @@ _TEACHING, _MOST_LESSONS, _LEAST_TO_SHARE = 5, 100, 150
 
 
 def find_audit(team: Orchestrator, batch: str | None) -> tuple[str | None, Audit | None]:
-    """The batch that is meant, and its audit. Where a store has only one batch, None means that."""
+    """The batch that is meant, and its audit. None is all rows, with the only batch's audit if need be."""
     known = team.log.reader.batches()
     if batch is not None and batch not in known:
         named = [name for name in known if name]
@@ -28,7 +28,10 @@ def find_audit(team: Orchestrator, batch: str | None) -> tuple[str | None, Audit
         )
     if batch is None and len(known) == 1:
         [batch] = known
-    return batch, team.log.audits.all().get(batch)
+    audits, files = team.log.audits.all(), known - {None}
+    return batch, audits.get(batch) or (
+        audits.get(files.pop()) if batch is None and len(files) == 1 else None
+    )
 
 
 def draw(
@@ -41,6 +44,8 @@ def draw(
     batch, audit = find_audit(team, batch)
     if audit is None or restart:
         _begin(team, batch, restart, seed)
+    else:
+        batch = audit.batch
     while True:  # until no other process has come between
         audit = log.audits.all()[batch]
         rows = log.audits.rows(audit)

@@ -6,7 +6,7 @@ from math import fsum
 
 from weighin.core import Decision, Usage
 from weighin.core.record import Record
-from weighin.engine.grading import team_grade
+from weighin.engine.grading import answer_grade
 from weighin.engine.memory import Memory
 from weighin.methods import Method
 
@@ -18,6 +18,8 @@ class Summary:
     usage: Usage = field(default_factory=Usage)  # of this run alone
     graded: int = 0
     right: int = 0
+    right_but_held: int = 0
+    has_pairs: bool = False
     agents_graded: Counter[str] = field(default_factory=Counter)
     agents_right: Counter[str] = field(default_factory=Counter)
     domains: dict[str, Counter[str]] = field(default_factory=dict)  # of each agent's rows
@@ -34,6 +36,7 @@ class Summary:
         feedback = record.feedback
         self.statuses[decision.status] += 1
         self.resumed += resumed
+        self.has_pairs |= decision.format == "pair"
         if not resumed:
             self.usage += decision.usage
         self.reputation.update((vote.name, vote.reputation) for vote in decision.agents)
@@ -45,7 +48,9 @@ class Summary:
         if feedback is None or feedback.truth is None:
             return
         self.graded += 1
-        self.right += team_grade(record) == 1
+        is_right = answer_grade(record) == 1
+        self.right += is_right and record.answer.accepted
+        self.right_but_held += is_right and not record.answer.accepted
         for proposal in record.round.proposals:
             self.agents_graded[proposal.agent] += 1
             self.agents_right[proposal.agent] += (
@@ -59,4 +64,4 @@ class Summary:
                 standings = {domain: method.standing(memory.state, agent, domain) for domain in domains}
                 total = fsum(standings[domain].reputation * rows for domain, rows in domains.items())
                 self.reputation[agent] = total / domains.total()
-                self.warnings[agent] = memory.activity[agent].position_warnings
+                self.warnings[agent] = memory.activity[agent].position_warnings if self.has_pairs else ()

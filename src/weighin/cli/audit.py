@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from weighin.cli import options as o
+from weighin.cli.feedback import refuse_to_overwrite_truths
 from weighin.cli.terminal import counted, notice, one_line, print_table, safe
 from weighin.core import InputError
 from weighin.core.interval import Interval
@@ -66,6 +67,8 @@ def audit(
     o.require_store(settings)
     with closing(Orchestrator(settings)) as team:
         if sample is not None:
+            if output:
+                refuse_to_overwrite_truths(team, output)
             file = output and OutputFile(output, Path(team.log.database.label), for_excel=True)
             rows = draw(team, sample, batch, restart=restart, seed=seed)
             if file:
@@ -107,7 +110,7 @@ def verdict_lines(found: "Guarantee") -> Iterator[str]:
         steps = "; ".join(f"{step.more_labels:,} more, about {step.coverage:.0%}" for step in found.outlook)
         yield f"If further labels are like these, they would accept: {steps}."
     elif found.curve and not found.reachable and not found.missing:
-        yield "More labels like these would not reach it. Allow more error, or improve the team."
+        yield "More labels would help only if fewer of them were wrong. You could also allow more error."
     yield from found.notes
 
 
@@ -137,9 +140,10 @@ def _show_findings(found: "Findings") -> None:
     print_table(header, rows, numbers=header[1:])
     if found.agreement is not None:
         print(f"\nThe agents' agreement, as Krippendorff's alpha, is {found.agreement:.2f}.")
-    for each in found.confusions:
-        truth, answer = one_line(each.truth, 40), one_line(each.answer, 40)
-        print(f"The team said {answer} where the truth was {truth} in {counted(each.rows, 'drawn row')}.")
+    if found.confusions:
+        print()
+        mistakes = ([one_line(c.truth, 40), one_line(c.answer, 40), f"{c.rows:,}"] for c in found.confusions)
+        print_table(["the truth", "the team said", "drawn rows"], mistakes, numbers=["drawn rows"])
 
 
 def _share(share: Interval | None) -> str:

@@ -184,6 +184,8 @@ def with_guideline(
     config: "Config", system: str | None, examples: Path | None, reading: "Reading"
 ) -> "Config":
     """Examples are read as the rows themselves are, so that the same prompt is built from their columns."""
+    from weighin.engine.briefing import worked_example
+    from weighin.engine.question import question_from_row
     from weighin.files.tasks import every_row
 
     if system and (os.path.isfile(system) or re.fullmatch(r"\S+\.(?:txt|md)", system)):  # noqa: PTH113
@@ -192,14 +194,22 @@ def with_guideline(
         return config.but(system=system)
     reading = replace(reading, truth_column=reading.truth_column or None, sheet=None, header=())
     try:
-        rows = [row for _, row in every_row(examples, reading)]
+        rows = list(every_row(examples, reading))
     except InputError:
         if reading.truth_column is None:
             raise
-        rows = [row for _, row in every_row(examples, replace(reading, truth_column=None))]
+        rows = list(every_row(examples, replace(reading, truth_column=None)))
+    for place, row in rows:
+        try:
+            if (
+                "choices" in row or "scale" in row or "truth" not in row
+            ):  # or each task may bring what it needs
+                worked_example(question_from_row(row).task, row)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
     if not rows:
         raise InputError(f"--examples {examples}: there are no rows; add one, with its truth")
-    return config.but(system=system, examples=tuple(rows))
+    return config.but(system=system, examples=tuple(row for _, row in rows))
 
 
 def header_of(names: str | None) -> tuple[str, ...]:

@@ -80,8 +80,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         yield f"Accuracy {right / graded:.1%} ({right:,} of {graded:,} with a truth)"
     elif graded:
         yield (
-            f"Right on {right:,} of the {graded:,} with a truth, which need not be like the other rows;"
-            " `weighin audit` measures the whole file"
+            f"Right on {right + summary.right_but_held:,} of the {graded:,} with a truth, which need not"
+            " be like the other rows; `weighin audit` measures the whole file"
         )
     if summary.bases:
         yield _describe_bases(summary.bases)

@@ -10,6 +10,7 @@ from pathlib import Path
 from weighin.cli.terminal import notice
 
 _WAIT_SECONDS = 2.0  # a program may leave the pipe open, and never write
+_WRAPPERS = ("timeout", "time", "uv", "uvx", "pipx", "poetry")  # they pass their input on unread
 
 
 def read_all() -> str:
@@ -38,5 +39,8 @@ def piped_text() -> str:
 def _is_shared(ours: os.stat_result) -> bool:
     """As in a shell's `while read` loop. Where the system does not say, it may be."""
     with suppress(OSError):
-        return os.path.samestat(ours, Path(f"/proc/{os.getppid()}/fd/0").stat())
+        process = Path(f"/proc/{os.getppid()}")
+        while (process / "comm").read_text().strip() in _WRAPPERS:
+            process = process.with_name((process / "stat").read_text().rpartition(") ")[2].split()[1])
+        return os.path.samestat(ours, (process / "fd/0").stat())
     return True

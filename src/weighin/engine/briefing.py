@@ -28,7 +28,7 @@ def briefed(task: Task, system: str | None, examples: Sequence[Mapping[str, Any]
     briefing = [Message.system(system)] if system else []
     for number, example in enumerate(examples, 1):
         try:
-            briefing += _worked(task, example)
+            briefing += worked_example(task, example)
         except InputError as error:
             raise InputError(f"example {number}: {error}") from None
     return replace(task, briefing=tuple(briefing))
@@ -43,7 +43,7 @@ def after_briefing(briefing: Sequence[Message], chat: Sequence[Message]) -> tupl
     return (chat[0].with_text(f"{briefing[0].text}\n\n{chat[0].text}"), *briefing[1:], *chat[1:])
 
 
-def _worked(task: Task, example: Mapping[str, Any]) -> list[Message]:
+def worked_example(task: Task, example: Mapping[str, Any]) -> list[Message]:
     like = {"format": task.format, "choices": task.choices or None, "schema": task.schema}
     question = question_from_row(like | {"scale": task.scale or None} | dict(example))
     shown, truth = question.task, question.truth

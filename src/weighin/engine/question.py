@@ -27,6 +27,7 @@ from weighin.formats.prompting import answer_prompt
 
 _ANSWER_SHAPE = '{"agent": "a", "text": "its reply"}'
 _RATING_SHAPE = '{"rater": "b", "agent": "a", "score": 0.9}'
+_IMPLIED = {"scale": "score", "candidates": "pair", "vote_on": "json"}
 _SAMPLES = "give each sample its own name and the same group"
 _ROLES = ("system", "developer", "user", "assistant", "tool")
 _SCALE = re.compile(r"\[? *(-?\d{1,12}(?:\.\d+)?) *(?:[-–:,]|to|\.\.) *\+?(-?\d{1,12}(?:\.\d+)?) *\]?")
@@ -58,6 +59,12 @@ def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Ques
     user = None if (user := plain_json(row.get("user"))) is None else str(user).strip() or None
     metadata = plain_json(row.get("metadata"))
     return Question(task, answers, ratings, truth, user, None if metadata == "" else metadata)
+
+
+def implied_format(arguments: Mapping[str, Any]) -> dict[str, str]:
+    """An argument of one of these names means its format. A user's own column may mean anything."""
+    named = [format for name, format in _IMPLIED.items() if arguments.get(name) is not None]
+    return {"format": named[0]} if named else {}
 
 
 def plain_json(value: Any, within: tuple[int, ...] = ()) -> Any:
@@ -106,7 +113,11 @@ def _task(row: Mapping[str, Any], answered: bool) -> Task:
     scale, candidates = _scale(row.get("scale")), _texts(row.get("candidates"))
     format = _name(row.get("format"), "format", "").lower()
     if not (format or choices or schema is not None):
-        format = "score" if scale else "pair" if len(candidates) == 2 else ""
+        answers = row["answers"] if answered and _is_list(row.get("answers")) else ()
+        if any(isinstance(each, Mapping) and each.get("swapped") is True for each in answers):
+            format = "pair"
+        elif scale and _is_list(row["scale"]):
+            format = "score"
     format = format or infer_format("" if unstated else prompt, choices, schema)
     find_format(format)
     task = Task(prompt, format, id, _name(row.get("domain"), "domain", DEFAULT_DOMAIN), choices, schema)

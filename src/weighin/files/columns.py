@@ -61,8 +61,8 @@ SPREADSHEET_ERRORS = (
 )
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}\"'\n]+)\}")
 _REMARK = re.compile(
-    r"(?:\w+_)?(?:comment|note|remark|reason|rationale|justification|explanation|timestamp|date|url)s?(?:_\d+)?"
-    r"|(?:created|updated)(?:_at|_by)?|description|title|language|file(?:_?name)?"
+    r"(?:\w+_)?(?:comment|note|remark|timestamp|date|url)s?(?:_\d+)?|(?:created|updated)(?:_at|_by)?"
+    r"|(?:reason|rationale|justification|explanation|description)s?|title|language|file(?:_?name)?"
 )
 _LIST_SEPARATORS = "\n|;,"
 
@@ -163,6 +163,8 @@ def as_list(cell: str) -> Any:
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
                 pass
     separator = next((each for each in _LIST_SEPARATORS if each in cell), "\n")
+    if separator == "," and ", " in cell and re.search(r"\d,\d", cell):
+        separator = ", "  # "1,000, 2,000"
     return [part.strip() for part in cell.split(separator) if part.strip()]
 
 

@@ -74,6 +74,11 @@ class ResultFile(OutputFile):
                 name: value for name, value in cells.items() if name not in columns
             } or None
         ours |= {name: getattr(record.answer, name) for name in self._details}
+        if self._finished:  # so that pending rows can be sorted, and settled at a glance
+            ours["suggestion_choice"] = option_behind(ours["suggestion"], task)
+            ours["suggestion_confidence"] = (
+                None if ours["suggestion"] is None else Decimal(f"{record.answer.confidence:.4f}")
+            )
         final = outcome["final"]
         ours |= {"final": final, "final_choice": option_behind(final, task), "source": outcome["source"]}
         header = [] if self._has_header else [[*columns, *(_free_name(name, taken) for name in ours)]]

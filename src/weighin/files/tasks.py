@@ -107,6 +107,12 @@ def _layout(columns: tuple[str, ...], reading: Reading, typed: bool) -> Layout:
         *(("answers", "ratings") if reading.answered else ()),
     ]
     fields = {name: column for name in wanted if (column := names.find_column(free, name))}
+    if not ("format" in reading.defaults or fields.keys() & {"format", "answers"}):
+        fields = {
+            name: column
+            for name, column in fields.items()
+            if name not in _KEPT or (typed and name == "scale")
+        }
     if truth := _truth_column([column for column in free if column not in slots.values()], reading):
         fields["truth"] = truth
     if "prompt" not in fields and not reading.template:

@@ -36,7 +36,7 @@ _TOTALS = re.compile(
     r"|gesamt\w*|summe|ergebnis|totale|totaal|合計|合计|总计|итого):?",
     re.I,
 )
-_FIGURE = re.compile(r"-?[\d.]+(?:e[+-]?\d+)?")
+_FIGURE = re.compile(r"-?[\d.]+(?:e[+-]?\d+| \w+)?")
 _END: tuple[int, list[str]] = (0, [])
 
 

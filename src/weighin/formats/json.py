@@ -8,7 +8,7 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format, TooSlow, closeness_of
-from weighin.formats.json_parts import agreement, check_fields, outlines_of
+from weighin.formats.json_parts import Part, agreement, check_fields, outlines_of
 from weighin.formats.json_vote import Ballots, vote_in_parts
 from weighin.formats.reply import fenced_blocks, first_line, spoken, statements
 from weighin.formats.schema import check_deadline, check_schema, deadline, is_valid
@@ -44,6 +44,8 @@ class JsonFormat(Format):
             tried.add(source)
             value = _loaded(source)
             if value is not None and value != task.schema and is_valid(task.schema, value):
+                if task.fields and isinstance(value, dict) and not Part.whole(task).counted(value):
+                    continue  # it has none of the fields that are voted on
                 return value
         return None
 

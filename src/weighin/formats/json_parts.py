@@ -86,7 +86,7 @@ def outlines_of(task: Task, values: Sequence[Any]) -> tuple[list[str], dict[str,
     keys, outlines, whole = [], {}, Part.whole(task)
     for value in values:
         check_deadline()
-        value = whole.counted(value) or value  # one with none of the fields agrees only with its like
+        value = whole.counted(value)
         keys.append(key := canonical_json(value))
         if key not in outlines:
             outlines[key] = outline(value) if isinstance(value, dict) else key

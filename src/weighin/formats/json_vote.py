@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from weighin.core import Task, seeded
 from weighin.formats.base import TooSlow, overlap
 from weighin.formats.json_parts import Part, agreement, outlines_of
-from weighin.formats.options import fold
+from weighin.formats.options import changes_the_claim, fold
 from weighin.formats.schema import check_deadline, deadline
 from weighin.formats.values import canonical_json
 
@@ -17,7 +17,8 @@ Ballots: TypeAlias = Sequence[tuple[Any, float]]
 
 _ABSENT = object()
 _SAME_ITEM = 0.5  # the likeness from which two lists' items are taken for one
-_MOST_SEARCHED = 100  # items of one list; in longer ones, only equal items are matched
+_MOST_SEARCHED = 400  # items of all lists; among more, only equal ones are matched
+_SENTENCE_WORDS = 6  # from which a field is taken for free text
 _MOST_CAMPS = 12  # that are compared by their words
 
 
@@ -134,8 +135,8 @@ def _voted_list(part: Part, ballots: Ballots) -> list[Any]:
         if (0 in item) if isclose(2 * weight, total) else 2 * weight > total:
             places = (ballots[v][1] * (place + 0.5) / len(ballots[v][0]) for v, place in item.items())
             kept.append((round(fsum(places) / weight, 9), _voted(inner, votes)))
-    if not kept and 2 * _weight([each for each in ballots if each[0]]) > total:
-        return likeliest  # most found something, though no two the same
+    if not kept and all(items for items, _ in ballots):
+        return likeliest  # all found something, though no two in the same words
     return [value for _, value in sorted(kept, key=lambda each: each[0])]
 
 
@@ -152,6 +153,8 @@ def _matched(part: Part, ballots: Ballots) -> list[dict[int, int]]:
     """For each distinct item, its place in the list of each voter that has it."""
     found: list[tuple[Any, dict[int, int]]] = []
     equal: dict[str, dict[int, int]] = {}
+    is_table = len({len(items) for items, _ in ballots}) == 1
+    is_searched = sum(len(items) for items, _ in ballots) <= _MOST_SEARCHED and "enum" not in part.schema
     for voter, (items, _) in enumerate(ballots):
         left = {}
         for place, value in enumerate(map(part.counted, items)):
@@ -159,9 +162,15 @@ def _matched(part: Part, ballots: Ballots) -> list[dict[int, int]]:
                 item[voter] = place
             else:
                 left[place] = value
-        is_searched = len(items) <= _MOST_SEARCHED and "enum" not in part.schema
         free = [each for each in found if voter not in each[1]] if is_searched else []
-        pairs = [(_likeness(v, first), place, item) for place, v in left.items() for first, item in free]
+        pairs = []
+        for place, value in left.items():
+            check_deadline()
+            for first, item in free:
+                # In lists of one length, as in a table, objects at one place may differ in any field.
+                is_same_row = is_table and isinstance(value, dict) and place in item.values()
+                if is_same_row or _is_rewording(value, first):
+                    pairs.append((_likeness(value, first), place, item))
         for likeness, place, item in sorted(pairs, key=lambda pair: -pair[0]):
             if likeness > _SAME_ITEM and place in left and voter not in item:
                 item[voter] = place
@@ -170,6 +179,23 @@ def _matched(part: Part, ballots: Ballots) -> list[dict[int, int]]:
             found.append((value, {voter: place}))
             equal.setdefault(canonical_json(value), found[-1][1])
     return [item for _, item in found]
+
+
+def _is_rewording(one: Any, other: Any) -> bool:
+    """Whether one text only adds words, and no number or "not". Objects may also differ in free text."""
+    if isinstance(one, str) and isinstance(other, str):
+        first, second = _words(one), _words(other)
+        return (first <= second or second <= first) and not changes_the_claim(first ^ second)
+    if isinstance(one, dict) and isinstance(other, dict):
+        return all(
+            _is_rewording(one[name], other[name]) or _are_sentences(one[name], other[name])
+            for name in one.keys() & other.keys()
+        )
+    return bool(one == other)
+
+
+def _are_sentences(*values: Any) -> bool:
+    return all(isinstance(each, str) and len(_words(each)) >= _SENTENCE_WORDS for each in values)
 
 
 def _likeness(one: Any, other: Any) -> float:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from weighin.core import Task
 
@@ -14,6 +15,12 @@ _SMALL = (
     "seventeen eighteen nineteen twenty"
 )
 NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SMALL.split())}
+NEGATIONS = frozenset({"no", "not", "never", "cannot", "neither", "nor"})
+
+
+def changes_the_claim(words: Iterable[str]) -> bool:
+    """Whether two texts that differ by these folded words differ in a number or a "not"."""
+    return any(word in NEGATIONS or word[-1].isdigit() for word in words)
 
 
 def meanings(task: Task) -> str:

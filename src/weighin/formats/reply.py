@@ -102,6 +102,11 @@ def clean(prompt: str, text: str, stands: Callable[[str], bool] = bool) -> str:
     return without_loop(concluded if concluded == text or stands(concluded) else text).strip()
 
 
+def both_ends(text: str) -> str:
+    """A judge gives its verdict first or last, so the middle of a very long reply is left out."""
+    return text if len(text) < 4 * _REACH else f"{text[: 2 * _REACH]} … {text[-2 * _REACH :]}"
+
+
 def without_loop(text: str) -> str:
     """Cut a repeating ending short, at the end of a sentence: its last words may be half an answer."""
     probe = text[-_LOOP_PROBE:]

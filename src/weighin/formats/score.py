@@ -9,28 +9,34 @@ from weighin.core import InputError, Task
 from weighin.core.scale import level_of, nearness, plain_number, robust_mean, score_at
 from weighin.formats.base import Comparison, Format, closeness_of
 from weighin.formats.options import NUMBER_WORDS
-from weighin.formats.reply import clean, is_refusal, is_unfinished_json
+from weighin.formats.reply import both_ends, clean, is_refusal, is_unfinished_json
 from weighin.formats.values import canonical_json
 
 _DIGITS = r"(?:(?<![\w)-])-)?(?<![\w.])(?:\d{1,12}(?:[.,]\d{1,12})?|\.\d{1,12})(?![.,]?\d)"
-_NUMBER = rf"(?:{_DIGITS}|\b(?:{'|'.join(NUMBER_WORDS)})\b)"
+_NUMBER = rf"(?:{_DIGITS}|\b(?a:{'|'.join(NUMBER_WORDS)})\b)"
+_OUT_OF = r"(?: ?/ ?| \(?(?:out of(?: a possible)?|of|on a scale of|de|von|sur|su|van|из) )"
 _SCORE = (
     rf"(?P<score>{_NUMBER})(?P<percent> ?%)?[*_]{{0,2}}(?: (?:stars?|points?))?"
-    rf"(?:(?: ?/ ?| \(?out of (?:a possible )?)(?P<top>{_NUMBER})"
-    rf"|(?P<hedge>(?: ?[-–] ?| to | or ){_DIGITS}))?"
+    rf"(?:{_OUT_OF}(?P<top>{_NUMBER})|(?P<hedge>(?: ?[-–] ?| to | or ){_DIGITS}))?"
 )
-_NAME = r"(?:score|rating|grade|answer|verdict)"
-_GIVES = r"""(?:["'*_ ]{0,4}(?:\([^()\n]{0,30}\)[* ]{0,3})?[:：=]| (?:of|is|would be):?)[\s"'*_(\[]{0,8}"""
-# From the most explicit way to state a score to the least.
+_NO_NOUN = r"(?!\d|[.,]\d| (?!because|for|on|as|since|overall|rather|and|but|here|due|given)[a-z])"
+_NAME = r"(?:score|rating|grade)"
+_GIVES = r"""(?:["'*_ ]{0,4}(?:\([^()\n]{0,30}\)[* ]{0,3})?[:：=|\n]| (?:of|is|would be):?)[\s"'*_(\[]{0,8}"""
+# From the most explicit way to state a score to the least. A judge often quotes the answer that it judges.
 _WAYS = [
     re.compile(way, re.I | re.M)
     for way in (
-        rf"(?:\[\[|\\boxed\{{|<{_NAME}>|\[RESULT\]) ?{_SCORE}",
-        rf"\b(?:final|overall|total)(?:[ _]{_NAME})?{_GIVES}{_SCORE}",
-        rf"(?:^[#*\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}{_GIVES}{_SCORE}",
-        rf"\b(?:give|rate|score|grade|award)(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?"
-        rf"(?: an?)?(?: solid)? [*]{{0,2}}(?={_DIGITS}){_SCORE}(?! (?!because|for|on|as|since|overall)[a-z])",
-        rf"\A[*#\s]{{0,6}}{_SCORE}[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D))",
+        rf"(?:\[\[|<{_NAME}>|\[RESULT\]) ?{_SCORE}",
+        rf"\b(?:final|overall|total)[ _]{_NAME}{_GIVES}{_SCORE}",
+        rf"\b(?:overall|total){_GIVES}(?>{_SCORE}){_NO_NOUN}",
+        rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}{_GIVES}{_SCORE}",
+        rf"\b(?:give|rate|score|grade|award|go with)(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?"
+        rf"(?: as| at)?(?: an?)?(?: solid)? [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
+        rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D))",
+        rf"(?:^[*#\s]{{0,6}}|(?:^[*#]{{0,3}}(?:final )?(?:answer|verdict)|\"answer\"){_GIVES}|^\$?\\boxed\{{)"
+        rf"(?>{_SCORE})[*\"}}$.!\s]{{0,6}}\Z",
+        rf"\A[*#]{{0,3}}answer{_GIVES}(?>{_SCORE}){_NO_NOUN}",
+        rf"\A[^\d\n:：]{{1,25}}[:：][* ]{{0,3}}(?>{_SCORE})[*.!分点]{{0,3}}\Z",
     )
 ]
 # These count only if the whole reply agrees, since it may be scoring several things.
@@ -38,10 +44,11 @@ _MENTIONS = [
     re.compile(way, re.I)
     for way in (
         rf"{_NAME}{_GIVES}{_SCORE}",
-        rf"(?={_NUMBER}[*_]{{0,2}}(?: stars?\b| points? out| ?/| \(?out of)){_SCORE}",
-        rf"(?={_DIGITS}){_SCORE}(?=[*.!)\s]{{0,6}}\Z|[.,:] | ?\n)",
+        rf"(?={_NUMBER}[*_]{{0,2}}(?: stars?\b| points? out|{_OUT_OF}{_NUMBER})){_SCORE}",
+        rf"\b(?:it(?:'s| is)|this is|(?<!n't )(?<!not )deserves?) an? (?:solid )?(?>{_SCORE}){_NO_NOUN}",
     )
 ]
+_STARS = re.compile(r"(?<![★☆])(★{1,10})☆{0,9}(?![★☆])")
 _SCALE_IN_WORDS = re.compile(
     rf"\b(?:scale (?:of|from) |between ){_DIGITS}(?: ?[-–] ?| to | and ){_DIGITS}"
     rf"|{_DIGITS}(?: ?[-–] ?| to |-to-){_DIGITS} scale"
@@ -49,7 +56,6 @@ _SCALE_IN_WORDS = re.compile(
     re.I,
 )
 _NEAR = 0.9  # the most that two different scores can agree
-_REACH = 4000  # characters at each end of a reply
 
 
 class ScoreFormat(Format):
@@ -57,8 +63,8 @@ class ScoreFormat(Format):
         return f'End your reply with "Score:" and one number from {task.scale[0]} to {task.scale[1]}.'
 
     def read(self, task: Task, text: str) -> float | None:
-        said = clean(task.prompt, text.replace(self.instruction(task), "")).replace("−", "-")
-        said = said if len(said) < 2 * _REACH else f"{said[:_REACH]} … {said[-_REACH:]}"
+        said = both_ends(clean(task.prompt, text.replace(self.instruction(task), "")))
+        said = _STARS.sub(lambda stars: f"{len(stars[1])} stars", said.replace("−", "-").replace("½", ".5"))
         stated = {_on_scale(found, task.scale) for found in _statements(_SCALE_IN_WORDS.sub("scale", said))}
         return stated.pop() if len(stated) == 1 else None
 
@@ -118,12 +124,12 @@ def _statements(said: str) -> Iterator[re.Match[str]]:
 
 def _on_scale(found: re.Match[str], scale: Sequence[float]) -> float | None:
     """None for a range, and for a score on some other scale."""
-    score, top = _number(found["score"]), 100 if found["percent"] else found["top"] and _number(found["top"])
+    score = _number(found["score"], scale)
+    top = 100 if found["percent"] else found["top"] and _number(found["top"], scale)
     fits = not found["hedge"] and top in (None, scale[1]) and scale[0] <= score <= scale[1]
     return plain_number(score) if fits else None
 
 
-def _number(text: str) -> float:
-    return float(
-        NUMBER_WORDS.get(text.casefold(), text).replace(",", "" if re.search(r",\d{3}$", text) else ".")
-    )
+def _number(text: str, scale: Sequence[float]) -> float:
+    comma = "" if scale[1] >= 1000 and re.search(r",\d{3}$", text) else "."
+    return float(NUMBER_WORDS.get(text.lower(), text).replace(",", comma))

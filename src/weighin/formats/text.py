@@ -13,7 +13,7 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format, closeness_of, overlap
-from weighin.formats.options import NUMBER_WORDS, fold
+from weighin.formats.options import NEGATIONS, NUMBER_WORDS, changes_the_claim, fold
 from weighin.formats.reply import answer_field, clean, first_line, is_refusal, spoken, without_loop
 from weighin.runtime.embeddings import embedding
 
@@ -50,7 +50,6 @@ _FILLER = frozenset(
     {"a", "an", "the", "is", "are", "was", "were", "be", "it", "s", "its", "that", "this", "of", "in", "on"}
     | {"at", "by", "to", "as", "and", "also", "called", "known", "named", "located"}
 )
-_NEGATIONS = frozenset({"no", "not", "never", "cannot", "neither", "nor"})
 _OPENING = 600
 _NEAR = 0.9  # the most that two different answers can agree
 
@@ -147,7 +146,7 @@ def _nearly(prompt: str, answer: str, right: str) -> float:
     if not _is_short(answer):
         return 0.0
     said, true = (frozenset(_gist_of(prompt, text).split()) for text in (answer, right))
-    if any(word in _NEGATIONS or word[-1].isdigit() for word in said ^ true):
+    if changes_the_claim(said ^ true):
         return 0.0
     words, letters = overlap(said, true), SequenceMatcher(None, fold(answer), fold(right)).ratio()
     return round(_NEAR * max(words * (words >= 0.5), letters * (letters >= 0.9)), 4)
@@ -194,13 +193,13 @@ def _gist_of(prompt: str, text: str) -> str:
 def _claim_of(prompt: str, text: str) -> frozenset[str]:
     """The words that a reply's first sentence adds to the question."""
     words = _gist_of(prompt, _sentences_of(text, 1)).split()
-    return frozenset([word for word in words if word not in _asked(prompt) or word in _NEGATIONS] or words)
+    return frozenset([word for word in words if word not in _asked(prompt) or word in NEGATIONS] or words)
 
 
 def _shared_claim(one: frozenset[str], other: frozenset[str]) -> float:
     """How much of the briefer claim the other one makes too. Nothing, across a "not" or different numbers."""
     numbers = [{word for word in claim if word[-1].isdigit()} for claim in (one, other)]
-    if not one & other or bool(one & _NEGATIONS) != bool(other & _NEGATIONS):
+    if not one & other or bool(one & NEGATIONS) != bool(other & NEGATIONS):
         return 0.0
     if numbers[0] - numbers[1] and numbers[1] - numbers[0]:
         return 0.0
@@ -214,7 +213,7 @@ def _states(prompt: str, reply: str, fact: str) -> bool:
     before, found, _ = f" {' '.join(_words(_sentences_of(reply, 2)))} ".partition(
         f" {' '.join(_words(fact))} "
     )
-    return bool(found) and not _NEGATIONS.intersection(before.split()[-1:])
+    return bool(found) and not NEGATIONS.intersection(before.split()[-1:])
 
 
 @lru_cache(maxsize=64)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from weighin.core.limits import MAX_AGENTS
+from weighin.engine.question import implied_format
 from weighin.options import Options, Spec
 
 
@@ -59,7 +60,8 @@ class QuestionOptions(_WithOptions):
 
     def row(self) -> dict[str, Any]:
         """The fields, named as in a file of tasks."""
-        return self.model_dump(by_alias=True, exclude_none=True)
+        given = self.model_dump(by_alias=True, exclude_none=True)
+        return implied_format(given) | given
 
 
 class GivenAnswer(Body):

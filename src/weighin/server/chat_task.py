@@ -26,7 +26,7 @@ def task_from_chat(chat: ChatRequest, *, allow_code: bool) -> Task:
 
 def names_format(chat: ChatRequest) -> bool:
     options = chat.weighin
-    named = options.format or options.choices or options.scale or options.candidates
+    named = options.format or options.choices or options.scale or options.candidates or options.vote_on
     return bool(named or options.answer_schema is not None or _json_wanted(chat))
 
 

@@ -82,6 +82,16 @@ class Audits:
             if body
         }
 
+    def answers_otherwise(self, record: Record) -> bool:
+        """Whether some audit has decided the row again, to another answer."""
+        query = select(audit_rows.c.answer).join(decisions, decisions.c.seq == audit_rows.c.seq)
+        with self._database.read() as connection:
+            bodies = connection.scalars(query.where(decisions.c.ref == record.ref)).all()
+        own = json.loads(_encoded(record.answer))
+        return any(
+            json.loads(body)[name] != own[name] for body in bodies if body for name in ("key", "value")
+        )
+
     def begin(self, audit: Audit, rows: Sequence[tuple[int, float | None]], *, restart: bool) -> None:
         """`rows` are in random order. Without `restart`, an audit that another process began stands."""
         id = self.id_of(audit.batch)

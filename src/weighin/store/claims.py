@@ -142,10 +142,14 @@ def _placed(transaction: Transaction, row: Any, place: Place, question: Question
     stored, columns = as_decided(row), place_columns(place)
     record = replace(stored, user=question.user, metadata=question.metadata)
     now = replace(record, answer=record.answer.at_threshold(threshold))
-    if (changed := None if now.answer is record.answer or now == record else threshold) != row.threshold:
+    changed = None if now.answer == record.answer else threshold
+    if changed != row.threshold:
         found = index_columns(now)
         columns |= {name: found[name] for name in ("confidence", "search")}
         columns |= {"doubt": None if row.doubt is None else found["doubt"], "threshold": changed}
+    if row.content not in (None, place.content):  # its decisions by other methods are still of the same row
+        alike = decisions.update().filter_by(team=row.team, batch=row.batch, content=row.content)
+        transaction.connection.execute(alike.values(content=place.content, batch=columns["batch"]))
     # Whoever sent it can have it forgotten.
     if (user := user_digest(question.user)) and user not in (row.user_digest or ""):
         columns["user_digest"] = (row.user_digest or "") + user

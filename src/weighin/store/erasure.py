@@ -6,14 +6,14 @@ from datetime import date, datetime
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select
 
 from weighin.core import InputError
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.reader import storable
 from weighin.store.snapshots import PLUG_IN
-from weighin.store.tables import audit_rows, decisions, events, receipts, snapshots, texts
+from weighin.store.tables import audit_rows, audits, decisions, events, receipts, snapshots, texts
 from weighin.store.writer import annotate, user_digest
 
 _CHUNK = 500  # decisions in a transaction, so that others get their turn
@@ -110,6 +110,7 @@ def _erase(chosen: Sequence[int], transaction: Transaction) -> None:
     )
     execute(texts.delete().where(texts.c.seq.in_(chosen)))
     execute(audit_rows.delete().where(audit_rows.c.seq.in_(chosen)))
+    execute(audits.delete().where(~exists().where(audit_rows.c.audit == audits.c.id)))  # it names its batch
     for label, name in (
         (receipts.c.about, decisions.c.ref),
         (receipts.c.fingerprint, decisions.c.fingerprint),

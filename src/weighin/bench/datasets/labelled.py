@@ -9,7 +9,7 @@ from typing import Any, Literal
 from weighin.bench.disk import digest
 from weighin.core import InputError, Rating, Task, Usage, seeded
 from weighin.core.task import DEFAULT_DOMAIN
-from weighin.engine.question import question_from_row
+from weighin.engine.question import implied_format, question_from_row
 from weighin.formats import infer_format
 from weighin.providers import Price
 from weighin.providers.recording import Author, Row, find_rows, load_recording, read_rows
@@ -43,12 +43,12 @@ def example_from_row(row: Mapping[str, Any]) -> Example:
     if "tests" in row:
         format, truth = "code", row["tests"]
     domain = str(row.get("domain") or row.get("subject") or DEFAULT_DOMAIN)
-    if format in ("score", "pair") or not (format or choices or schema is not None):
-        judged = question_from_row(
-            {name: row.get(name) for name in ("scale", "candidates")} | {"prompt": "?", "format": format}
-        ).task
-        if judged.format in ("score", "pair"):
-            format, more = judged.format, {"scale": judged.scale, "candidates": judged.candidates}
+    judged = {name: row.get(name) for name in ("scale", "candidates")}
+    if not (format or choices or schema is not None):
+        format = implied_format(judged).get("format")
+    if format in ("score", "pair"):
+        task = question_from_row(judged | {"prompt": "?", "format": format}).task
+        more = {"scale": task.scale, "candidates": task.candidates}
     more |= {name: tuple(each) for name, each in row.get("asked_with", {}).items() if name in _ASKED_WITH}
     format = format or infer_format(prompt, choices, schema)
     return Example(Task(prompt, format, str(row["id"]), domain, choices, schema, **more), truth)

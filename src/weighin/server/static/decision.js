@@ -1,7 +1,18 @@
 import { get, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { feedbackControls } from "./feedback.js";
-import { agentName, card, heading, matrix, notes, problem, reply, select, sideBySide, table } from "./parts.js";
+import {
+  agentName,
+  card,
+  heading,
+  matrix,
+  notes,
+  problem,
+  reply,
+  select,
+  sideBySide,
+  table,
+} from "./parts.js";
 import { verdict, votes } from "./verdict.js";
 import { NONE, answerText, clipped, duration, moment, sentence, signed, usageText } from "./words.js";
 

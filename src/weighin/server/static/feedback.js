@@ -50,7 +50,8 @@ export function feedbackControls(decision) {
 
 /** The answers that may be the truth. A program's truth is its tests, so only the team's own can be picked. */
 export function candidates({ answer, suggestion, format, choices, agents }) {
-  const listed = { choice: choices.map((_, index) => letterOf(index)), pair: ["A", "B", "tie"] }[format] ?? [];
+  const listed =
+    { choice: choices.map((_, index) => letterOf(index)), pair: ["A", "B", "tie"] }[format] ?? [];
   const others = format === "code" ? [] : [suggestion?.answer, ...agents.map((vote) => vote.answer)];
   const given = [...listed, answer, ...others];
   return [...new Set(given.filter((each) => each != null).map((each) => JSON.stringify(each)))].map(

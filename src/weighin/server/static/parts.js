@@ -105,7 +105,9 @@ export const sideBySide = (candidates) =>
   h(
     ".halves",
     {},
-    candidates.map((text, index) => h(".stack.tight", {}, h("h3", {}, `Candidate ${"AB"[index]}`), h("pre", {}, text))),
+    candidates.map((text, index) =>
+      h(".stack.tight", {}, h("h3", {}, `Candidate ${"AB"[index]}`), h("pre", {}, text)),
+    ),
   );
 
 export function reply({ agent, text, swapped, error }, open, ...remarks) {

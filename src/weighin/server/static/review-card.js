@@ -11,7 +11,8 @@ const KEYED = 9; // more options than this are found by search
 export function reviewCard(card, send) {
   const options = optionsOf(card).map((each) => ({ ...each, button: optionButton(each, card) }));
   const isSet = card.format === "labels";
-  const picked = () => options.filter(({ button }) => button.ariaPressed === "true").map(({ value }) => value);
+  const picked = () =>
+    options.filter(({ button }) => button.ariaPressed === "true").map(({ value }) => value);
   const saveSet = (event) => send(event, { truth: picked() });
 
   function choose(event, { value, button, feedback }) {
@@ -29,9 +30,15 @@ export function reviewCard(card, send) {
     card.guideline && h("details", {}, h("summary", {}, "The guideline"), h("pre", {}, card.guideline)),
     question(card),
     sideBySide(card.candidates),
-    card.schema && h("details", {}, h("summary", {}, "The schema"), h("pre", {}, JSON.stringify(card.schema, null, 2))),
+    card.schema &&
+      h("details", {}, h("summary", {}, "The schema"), h("pre", {}, JSON.stringify(card.schema, null, 2))),
     search,
-    options.length > 0 && h(".options", {}, options.map(({ button }) => button)),
+    options.length > 0 &&
+      h(
+        ".options",
+        {},
+        options.map(({ button }) => button),
+      ),
     isSet && h(".controls", {}, h("button.primary", { onclick: saveSet }, "Save", h("kbd", {}, "Enter"))),
     other,
   );
@@ -44,13 +51,22 @@ export function reviewCard(card, send) {
     return key === "/" && box && (() => box.focus());
   }
 
-  return { element, actionOf, focus: () => (search || !options.length) && box?.focus({ preventScroll: true }) };
+  return {
+    element,
+    actionOf,
+    focus: () => (search || !options.length) && box?.focus({ preventScroll: true }),
+  };
 }
 
 function about({ id, ref, domain, decision }) {
   const sure = decision && confidence(decision.suggestion ?? decision);
   const transcript = decision && [" · ", h("a", { href: link("decision", { id: ref }) }, "Transcript")];
-  return h("header.spread", {}, h("span.muted", {}, `${id} · ${domain}`, transcript), h("span", { title: "Confidence" }, sure));
+  return h(
+    "header.spread",
+    {},
+    h("span.muted", {}, `${id} · ${domain}`, transcript),
+    h("span", { title: "Confidence" }, sure),
+  );
 }
 
 function question({ prompt, messages }) {
@@ -59,7 +75,11 @@ function question({ prompt, messages }) {
     Array.isArray(content)
       ? content.map((part) => part.text ?? `[${part.type}]`).join("\n")
       : content || JSON.stringify(tool_calls);
-  return h(".chat", {}, messages.map((each) => [h("h3", {}, each.role), h("p.prompt", {}, words(each))]));
+  return h(
+    ".chat",
+    {},
+    messages.map((each) => [h("h3", {}, each.role), h("p.prompt", {}, words(each))]),
+  );
 }
 
 /** Each is {value, key, hint, chosen, backers}. */
@@ -77,13 +97,18 @@ function optionsOf(card) {
   }[format];
   if (!listed?.length) return keyed(said);
   const options = listed.map((value, index) => {
-    const holding = said.filter((each) => (format === "labels" ? each.value.includes?.(value) : each.value === value));
+    const holding = said.filter((each) =>
+      format === "labels" ? each.value.includes?.(value) : each.value === value,
+    );
     const chosen = holding.some((each) => each.chosen);
     return { value, hint: descriptions[index], chosen, backers: holding.flatMap((each) => each.backers) };
   });
   if (format !== "score") return keyed(options);
   const between = said.filter(({ value }) => !points.includes(value));
-  return [...options, ...between].map((each) => ({ ...each, key: points.includes(each.value) ? String(each.value) : " " }));
+  return [...options, ...between].map((each) => ({
+    ...each,
+    key: points.includes(each.value) ? String(each.value) : " ",
+  }));
 }
 
 const keyed = (options) =>
@@ -106,7 +131,10 @@ function optionButton({ value, key, hint, chosen, backers }, card) {
   const text = h("span", {}, clipped(answerText(value, card), 2000), hint && h("small.muted", {}, hint));
   return h(
     chosen ? "button.option.chosen" : "button.option",
-    { "aria-pressed": isSet && String(chosen), title: backers.length > 0 && `Given by ${backers.join(", ")}` },
+    {
+      "aria-pressed": isSet && String(chosen),
+      title: backers.length > 0 && `Given by ${backers.join(", ")}`,
+    },
     key?.trim() && h("kbd", { "aria-hidden": "true" }, key),
     text,
     backing({ chosen, backers }),
@@ -115,7 +143,11 @@ function optionButton({ value, key, hint, chosen, backers }, card) {
 
 /** Enter takes the marked option, and the arrows move the mark. */
 function searchBox(options, choose, saveSet) {
-  const box = h("input", { type: "search", placeholder: "Type to find an option", "aria-label": "Find an option" });
+  const box = h("input", {
+    type: "search",
+    placeholder: "Type to find an option",
+    "aria-label": "Find an option",
+  });
   let [found, marked] = [options, -1];
 
   function mark(place) {
@@ -151,7 +183,10 @@ function searchBox(options, choose, saveSet) {
 function otherAnswer({ format, choices, scale }, send, hasOptions) {
   if (format === "pair" || (choices.length > 0 && ["choice", "labels"].includes(format))) return null;
   const isLong = ["json", "code"].includes(format);
-  const wanted = { score: `A score from ${scale[0]} to ${scale[1]}`, code: "Tests that a right program passes" };
+  const wanted = {
+    score: `A score from ${scale[0]} to ${scale[1]}`,
+    code: "Tests that a right program passes",
+  };
   const name = wanted[format] ?? (hasOptions ? "Another answer" : "The right answer");
   const box = h(isLong ? "textarea" : "input", { required: true, placeholder: name, "aria-label": name });
   function onsubmit(event) {

@@ -34,9 +34,24 @@ export async function guaranteePanel(batch, onDrawn) {
     if (found instanceof Error) return void fill(result, problem(found));
     fill(result, verdict(found));
     const file = (kind, title) =>
-      h("a.button", { href: `v1/export?${query({ kind, ...(found.drawn && { max_error }) })}`, download: `finished.${kind}` }, title);
-    const holds = found.drawn ? "Rows under the threshold stay pending." : "With no audit, every answer is taken unproven.";
-    fill(files, file("xlsx", "Download for Excel"), file("csv", "CSV"), file("jsonl", "JSON Lines"), h("small.muted", {}, holds));
+      h(
+        "a.button",
+        {
+          href: `v1/export?${query({ kind, ...(found.drawn && { max_error }) })}`,
+          download: `finished.${kind}`,
+        },
+        title,
+      );
+    const holds = found.drawn
+      ? "Rows under the threshold stay pending."
+      : "With no audit, every answer is taken unproven.";
+    fill(
+      files,
+      file("xlsx", "Download for Excel"),
+      file("csv", "CSV"),
+      file("jsonl", "JSON Lines"),
+      h("small.muted", {}, holds),
+    );
     restart.parentElement.hidden = !found.drawn;
     return found;
   }
@@ -67,18 +82,30 @@ export async function guaranteePanel(batch, onDrawn) {
 
 function verdict(found) {
   const { reachable, labels, missing, drawn, max_error, outlook } = found;
-  if (!drawn) return h("p.muted", {}, "Draw a random sample and label it, to prove how many of the team's answers are right.");
-  const steps = outlook.map(({ more_labels, coverage }) => `${counted(more_labels, "more label")}, about ${percent(coverage)}`);
+  if (!drawn)
+    return h(
+      "p.muted",
+      {},
+      "Draw a random sample and label it, to prove how many of the team's answers are right.",
+    );
+  const steps = outlook.map(
+    ({ more_labels, coverage }) => `${counted(more_labels, "more label")}, about ${percent(coverage)}`,
+  );
   const proven =
     `With ${share(found.confidence)} confidence, at most ${share(max_error)} of the rows at or above` +
     ` a confidence of ${found.threshold?.toFixed(3)} are wrong.`;
   return [
     meter(labels / drawn, null, `${number(labels)} of ${number(drawn)} drawn rows labelled`),
     reachable
-      ? [h("p.answer", {}, `Accepts ${number(found.accepted)} of ${counted(found.unlabelled, "row")}`), h("p", {}, proven)]
+      ? [
+          h("p.answer", {}, `Accepts ${number(found.accepted)} of ${counted(found.unlabelled, "row")}`),
+          h("p", {}, proven),
+        ]
       : h("p.answer", {}, missing ? "Not proven yet" : "Out of reach"),
-    steps.length > 0 && h("p", {}, `If further labels are like these, they would accept: ${steps.join("; ")}.`),
-    !(reachable || missing || steps.length) && h("p", {}, "More labels like these would not reach it. Allow more error."),
+    steps.length > 0 &&
+      h("p", {}, `If further labels are like these, they would accept: ${steps.join("; ")}.`),
+    !(reachable || missing || steps.length) &&
+      h("p", {}, "More labels would help only if fewer of them were wrong."),
     found.curve.length > 1 && curve(found),
     notes(found.notes),
   ];
@@ -99,7 +126,9 @@ function curve({ curve: points, max_error, threshold }) {
     svg("line", { x1: x(0), x2: x(1), y1: y(0), y2: y(0) }),
     svg("line.limit", { x1: x(0), x2: x(1), y1: y(max_error), y2: y(max_error) }),
     chosen && svg("line.chosen", { x1: x(chosen.coverage), x2: x(chosen.coverage), y1: y(0), y2: y(top) }),
-    [0, max_error, top].map((error) => text(error === top ? percent(top) : share(error), x(0) - 5, y(error) + 4, "end")),
+    [0, max_error, top].map((error) =>
+      text(error === top ? percent(top) : share(error), x(0) - 5, y(error) + 4, "end"),
+    ),
     [0, 0.5, 1].map((coverage) => text(percent(coverage), x(coverage), y(0) + 14, "middle")),
     text("Error, up to its bound, against the share of rows accepted", x(0.5), HEIGHT - 3, "middle"),
   );

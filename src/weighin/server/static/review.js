@@ -35,7 +35,11 @@ export async function reviewView({ batch: named, queue: wanted }) {
       onchange: (event) => go({ batch: event.target.value, queue: "" }),
     });
   const tabs = Object.entries(QUEUES).map(([name, title]) =>
-    h("a.button", { href: link("review", { batch: named, queue: name }), "aria-current": name === queue && "true" }, title),
+    h(
+      "a.button",
+      { href: link("review", { batch: named, queue: name }), "aria-current": name === queue && "true" },
+      title,
+    ),
   );
   return [
     heading("Review", ADVICE[queue], chooser, tabs),
@@ -46,11 +50,11 @@ export async function reviewView({ batch: named, queue: wanted }) {
 async function desk(batch, queue, onLabel) {
   const memory = `review ${queue} ${JSON.stringify(batch)}`;
   const place = JSON.parse(sessionStorage.getItem(memory)) ?? { ref: null, skipped: [], done: [] };
-  const [progress, last, holder] = [h("p.muted"), h(""), h(".stack")];
+  const [progress, last, holder] = [h("p.muted"), h(".last"), h(".stack")];
   const skipper = h("button", { onclick: once(skip) }, "Skip", h("kbd", {}, "S"));
   const undoer = h("button", { onclick: once(undo) }, "Undo", h("kbd", {}, "U"));
   const bar = h("header.spread", {}, progress, h(".controls", {}, undoer, skipper));
-  const root = h(".stack", {}, bar, holder, last);
+  const root = h(".stack", {}, bar, last, holder);
   let [shown, busy] = [null, false];
 
   /** One thing at a time, so that a key that is pressed too early does not label a row unseen. */
@@ -73,7 +77,12 @@ async function desk(batch, queue, onLabel) {
       throw error;
     });
     place.ref = turn.card?.ref;
-    shown = turn.card && reviewCard(turn.card, once((_, feedback) => label(turn.card, feedback)));
+    shown =
+      turn.card &&
+      reviewCard(
+        turn.card,
+        once((_, feedback) => label(turn.card, feedback)),
+      );
     fill(progress, `${counted(turn.left, "row")} without a label`);
     fill(holder, shown?.element ?? nothingFree(turn));
     setTimeout(() => shown?.focus());
@@ -89,7 +98,8 @@ async function desk(batch, queue, onLabel) {
       if (!saved) return showConflict(now, feedback);
       place.done = [...place.done.slice(-MOST_UNDONE), { ref: now.ref, version: now.version }];
       place.skipped = place.skipped.filter((ref) => ref !== now.ref);
-      const said = now.label == null ? "the team's answer is wrong" : clipped(answerText(now.label, now), 120);
+      const said =
+        now.label == null ? "the team's answer is wrong" : clipped(answerText(now.label, now), 120);
       const verdict = now.decision && feedbackBadge(now.decision);
       const team = verdict && [h("span.muted", {}, "The team was"), verdict];
       fill(last, h("p.saved", { role: "status" }, h("span", {}, `Saved for ${now.id}: ${said}`), team));
@@ -105,7 +115,11 @@ async function desk(batch, queue, onLabel) {
     const words = `Someone else has given ${card.id} ${theirs} meanwhile, so yours was not saved.`;
     shown = null;
     fill(last);
-    fill(holder, h(".card.conflict", { role: "alert" }, h("p", {}, words), h(".controls", {}, keep, replace)), shownBefore(holder));
+    fill(
+      holder,
+      h(".card.conflict", { role: "alert" }, h("p", {}, words), h(".controls", {}, keep, replace)),
+      shownBefore(holder),
+    );
   }
 
   function skip() {
@@ -141,7 +155,11 @@ async function desk(batch, queue, onLabel) {
       return next();
     }
     const whose = `You skipped ${number(skipped)}, and other reviewers have ${number(elsewhere)} open.`;
-    const button = h("button", { onclick: () => act(again) }, skipped ? "Show the skipped rows" : "Look again");
+    const button = h(
+      "button",
+      { onclick: () => act(again) },
+      skipped ? "Show the skipped rows" : "Look again",
+    );
     return h(".card", {}, empty(`${counted(left, "row")} still to label`, whose, button));
   }
 
