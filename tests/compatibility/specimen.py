@@ -69,7 +69,14 @@ def fill(store):
             "rows": team.export(),
             "reputations": {each.name: each.reputation for each in team.agents()},
         }
+    with team_on(store, [], name="audited") as team:
+        for n in range(12):
+            team.decide(f"Essay {n}?", {"a": "4", "b": "5", "ç": "4"}, scale=(1, 5), id=str(n))
+        for row in team.audit(sample=8, seed=0):
+            team.feedback(row["ref"], 4)
+        audited = team.export(max_error=0.5)
     return {
+        "audited": audited,
         "eventful": eventful,
         "decisions": {decision.id: decision.to_dict() for decision in decisions},
         "credits": explanation.to_dict()["agents"],

@@ -6,6 +6,7 @@ import pytest
 
 from tests.compatibility.specimen import BATCH, DECISIONS, FEE, FIXED_METHODS, STORES, team_on
 from weighin import BudgetError
+from weighin.batch import jobs
 from weighin.store.database import Database
 from weighin.store.reader import LogReader
 from weighin.store.tables import VERSION
@@ -62,6 +63,24 @@ def test_renames_retractions_and_erasures_hold(restore, specimen):
         found = {each.name: each.reputation for each in team.agents()}
         assert found == pytest.approx(expected["eventful"]["reputations"])
         assert team.forget(user="ann") == 1
+
+
+@pytest.mark.parametrize("specimen", sorted(STORES.glob("v[!12]-*.sql")), ids=lambda path: path.stem)
+def test_an_audit_holds(restore, specimen):
+    address, expected = restore(specimen)
+    with team_on(address, [], name="audited") as team:
+        assert within(team.export(max_error=0.5), expected["audited"]) == expected["audited"]
+        assert team.audit(max_error=0.5)["accepted"] == 4
+
+
+def test_a_row_whose_fingerprint_held_its_threshold_is_not_asked_again(tmp_path, monkeypatch):
+    store, dials = str(tmp_path / "weighin.db"), jobs._dials
+    with monkeypatch.context() as earlier, team_on(store, [], min_confidence=0.9) as team:
+        earlier.setattr(jobs, "_dials", lambda options, _: dials(options, options.min_confidence))
+        team.run(BATCH)
+    for threshold, answer in ((0.9, None), (0.5, "42")):
+        with team_on(store, calls := [], min_confidence=threshold) as team:
+            assert ([each.answer for each in team.run(BATCH)], calls) == ([answer] * 3, [])
 
 
 def test_nothing_is_paid_for_twice(old):
