@@ -123,7 +123,7 @@ def test_a_card_has_what_is_needed_to_judge_it(serve, page):
     card = page.get_by_role("article")
     expect(card).to_contain_text("Is the moon cheese?")
     expect(card).to_contain_text("Be strict.")
-    press(page, "1")
+    card.get_by_role("button", name="Surely not").click()
 
     def given(id, keys, *texts, **row):
         expect(page.get_by_text("Nothing to review")).to_be_visible()
@@ -193,3 +193,102 @@ def test_a_batch_is_chosen(serve, page, tmp_path):
     page.get_by_label("Batch").select_option(label="pens & ink")
     expect(page.get_by_text("1 row without a label")).to_be_visible()
     assert showing(page) == "ink"
+
+
+def test_the_page_opens_on_a_waiting_sample_whose_rows_no_other_queue_shows(serve, page, store):
+    with Team(store=store) as team:
+        team.run(labelled_rows(range(4)), batch="one")
+        team.run(labelled_rows(range(4, 7)), batch="two")
+        drawn = {row["id"] for row in team.audit(sample=3, batch="two")}
+    assert review(serve("", store=store), page) in drawn
+    page.get_by_label("Batch").select_option(label="All rows")
+    expect(page.get_by_text("4 rows without a label")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("row", "typed", "truth"),
+    [
+        ({"prompt": "Which city?", "answers": {"a": "Oslo"}}, "Sun 1 City", "Sun 1 City"),
+        ({"prompt": "What is 6 * 2?", "answers": {"a": "13"}}, "12", "12"),
+        ({"prompt": "How good?", "scale": [0, 100], "answers": {"a": "50"}}, "15", "15"),
+    ],
+)
+def test_what_is_typed_is_an_answer_and_no_shortcut(serve, page, row, typed, truth):
+    server = serve("")
+    decide(server, row | {"id": "x"}, row | {"id": "y", "prompt": row["prompt"] + " Again?"})
+    review(server, page)
+    expect(page.locator("article input")).to_be_focused()
+    page.keyboard.type(typed + "\n")
+    assert showing(page) == "y"
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text(f"Saved for y: {row['answers']['a']}")
+    assert labels(server)["x"] == truth
+
+
+def test_an_undo_waits_for_its_label_and_also_takes_back_a_skip(serve, page):
+    server, held = serve(""), []
+    decide(server, *labelled_rows(range(3)))
+    first = review(server, page)
+    page.route("**/review/label", lambda route: held.append(route), times=1)
+    with page.expect_request("**/review/label"):
+        page.keyboard.type("12u")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.get_by_role("status")).to_contain_text(f"Took back the label of {first}")
+    assert (showing(page), labels(server)) == (first, {})
+    page.get_by_role("button", name="Skip").click()
+    second = showing(page)
+    page.keyboard.press("Enter")
+    assert showing(page) == second != first
+    press(page, "u")
+    assert showing(page) == first
+
+
+def test_undoing_a_label_puts_back_the_one_that_it_replaced(serve, page):
+    server = serve("")
+    decide(server, *labelled_rows(range(2)))
+    first = review(server, page)
+    server.http.post("/v1/feedback", json={"id": first, "truth": "no"})
+    press(page, "1")
+    expect(page.locator(".conflict")).to_be_visible()
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    page.keyboard.press("m")
+    press(page, "u")
+    expect(page.get_by_role("status")).to_contain_text("Put back the earlier label")
+    assert labels(server) == {first: "no"}
+
+
+def test_a_duplicated_tab_is_another_reviewer_and_a_reloaded_one_is_not(serve, page):
+    server = serve("")
+    decide(server, *labelled_rows(range(3)))
+    first = review(server, page)
+    with page.expect_popup() as opened:
+        page.evaluate("void open(location.href)")  # which copies the tab's storage
+    assert showing(opened.value) != first
+    page.reload()
+    assert showing(page) == first
+
+
+def test_the_file_has_the_limit_that_is_typed_and_later_rows_are_named(serve, page):
+    server = serve("")
+    decide(server, *labelled_rows(range(5)))
+    server.http.post("/v1/audit", json={"sample": 2})
+    decide(server, *labelled_rows(range(5, 8)))
+    review(server, page)
+    expect(page.get_by_role("region", name="Guarantee")).to_contain_text("does not cover 3 of the rows")
+    page.get_by_label("Most that may be wrong").fill("20")
+    assert page.get_by_role("link", name="CSV").get_attribute("href").endswith("max_error=0.2")
+
+
+def test_the_teams_record_is_there_to_be_corrected(serve, page):
+    server = serve("")
+    decide(server, {"id": "x", "prompt": "The bill?", "format": "json", "answers": {"a": '{"sum": 1}'}})
+    review(server, page)
+    press(page, "/")
+    expect(box := page.get_by_label("Another answer")).to_have_value('{\n  "sum": 1\n}')
+    box.fill('{"sum": 2}')
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert labels(server) == {"x": {"sum": 2}}

@@ -6,12 +6,13 @@ from typing import Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from weighin.audit.export import left_out
 from weighin.audit.final import final_answer
 from weighin.audit.proof import prove
 from weighin.audit.revision import audited_rows
 from weighin.audit.sample import find_audit
 from weighin.core.errors import Conflict
-from weighin.core.record import Record
+from weighin.core.record import Feedback, Record
 from weighin.orchestrator import Orchestrator
 from weighin.providers import in_thread
 from weighin.server.bodies import Body, FeedbackRequest
@@ -42,8 +43,7 @@ class LabelRequest(FeedbackRequest):
 
 @router.get("")
 async def list_batches(service: Served) -> Response:
-    known = await in_thread(service.team.log.reader.batches)
-    return Json({"batches": sorted(name for name in known if name is not None) if len(known) > 1 else []})
+    return Json(await in_thread(lambda: _batches(service.team)))
 
 
 @router.get("/guarantee")
@@ -78,6 +78,19 @@ async def label(given: LabelRequest, service: Served) -> Response:
     return Json({"saved": True, "card": await in_thread(lambda: _as_shown(team, record.ref, given))})
 
 
+def _batches(team: Orchestrator) -> dict[str, list[str]]:
+    """Those to choose from, and those of them whose sample waits for labels."""
+    known, audits = team.log.reader.batches(), team.log.audits.all()
+    names = sorted(name for name in known if name is not None) if len(known) > 1 else []
+    unfinished = [
+        name
+        for name in names
+        if name in audits
+        and ReviewQueue(team.log.commits, team.config.name, name, audits[name], drawn=True).count()
+    ]
+    return {"batches": names, "unfinished": unfinished}
+
+
 def _as_shown(team: Orchestrator, ref: str, given: LabelRequest) -> dict[str, Any]:
     """With the answer that its card had, which an audit may have decided again."""
     [row] = audited_rows(team, find_audit(team, given.batch)[1], [team.log.reader.seq_of(ref)])
@@ -87,7 +100,11 @@ def _as_shown(team: Orchestrator, ref: str, given: LabelRequest) -> dict[str, An
 def _guarantee(team: Orchestrator, batch: str | None, max_error: float) -> dict[str, Any]:
     batch, audit = find_audit(team, batch)
     proof = prove(team, audit, max_error)
-    return fields_of(proof.guarantee) | {"drawn": proof.guarantee.labels + proof.guarantee.missing}
+    guarantee, notes = proof.guarantee, list(proof.guarantee.notes)
+    if audited := {row.seq for row in proof.rows}:
+        listing = team.log.reader.listing(batch, audited)
+        notes += left_out(team, batch, listing, len(set(listing) - audited - team.log.reader.labelled()))
+    return fields_of(guarantee) | {"drawn": guarantee.labels + guarantee.missing, "notes": notes}
 
 
 def _next(team: Orchestrator, asked: NextRequest) -> dict[str, Any]:
@@ -96,7 +113,8 @@ def _next(team: Orchestrator, asked: NextRequest) -> dict[str, Any]:
     queue = ReviewQueue(team.log.commits, team.config.name, batch, audit, drawn=is_blind)
     turn = queue.take(asked.reviewer, asked.skipped, asked.ref)
     found = [] if turn.seq is None else [row.record for row in audited_rows(team, audit, [turn.seq])]
-    return turn._asdict() | {"card": _card(found[0], is_blind) if found else None}
+    card = _card(found[0], is_blind) if found else None
+    return turn._asdict() | {"card": card, "drawn": audit.drawn if audit else 0}
 
 
 def _card(record: Record, is_blind: bool) -> dict[str, Any]:
@@ -110,8 +128,14 @@ def _card(record: Record, is_blind: bool) -> dict[str, Any]:
         "guideline": next((each.text for each in task.briefing if each.role == "system"), None),
         "version": _version(record),
         "label": final_answer(record)[0] if record.feedback else None,
+        "feedback": _as_given(record.feedback) if record.feedback else None,
         "decision": None if is_blind else stored,
     }
+
+
+def _as_given(feedback: Feedback) -> dict[str, Any]:
+    """What would give that feedback again."""
+    return {"correct": feedback.thumbs == "up"} if feedback.thumbs else {"truth": feedback.truth}
 
 
 def _version(record: Record) -> str:

@@ -163,6 +163,11 @@ class LogReader:
             if not (record := record_of(row)).forgotten:
                 yield StoredRow(row.seq, record, decode_cells(row.cells, record.round) if row.cells else None)
 
+    def labelled(self) -> set[int]:
+        query = select(decisions.c.seq).filter_by(team=self._team).where(decisions.c.feedback.is_not(None))
+        with self._database.read() as connection:
+            return set(connection.scalars(query))
+
     def finished(self, fingerprints: Collection[str]) -> set[str]:
         query = select(decisions.c.fingerprint).filter_by(failed=False)
         with self._database.read() as connection:

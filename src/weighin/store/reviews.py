@@ -30,14 +30,15 @@ class ReviewQueue:
         self, commits: CommitQueue, team: str, batch: str | None, audit: Audit | None, *, drawn: bool
     ) -> None:
         self._commits = commits
+        audits = Audits(commits, team)
         ours = (audit_rows.c.seq == decisions.c.seq) & (
-            audit_rows.c.audit == Audits(commits, team).id_of(audit.batch if audit else batch)
+            audit_rows.c.audit == audits.id_of(audit.batch if audit else batch)
         )
         query: Select[Any, Any] = select(decisions.c.seq, decisions.c.ref).where(
             decisions.c.team == team, decisions.c.doubt >= 0
         )
-        size = audit.drawn if audit else 0
         if drawn:
+            size = audit.drawn if audit else 0
             self._query = (
                 query.join(audit_rows, ours).where(audit_rows.c.lot < size).order_by(audit_rows.c.lot)
             )
@@ -49,13 +50,14 @@ class ReviewQueue:
             other.c.listed,
             other.c.feedback.is_not(None) | ((other.c.seq > decisions.c.seq) & ~other.c.failed),
         )
+        query, lots = query.where(~outdone), audit_rows.alias("lots")
+        for each in audits.all().values():  # a row of any sample must be labelled blind
+            sample = lots.c.audit == audits.id_of(each.batch), lots.c.lot < each.drawn
+            query = query.where(~exists().where(lots.c.seq == decisions.c.seq, *sample))
         if audit is None:
-            self._query = query.where(~outdone).order_by(decisions.c.doubt, decisions.c.seq)
+            self._query = query.order_by(decisions.c.doubt, decisions.c.seq)
             return
-        query = query.outerjoin(audit_rows, ours).where(
-            ~outdone, func.coalesce(audit_rows.c.lot, size) >= size
-        )
-        self._query = query.order_by(
+        self._query = query.outerjoin(audit_rows, ours).order_by(
             func.coalesce(audit_rows.c.confidence, decisions.c.doubt), decisions.c.seq
         )
 

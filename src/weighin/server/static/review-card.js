@@ -1,16 +1,19 @@
 // What is needed to judge one row, and the ways to give its label.
 
 import { h } from "./dom.js";
-import { backing, candidates, parsed } from "./feedback.js";
+import { backing, candidates } from "./feedback.js";
 import { confidence, link, sideBySide } from "./parts.js";
+import { answerBox, searchBox } from "./review-boxes.js";
 import { answerText, clipped, letterOf } from "./words.js";
 
 const KEYED = 9; // more options than this are found by search
 
+const isLabelSet = ({ format, choices }) => format === "labels" && choices.length > 0;
+
 /** `send(event, feedback)` gives the label. */
 export function reviewCard(card, send) {
   const options = optionsOf(card).map((each) => ({ ...each, button: optionButton(each, card) }));
-  const isSet = card.format === "labels";
+  const isSet = isLabelSet(card);
   const picked = () =>
     options.filter(({ button }) => button.ariaPressed === "true").map(({ value }) => value);
   const saveSet = (event) => send(event, { truth: picked() });
@@ -21,11 +24,13 @@ export function reviewCard(card, send) {
   }
 
   for (const option of options) option.button.addEventListener("click", (event) => choose(event, option));
-  const search = options.some(({ key }) => !key) && searchBox(options, choose, isSet && saveSet);
-  const other = otherAnswer(card, send, options.length > 0);
+  const isTyped = !options.some(({ key }) => key);
+  const isClosed = card.format === "pair" || (card.choices.length > 0 && (isSet || card.format === "choice"));
+  const search = isClosed && isTyped && searchBox(options, choose, isSet && saveSet);
+  const other = !isClosed && answerBox(card, options, choose, send);
   const element = h(
     "article.card",
-    {},
+    { tabindex: -1 },
     about(card),
     card.guideline && h("details", {}, h("summary", {}, "The guideline"), h("pre", {}, card.guideline)),
     question(card),
@@ -42,20 +47,23 @@ export function reviewCard(card, send) {
     isSet && h(".controls", {}, h("button.primary", { onclick: saveSet }, "Save", h("kbd", {}, "Enter"))),
     other,
   );
-  const box = search || other?.querySelector("input, textarea");
+  const box = other ? other.querySelector("input, textarea") : search;
 
   function actionOf({ key, target }) {
     const option = options.find((each) => each.key === key);
     if (option) return (event) => choose(event, option);
     if (key === "Enter" && isSet && !target.matches("a, summary, button:not(.option)")) return saveSet;
+    if (card.format === "json" && "{[".includes(key)) return () => startAnew(key);
     return key === "/" && box && (() => box.focus());
   }
 
-  return {
-    element,
-    actionOf,
-    focus: () => (search || !options.length) && box?.focus({ preventScroll: true }),
-  };
+  function startAnew(text) {
+    box.value = text;
+    box.focus();
+  }
+
+  const focus = () => (isTyped ? box : element).focus({ preventScroll: true });
+  return { ref: card.ref, element, isTyped, actionOf, focus };
 }
 
 function about({ id, ref, domain, decision }) {
@@ -95,7 +103,8 @@ function optionsOf(card) {
     pair: ["A", "B", "tie"],
     score: points,
   }[format];
-  if (!listed?.length) return keyed(said);
+  // Where the answer is typed, a digit is a part of it.
+  if (!listed?.length) return format === "json" ? keyed(said) : said;
   const options = listed.map((value, index) => {
     const holding = said.filter((each) =>
       format === "labels" ? each.value.includes?.(value) : each.value === value,
@@ -105,14 +114,16 @@ function optionsOf(card) {
   });
   if (format !== "score") return keyed(options);
   const between = said.filter(({ value }) => !points.includes(value));
-  return [...options, ...between].map((each) => ({
-    ...each,
-    key: points.includes(each.value) ? String(each.value) : " ",
-  }));
+  return [...options.map((each) => ({ ...each, key: String(each.value) })), ...between];
 }
 
+/** Too many for keys are also too many to see, so the likely ones go first. */
 const keyed = (options) =>
-  options.length > KEYED ? options : options.map((each, index) => ({ ...each, key: String(index + 1) }));
+  options.length > KEYED
+    ? [...options].sort(
+        (one, other) => other.chosen - one.chosen || other.backers.length - one.backers.length,
+      )
+    : options.map((each, index) => ({ ...each, key: String(index + 1) }));
 
 /** The whole points of a scale, if each has a key. */
 function pointsOf([low, high]) {
@@ -127,76 +138,17 @@ const verdictsOnCode = ({ answer }) => [
 ];
 
 function optionButton({ value, key, hint, chosen, backers }, card) {
-  const isSet = card.format === "labels";
-  const text = h("span", {}, clipped(answerText(value, card), 2000), hint && h("small.muted", {}, hint));
+  const isSet = isLabelSet(card);
+  const words = card.format === "json" ? JSON.stringify(value, null, 2) : answerText(value, card);
+  const text = h("span", {}, clipped(words, 2000), hint && h("small.muted", {}, hint));
   return h(
     chosen ? "button.option.chosen" : "button.option",
     {
       "aria-pressed": isSet && String(chosen),
       title: backers.length > 0 && `Given by ${backers.join(", ")}`,
     },
-    key?.trim() && h("kbd", { "aria-hidden": "true" }, key),
+    key && h("kbd", { "aria-hidden": "true" }, key),
     text,
     backing({ chosen, backers }),
   );
-}
-
-/** Enter takes the marked option, and the arrows move the mark. */
-function searchBox(options, choose, saveSet) {
-  const box = h("input", {
-    type: "search",
-    placeholder: "Type to find an option",
-    "aria-label": "Find an option",
-  });
-  let [found, marked] = [options, -1];
-
-  function mark(place) {
-    marked = place;
-    for (const { button } of options) button.classList.toggle("marked", button === found[marked]?.button);
-    found[marked]?.button.scrollIntoView({ block: "nearest" });
-  }
-
-  function filter() {
-    const words = box.value.trim().toLowerCase();
-    const nameOf = ({ button }) => button.firstChild.firstChild.textContent.toLowerCase();
-    const isWhole = (option) => [nameOf(option), nameOf(option).replace(/^[a-z]+\. /, "")].includes(words);
-    found = options.filter(({ button }) => button.firstChild.textContent.toLowerCase().includes(words));
-    for (const option of options) option.button.hidden = !found.includes(option);
-    mark(words ? Math.max(0, found.findIndex(isWhole)) : -1);
-  }
-
-  box.addEventListener("input", filter);
-  box.addEventListener("keydown", (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) mark(Math.max(0, Math.min(found.length - 1, marked + step)));
-    else if (event.key !== "Enter" || event.repeat || event.isComposing) return;
-    else if (found[marked]) choose(event, found[marked]);
-    else if (saveSet && !box.value) saveSet(event);
-    event.preventDefault();
-    if (step || !saveSet) return;
-    box.value = "";
-    filter();
-  });
-  return box;
-}
-
-function otherAnswer({ format, choices, scale }, send, hasOptions) {
-  if (format === "pair" || (choices.length > 0 && ["choice", "labels"].includes(format))) return null;
-  const isLong = ["json", "code"].includes(format);
-  const wanted = {
-    score: `A score from ${scale[0]} to ${scale[1]}`,
-    code: "Tests that a right program passes",
-  };
-  const name = wanted[format] ?? (hasOptions ? "Another answer" : "The right answer");
-  const box = h(isLong ? "textarea" : "input", { required: true, placeholder: name, "aria-label": name });
-  function onsubmit(event) {
-    event.preventDefault();
-    send(event, { truth: format === "json" ? parsed(box.value) : box.value });
-  }
-  const save = h("button", {}, "Save", h("kbd", {}, isLong ? "Ctrl Enter" : "Enter"));
-  const form = h("form.controls.other", { onsubmit }, box, save);
-  box.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-    if (isLong && key === "Enter" && (ctrlKey || metaKey)) form.requestSubmit();
-  });
-  return form;
 }

@@ -8,59 +8,71 @@ import { counted, number, percent } from "./words.js";
 const [WIDTH, HEIGHT] = [400, 190];
 const MARGIN = { left: 38, right: 16, top: 8, bottom: 34 };
 const PAUSE_MS = 400; // after a label, so that a quick reviewer does not queue up work
+const POLL_MS = 10_000; // for other reviewers' labels
+const FILES = { xlsx: "Download for Excel", csv: "CSV", jsonl: "JSON Lines" };
+const UNPROVEN = "With no audit, every answer is taken unproven.";
 
 const share = (value) => `${Number((100 * value).toPrecision(3))}%`;
 
 export async function guaranteePanel(batch, onDrawn) {
-  const field = (label, attributes) => [label, h("input", { type: "number", required: true, ...attributes })];
-  const limit = field("Most that may be wrong, %", {
+  const field = (attributes) => h("input", { type: "number", required: true, ...attributes });
+  const limit = field({
     value: localStorage.maxError ?? 5,
     min: 0.01,
     max: 99,
     step: "any",
-    onchange: () => limit[1].reportValidity() && load(),
+    oninput: changeLimit,
+    onchange: () => limit.reportValidity(),
+    onkeydown: ({ key }) => key === "Enter" && limit.reportValidity() && limit.blur(),
   });
-  const size = field("Rows to draw", { value: 300, min: 1 });
+  const size = field({ value: localStorage.sampleSize ?? 300, min: 1 });
   const restart = h("input", { type: "checkbox" });
-  const [result, files, faults] = [h(".stack.tight", { "aria-live": "polite" }), h(".controls"), h("")];
+  const [result, holds, faults] = [h(".stack.tight", { "aria-live": "polite" }), h("small.muted"), h("")];
+  const files = Object.entries(FILES).map(([kind, title]) => [
+    kind,
+    h("a.button", { download: `finished.${kind}` }, title),
+  ]);
   const query = (more) => new URLSearchParams({ ...(batch != null && { batch }), ...more });
-  let [latest, waiting] = [0, null];
+  let [latest, waiting, shown, max_error] = [0, null, null, limit.valueAsNumber / 100];
+
+  function changeLimit() {
+    if (limit.checkValidity()) max_error = (localStorage.maxError = limit.valueAsNumber) / 100;
+    pointLinks();
+    loadIn(PAUSE_MS);
+  }
+
+  /** A link without an address gives no file, which is better than one with another limit. */
+  function pointLinks() {
+    for (const [kind, link] of files) {
+      if (!shown || !limit.checkValidity()) link.removeAttribute("href");
+      else link.href = `v1/export?${query({ kind, ...(shown.drawn && { max_error }) })}`;
+    }
+  }
 
   async function load() {
     const turn = ++latest;
-    const max_error = (localStorage.maxError = limit[1].valueAsNumber || 5) / 100;
     const found = await get(`dashboard/review/guarantee?${query({ max_error })}`).catch((error) => error);
     if (turn !== latest) return;
+    loadIn(POLL_MS);
     if (found instanceof Error) return void fill(result, problem(found));
+    if (JSON.stringify(found) === JSON.stringify(shown) && !result.querySelector(".problem")) return;
+    shown = found;
     fill(result, verdict(found));
-    const file = (kind, title) =>
-      h(
-        "a.button",
-        {
-          href: `v1/export?${query({ kind, ...(found.drawn && { max_error }) })}`,
-          download: `finished.${kind}`,
-        },
-        title,
-      );
-    const holds = found.drawn
-      ? "Rows under the threshold stay pending."
-      : "With no audit, every answer is taken unproven.";
-    fill(
-      files,
-      file("xlsx", "Download for Excel"),
-      file("csv", "CSV"),
-      file("jsonl", "JSON Lines"),
-      h("small.muted", {}, holds),
-    );
+    fill(holds, found.drawn ? "Rows under the threshold stay pending." : UNPROVEN);
     restart.parentElement.hidden = !found.drawn;
-    return found;
+    pointLinks();
+  }
+
+  function loadIn(delay) {
+    clearTimeout(waiting);
+    waiting = setTimeout(() => element.isConnected && (document.hidden ? loadIn(PAUSE_MS) : load()), delay);
   }
 
   async function draw(event) {
     event.preventDefault();
     const button = event.submitter ?? event.target.querySelector("button");
     button.disabled = true;
-    const asked = { sample: size[1].valueAsNumber, batch, restart: restart.checked };
+    const asked = { sample: (localStorage.sampleSize = size.valueAsNumber), batch, restart: restart.checked };
     await post("v1/audit", asked).then(onDrawn, (error) => fill(faults, problem(error)));
     button.disabled = false;
   }
@@ -68,20 +80,26 @@ export async function guaranteePanel(batch, onDrawn) {
   const form = h(
     "form.controls",
     { onsubmit: draw },
-    h("label", {}, size),
+    h("label", {}, "Rows to draw", size),
     h("button", {}, "Draw"),
     h("label.check", {}, restart, "Start a new sample"),
   );
-  const element = card("Guarantee", null, h("label", {}, limit), result, form, faults, files);
-  function refresh() {
-    clearTimeout(waiting);
-    waiting = setTimeout(load, PAUSE_MS);
-  }
-  return { element, refresh, missing: (await load())?.missing };
+  const links = files.map(([, link]) => link);
+  const element = card(
+    "Guarantee",
+    null,
+    h("label", {}, "Most that may be wrong, %", limit),
+    result,
+    form,
+    faults,
+    h(".controls", {}, links, holds),
+  );
+  await load();
+  return { element, refresh: () => loadIn(PAUSE_MS), missing: shown?.missing };
 }
 
 function verdict(found) {
-  const { reachable, labels, missing, drawn, max_error, outlook } = found;
+  const { reachable, labels, missing, drawn, max_error, error_bound, outlook } = found;
   if (!drawn)
     return h(
       "p.muted",
@@ -102,6 +120,8 @@ function verdict(found) {
           h("p", {}, proven),
         ]
       : h("p.answer", {}, missing ? "Not proven yet" : "Out of reach"),
+    !(reachable || missing || error_bound == null) &&
+      h("p", {}, `Even among the surest rows that can be tested, up to ${share(error_bound)} may be wrong.`),
     steps.length > 0 &&
       h("p", {}, `If further labels are like these, they would accept: ${steps.join("; ")}.`),
     !(reachable || missing || steps.length) &&
