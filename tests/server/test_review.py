@@ -65,10 +65,13 @@ def test_a_label_that_came_meanwhile_is_shown_and_not_erased(serve, page, store)
     assert labels(server) == {first: "no"}
     page.get_by_role("button", name="Use mine").click()
     expect(page.get_by_role("status")).to_contain_text("A. yes")
-    server.http.post("/v1/feedback", json={"id": first, "truth": "no"})
+    second = showing(page)
+    press(page, "1")
+    showing(page)
+    server.http.post("/v1/feedback", json={"id": second, "truth": "no"})
     press(page, "u")
     expect(page.get_by_role("alert")).to_contain_text("Someone else has since changed")
-    assert labels(server) == {first: "no"}
+    assert labels(server) == {first: "A", second: "no"}
 
 
 def test_a_double_click_gives_one_label_which_can_be_undone(serve, page):
