@@ -4,7 +4,7 @@
 
 Each recording gets ten teams, each with its own lessons, and 100 seeded draws of the rest of the sample. A
 guarantee fails if too many of the accepted rows that nobody labelled are wrong. `--whole` instead runs each
-audit through a store, as a user would.
+audit through a store, as a user would. `--needed` finds how many labels each limit takes.
 """
 
 from collections.abc import Sequence
@@ -143,12 +143,36 @@ def through_a_store(stream: Stream) -> Row:
     return {"team": stream.seed, "accepted": accepted, "wrong": error}
 
 
+def labels_needed(limit: float, error: float) -> int:
+    """To accept nearly all of a simulated file in nine audits of ten, if confidence tells nothing."""
+    chance, size = seeded("needed", limit, error), 50_000
+    rows = [(number / size, chance.random() < error) for number in range(size)]
+    confidences = [confidence for confidence, _ in rows]
+
+    def succeeds(labels: int) -> bool:
+        sample = chance.sample(rows, labels - lessons_among(labels))
+        cut = Evidence.of(confidences, sample).proven(limit)
+        return cut is not None and cut.rows >= 0.9 * size
+
+    steps = (step * 10**power for power in (1, 2, 3) for step in (1, 2, 3, 4, 6, 8))
+    return next(labels for labels in steps if fmean(succeeds(labels) for _ in range(200)) >= 0.9)
+
+
 def main(
     data: Annotated[Path, typer.Option()],
     names: Annotated[list[str] | None, typer.Option("--recording")] = None,
     workers: int = 1,
     whole: bool = False,
+    needed: bool = False,
 ) -> None:
+    if needed:
+        errors = {"flawless": 0, "a third of the limit": 1 / 3}
+        sizes: list[Row] = [
+            {"limit": str(limit), **{name: labels_needed(limit, limit * e) for name, e in errors.items()}}
+            for limit in (0.1, 0.05, 0.01)
+        ]
+        print(Table("Labels needed, in a simulated file of 50,000 rows", sizes))
+        return
     if whole:
         streams = teams(load_dataset(find_recording(RECORDINGS[0], data)))
         print(Table("route-priced at 10%, in %", parallel_map(through_a_store, streams, workers=workers)))

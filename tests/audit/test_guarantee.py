@@ -41,6 +41,15 @@ def test_the_search_keeps_its_promise(error_at, least_coverage):
     assert fmean(coverage) >= least_coverage
 
 
+def test_more_labels_get_past_an_unlucky_start():
+    chance = Random(0)
+    rows = [(chance.random(), chance.random() < 0.04) for _ in range(20_000)]
+    confidences = [sure for sure, _ in rows]
+    assert (
+        fmean(bool(Evidence.of(confidences, chance.sample(rows, 1500)).proven(0.1)) for _ in range(60)) > 0.9
+    )
+
+
 def test_equal_confidences_stand_together_and_a_row_without_an_answer_is_never_accepted():
     rows = [(1.0, False)] * 500 + [(0.6, True)] * 200 + [(None, True)] * 100
     cut = Evidence.of([sure for sure, _ in rows], rows[::5]).proven(0.05)

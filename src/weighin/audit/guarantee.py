@@ -6,7 +6,7 @@ and the first failure ends the search, so the whole search is wrong no more ofte
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from math import ceil, exp, floor, fsum, lgamma
+from math import ceil, exp, floor, fsum, lgamma, sqrt
 from typing import NamedTuple
 
 RISK = 0.05  # that a guarantee is false
@@ -60,7 +60,10 @@ class Evidence(NamedTuple):
         """The cuts in the order that they are tested, which no label has a say in."""
         # Labels are worth less when few rows are undrawn, since one wrong row is a large share of those.
         worth = self.labels * (1 - self.labels / max(self.rows, 1)) or self.labels
-        needed = max(min(_WRONG_AT_START / max_error, worth / 2), _LEAST_WRONG_AT_START / max_error)
+        usual = _WRONG_AT_START / max_error
+        # A large sample starts with more labels, and yet at a smaller share of the rows.
+        wanted = min(max(usual, sqrt(usual * worth / 3)), worth / 2)
+        needed = max(wanted, _LEAST_WRONG_AT_START / max_error)
         enough = [cut for cut in self.cuts if cut.rows * worth >= needed * self.rows]
         return enough or self.cuts[-1:]
 
