@@ -45,9 +45,8 @@ def test_more_labels_get_past_an_unlucky_start():
     chance = Random(0)
     rows = [(chance.random(), chance.random() < 0.04) for _ in range(20_000)]
     confidences = [sure for sure, _ in rows]
-    assert (
-        fmean(bool(Evidence.of(confidences, chance.sample(rows, 1500)).proven(0.1)) for _ in range(60)) > 0.9
-    )
+    cuts = [Evidence.of(confidences, chance.sample(rows, 1500)).proven(0.1) for _ in range(60)]
+    assert cuts.count(None) < 6
 
 
 def test_equal_confidences_stand_together_and_a_row_without_an_answer_is_never_accepted():

@@ -50,8 +50,12 @@ def test_two_reviewers_get_different_rows_and_none_is_skipped(serve, page, store
     press(other, "s")
     expect(other.get_by_text("You skipped 1")).to_be_visible()
     other.get_by_role("button", name="Show the skipped rows").click()
-    press(other, "1")
-    expect(other.get_by_text("Nothing to review")).to_be_visible()
+    last = showing(other)
+    other.close()
+    page.get_by_role("button", name="Take one over").click()
+    assert showing(page) == last
+    press(page, "1")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert len(labels(server)) == 9
 
 
@@ -206,6 +210,7 @@ def test_the_page_opens_on_a_waiting_sample_whose_rows_no_other_queue_shows(serv
     assert review(serve("", store=store), page) in drawn
     page.get_by_label("Batch").select_option(label="All rows")
     expect(page.get_by_text("4 rows without a label")).to_be_visible()
+    expect(page.get_by_text("Some batches have audits of their own")).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -249,18 +254,20 @@ def test_an_undo_waits_for_its_label_and_also_takes_back_a_skip(serve, page):
     assert showing(page) == first
 
 
-def test_undoing_a_label_puts_back_the_one_that_it_replaced(serve, page):
+@pytest.mark.parametrize("is_same", [False, True])
+def test_undoing_a_label_puts_back_the_one_that_it_replaced(serve, page, is_same):
     server = serve("")
     decide(server, *labelled_rows(range(2)))
     first = review(server, page)
-    server.http.post("/v1/feedback", json={"id": first, "truth": "no"})
-    press(page, "1")
-    expect(page.locator(".conflict")).to_be_visible()
-    expect(page.locator("[aria-busy=true]")).to_have_count(0)
-    page.keyboard.press("m")
+    server.http.post("/v1/feedback", json={"id": first, "truth": "B"})
+    press(page, "2" if is_same else "1")
+    if not is_same:
+        expect(page.locator(".conflict")).to_be_visible()
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
+        page.keyboard.press("m")
     press(page, "u")
     expect(page.get_by_role("status")).to_contain_text("Put back the earlier label")
-    assert labels(server) == {first: "no"}
+    assert labels(server) == {first: "B"}
 
 
 def test_a_duplicated_tab_is_another_reviewer_and_a_reloaded_one_is_not(serve, page):
@@ -287,11 +294,27 @@ def test_the_file_has_the_limit_that_is_typed_and_later_rows_are_named(serve, pa
 
 def test_the_teams_record_is_there_to_be_corrected(serve, page):
     server = serve("")
-    decide(server, {"id": "x", "prompt": "The bill?", "format": "json", "answers": {"a": '{"sum": 1}'}})
+    order = 12345678901234567891  # more digits than JavaScript's numbers have
+    decide(server, {"id": "x", "prompt": "Which?", "format": "json", "answers": {"a": f'{{"n": {order}}}'}})
     review(server, page)
     press(page, "/")
-    expect(box := page.get_by_label("Another answer")).to_have_value('{\n  "sum": 1\n}')
-    box.fill('{"sum": 2}')
+    expect(box := page.get_by_label("Another answer")).to_have_value(f'{{\n  "n": {order}\n}}')
+    box.fill(f'{{"n": {order + 1}}}')
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
-    assert labels(server) == {"x": {"sum": 2}}
+    assert labels(server) == {"x": {"n": order + 1}}
+
+
+def test_many_labels_are_ticked_by_mouse_and_search_and_a_typo_saves_nothing(serve, page):
+    server, tags = serve(""), [f"tag{n}" for n in range(29)] + ["sun"]
+    decide(server, {"id": "x", "prompt": "?", "format": "labels", "choices": tags, "answers": {"a": "tag0"}})
+    review(server, page)
+    page.locator(".option.chosen").click()
+    page.keyboard.type("\ntga\n\n")
+    page.keyboard.press("Escape")
+    page.locator(".option", has_text="tag7").click()
+    page.keyboard.type("sun\n")
+    expect(page.get_by_role("button", name="Save tag7, sun")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert labels(server) == {"x": ["tag7", "sun"]}

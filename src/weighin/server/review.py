@@ -32,6 +32,8 @@ class NextRequest(Body):
     skipped: list[str] = Field([], max_length=10_000)
     ref: str | None = None
     """The row to go back to, if it still waits."""
+    take_over: bool = False
+    """Also take a row that another reviewer has open."""
 
 
 class LabelRequest(FeedbackRequest):
@@ -62,7 +64,8 @@ async def label(given: LabelRequest, service: Served) -> Response:
     team = service.team
     record = await team.find(given.id)
     service.check_may_run(record.round.task)
-    # Said of what the reviewer saw, so that the store refuses it unless that stands, or it says the same.
+    replaced = _as_given(record.feedback) if record.feedback else None  # for an undo to put back
+    # A stale card writes as if the row had no label, which the store takes only if the two labels agree.
     is_current = given.seen == _version(record)
     try:
         record = await team.feed_back(
@@ -75,7 +78,8 @@ async def label(given: LabelRequest, service: Served) -> Response:
     except Conflict:
         record = await team.find(given.id)
         return Json({"saved": False, "card": await in_thread(lambda: _card(record, is_blind=True))})
-    return Json({"saved": True, "card": await in_thread(lambda: _as_shown(team, record.ref, given))})
+    card = await in_thread(lambda: _as_shown(team, record.ref, given))
+    return Json({"saved": True, "card": card, "replaced": replaced})
 
 
 def _batches(team: Orchestrator) -> dict[str, list[str]]:
@@ -100,7 +104,9 @@ def _as_shown(team: Orchestrator, ref: str, given: LabelRequest) -> dict[str, An
 def _guarantee(team: Orchestrator, batch: str | None, max_error: float) -> dict[str, Any]:
     batch, audit = find_audit(team, batch)
     proof = prove(team, audit, max_error)
-    guarantee, notes = proof.guarantee, list(proof.guarantee.notes)
+    guarantee, notes = proof.guarantee, list(proof.guarantee.notes) if proof.audit else []
+    if batch is None and proof.audit is None and team.log.audits.all():
+        notes.append("Some batches have audits of their own. Choose one for its proven file.")
     if audited := {row.seq for row in proof.rows}:
         listing = team.log.reader.listing(batch, audited)
         notes += left_out(team, batch, listing, len(set(listing) - audited - team.log.reader.labelled()))
@@ -111,7 +117,7 @@ def _next(team: Orchestrator, asked: NextRequest) -> dict[str, Any]:
     batch, audit = find_audit(team, asked.batch)
     is_blind = asked.queue == "sample"
     queue = ReviewQueue(team.log.commits, team.config.name, batch, audit, drawn=is_blind)
-    turn = queue.take(asked.reviewer, asked.skipped, asked.ref)
+    turn = queue.take(asked.reviewer, asked.skipped, asked.ref, take_over=asked.take_over)
     found = [] if turn.seq is None else [row.record for row in audited_rows(team, audit, [turn.seq])]
     card = _card(found[0], is_blind) if found else None
     return turn._asdict() | {"card": card, "drawn": audit.drawn if audit else 0}
@@ -128,7 +134,7 @@ def _card(record: Record, is_blind: bool) -> dict[str, Any]:
         "guideline": next((each.text for each in task.briefing if each.role == "system"), None),
         "version": _version(record),
         "label": final_answer(record)[0] if record.feedback else None,
-        "feedback": _as_given(record.feedback) if record.feedback else None,
+        "labelled": record.feedback is not None,
         "decision": None if is_blind else stored,
     }
 

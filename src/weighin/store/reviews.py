@@ -66,7 +66,7 @@ class ReviewQueue:
         with self._commits.database.read() as connection:
             return connection.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
 
-    def take(self, reviewer: str, skipped: Collection[str], wanted: str | None = None) -> Turn:
+    def take(self, reviewer: str, skipped: Collection[str], wanted: str | None, *, take_over: bool) -> Turn:
         """Open a row for the reviewer, in place of its last: the `wanted` one, or the first that is free."""
         me, passed = _OPEN + reviewer, set(skipped)
         live = claims.c.owner.startswith(_OPEN), claims.c.owner != me, claims.c.expires > time.time()
@@ -77,11 +77,14 @@ class ReviewQueue:
             }
             rows = list(connection.execute(self._query.where(decisions.c.ref == wanted))) if wanted else []
             rows += connection.execute(self._query.limit(len(passed) + len(held) + 20))
-        free = [(seq, ref) for seq, ref in rows if ref not in held and (ref == wanted or ref not in passed)]
+        free = [(seq, ref) for seq, ref in rows if ref == wanted or ref not in passed]
+        free = free[:1] if take_over else [(seq, ref) for seq, ref in free if ref not in held]
 
         def write(transaction: Transaction) -> int | None:
             connection, now = transaction.connection, time.time()
             stale = (claims.c.owner == me) | (claims.c.expires <= now)
+            if take_over:
+                stale |= claims.c.fingerprint.in_([_OPEN + ref for _, ref in free])
             connection.execute(claims.delete().where(claims.c.owner.startswith(_OPEN), stale))
             insert = self._commits.database.insert_if_new(claims)
             for seq, ref in free:

@@ -1,12 +1,18 @@
 // Paths are relative, so that the dashboard also works under a proxy's prefix.
 
 export async function get(path, query = {}) {
-  return (await request(withQuery(path, query))).json();
+  return fromJson(await (await request(withQuery(path, query))).text());
 }
 
 export async function post(path, body) {
-  return (await request(path, sending(body))).json();
+  return fromJson(await (await request(path, sending(body))).text());
 }
+
+/** A whole number too long for JavaScript, such as an order's, keeps its digits where the browser can. */
+export const fromJson = (text) =>
+  JSON.parse(text, (_, value, { source = "" } = {}) =>
+    /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? JSON.rawJSON(source) : value,
+  );
 
 /** The events of a streamed reply, as they arrive. */
 export async function* stream(path, body, signal) {
@@ -17,7 +23,7 @@ export async function* stream(path, body, signal) {
     const events = (unread + part.value).split("\n\n");
     unread = events.pop();
     for (const text of events.filter((each) => each.startsWith("data: {"))) {
-      const event = JSON.parse(text.slice("data: ".length));
+      const event = fromJson(text.slice("data: ".length));
       if (event.error) throw new Error(event.error.message);
       yield event;
     }

@@ -1,6 +1,6 @@
 // One click says what was right.
 
-import { post } from "./api.js";
+import { fromJson, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { badge, dot, feedbackBadge, problem } from "./parts.js";
 import { answerText, clipped, letterOf } from "./words.js";
@@ -56,7 +56,7 @@ export function candidates({ answer, suggestion, format, choices, agents }) {
   const given = [...listed, answer, ...others];
   return [...new Set(given.filter((each) => each != null).map((each) => JSON.stringify(each)))].map(
     (key) => ({
-      value: JSON.parse(key),
+      value: fromJson(key),
       chosen: key === JSON.stringify(answer),
       backers: agents.filter((vote) => JSON.stringify(vote.answer) === key).map((vote) => vote.name),
     }),
@@ -88,7 +88,7 @@ function otherTruth({ format, choices }, send) {
 
 export function parsed(text) {
   try {
-    return JSON.parse(text);
+    return fromJson(text) ?? text;
   } catch {
     return text;
   }

@@ -10,8 +10,8 @@ export function searchBox(options, choose, saveSet) {
     "aria-label": "Find an option",
   });
   const mark = marker(box, options, (event, option) => {
-    if (option) choose(event, option);
-    else if (saveSet && !box.value) return saveSet(event);
+    if (!option) return saveSet && !box.value && saveSet(event);
+    choose(event, option);
     if (saveSet) clear();
   });
 

@@ -1,6 +1,6 @@
 // What is needed to judge one row, and the ways to give its label.
 
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { backing, candidates } from "./feedback.js";
 import { confidence, link, sideBySide } from "./parts.js";
 import { answerBox, searchBox } from "./review-boxes.js";
@@ -8,25 +8,32 @@ import { answerText, clipped, letterOf } from "./words.js";
 
 const KEYED = 9; // more options than this are found by search
 
-const isLabelSet = ({ format, choices }) => format === "labels" && choices.length > 0;
-
 /** `send(event, feedback)` gives the label. */
 export function reviewCard(card, send) {
   const options = optionsOf(card).map((each) => ({ ...each, button: optionButton(each, card) }));
-  const isSet = isLabelSet(card);
+  const isSet = card.format === "labels";
   const picked = () =>
     options.filter(({ button }) => button.ariaPressed === "true").map(({ value }) => value);
   const saveSet = (event) => send(event, { truth: picked() });
+  const saveTicked = (event) => picked().length > 0 && saveSet(event); // an empty set is never a slip of Enter
+  const saver = h("button.primary.saver", { onclick: saveSet });
 
   function choose(event, { value, button, feedback }) {
-    if (isSet) button.ariaPressed = String(button.ariaPressed !== "true");
-    else send(event, feedback ?? { truth: value });
+    if (!isSet) return send(event, feedback ?? { truth: value });
+    button.ariaPressed = String(button.ariaPressed !== "true");
+    nameTicked();
+    if (search) search.focus({ preventScroll: true });
+  }
+
+  function nameTicked() {
+    const key = picked().length ? "Enter" : !isTyped && "0";
+    fill(saver, `Save ${answerText(picked(), card)}`, key && h("kbd", {}, key));
   }
 
   for (const option of options) option.button.addEventListener("click", (event) => choose(event, option));
   const isTyped = !options.some(({ key }) => key);
   const isClosed = card.format === "pair" || (card.choices.length > 0 && (isSet || card.format === "choice"));
-  const search = isClosed && isTyped && searchBox(options, choose, isSet && saveSet);
+  const search = isClosed && isTyped && searchBox(options, choose, isSet && saveTicked);
   const other = !isClosed && answerBox(card, options, choose, send);
   const element = h(
     "article.card",
@@ -44,7 +51,7 @@ export function reviewCard(card, send) {
         {},
         options.map(({ button }) => button),
       ),
-    isSet && h(".controls", {}, h("button.primary", { onclick: saveSet }, "Save", h("kbd", {}, "Enter"))),
+    isSet && h(".controls", {}, saver),
     other,
   );
   const box = other ? other.querySelector("input, textarea") : search;
@@ -52,7 +59,8 @@ export function reviewCard(card, send) {
   function actionOf({ key, target }) {
     const option = options.find((each) => each.key === key);
     if (option) return (event) => choose(event, option);
-    if (key === "Enter" && isSet && !target.matches("a, summary, button:not(.option)")) return saveSet;
+    if (key === "Enter" && isSet && !target.matches("a, summary, button:not(.option)")) return saveTicked;
+    if (key === "0" && isSet && !isTyped && !picked().length) return saveSet;
     if (card.format === "json" && "{[".includes(key)) return () => startAnew(key);
     return key === "/" && box && (() => box.focus());
   }
@@ -62,6 +70,7 @@ export function reviewCard(card, send) {
     box.focus();
   }
 
+  if (isSet) nameTicked();
   const focus = () => (isTyped ? box : element).focus({ preventScroll: true });
   return { ref: card.ref, element, isTyped, actionOf, focus };
 }
@@ -138,7 +147,7 @@ const verdictsOnCode = ({ answer }) => [
 ];
 
 function optionButton({ value, key, hint, chosen, backers }, card) {
-  const isSet = isLabelSet(card);
+  const isSet = card.format === "labels";
   const words = card.format === "json" ? JSON.stringify(value, null, 2) : answerText(value, card);
   const text = h("span", {}, clipped(words, 2000), hint && h("small.muted", {}, hint));
   return h(

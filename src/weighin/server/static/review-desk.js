@@ -62,8 +62,8 @@ export async function desk(batch, queue, onLabel) {
     place.done = [...place.done, step].slice(-MOST_UNDONE);
   }
 
-  async function next(ref) {
-    const asked = { reviewer, queue, batch, skipped: place.skipped, ref };
+  async function next(ref, take_over = false) {
+    const asked = { reviewer, queue, batch, skipped: place.skipped, ref, take_over };
     retired(holder);
     const turn = await post("dashboard/review/next", asked).catch((error) => {
       show(notice(h("", {}, h("button", { onclick: () => act(() => next(ref)) }, "Try again"))));
@@ -81,9 +81,9 @@ export async function desk(batch, queue, onLabel) {
 
   function label(card, feedback) {
     act(async () => {
-      const { saved, card: now } = await save(card, feedback);
+      const { saved, card: now, replaced } = await save(card, feedback);
       if (!saved) return showConflict(now, feedback);
-      remember({ ref: now.ref, version: now.version, feedback: card.feedback ?? { retract: true } });
+      remember({ ref: now.ref, version: now.version, feedback: replaced ?? { retract: true } });
       place.skipped = place.skipped.filter((ref) => ref !== now.ref);
       const said =
         now.label == null ? "the team's answer is wrong" : clipped(answerText(now.label, now), 120);
@@ -128,7 +128,7 @@ export async function desk(batch, queue, onLabel) {
       place.skipped = place.skipped.filter((ref) => ref !== step.ref);
       fill(last, found && undone(found));
       if (found) onLabel();
-      await next(found?.card.feedback ? place.ref : step.ref);
+      await next(found?.card.labelled ? place.ref : step.ref);
     });
   }
 
@@ -139,12 +139,12 @@ export async function desk(batch, queue, onLabel) {
       return next();
     }
     const whose = `You skipped ${number(skipped)}, and other reviewers have ${number(elsewhere)} open.`;
-    const button = h(
-      "button",
-      { onclick: once(() => act(again)) },
-      skipped ? "Show the skipped rows" : "Look again",
-    );
-    return h(".card", {}, empty(`${counted(left, "row")} still to label`, whose, button));
+    const button = (title, work) => h("button", { onclick: once(() => act(work)) }, title);
+    const buttons = [
+      button(skipped ? "Show the skipped rows" : "Look again", again),
+      elsewhere > 0 && button("Take one over", () => next(null, true)),
+    ];
+    return h(".card", {}, empty(`${counted(left, "row")} still to label`, whose, buttons));
   }
 
   function press(event) {
@@ -182,7 +182,7 @@ function finished(queue, drawn) {
 }
 
 function undone({ saved, card }) {
-  const own = card.feedback ? "Put back the earlier label of" : "Took back the label of";
+  const own = card.labelled ? "Put back the earlier label of" : "Took back the label of";
   const words = saved ? own : "Someone else has since changed the label of";
   return h("p.saved", { role: saved ? "status" : "alert" }, `${words} ${card.id}.`);
 }

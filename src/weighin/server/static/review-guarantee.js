@@ -100,12 +100,8 @@ export async function guaranteePanel(batch, onDrawn) {
 
 function verdict(found) {
   const { reachable, labels, missing, drawn, max_error, error_bound, outlook } = found;
-  if (!drawn)
-    return h(
-      "p.muted",
-      {},
-      "Draw a random sample and label it, to prove how many of the team's answers are right.",
-    );
+  const advice = "Draw a random sample and label it, to prove how many of the team's answers are right.";
+  if (!drawn) return [h("p.muted", {}, advice), notes(found.notes)];
   const steps = outlook.map(
     ({ more_labels, coverage }) => `${counted(more_labels, "more label")}, about ${percent(coverage)}`,
   );
@@ -119,9 +115,13 @@ function verdict(found) {
           h("p.answer", {}, `Accepts ${number(found.accepted)} of ${counted(found.unlabelled, "row")}`),
           h("p", {}, proven),
         ]
-      : h("p.answer", {}, missing ? "Not proven yet" : "Out of reach"),
+      : h("p.answer", {}, missing ? "Not proven yet" : "Out of reach with these labels"),
     !(reachable || missing || error_bound == null) &&
-      h("p", {}, `Even among the surest rows that can be tested, up to ${share(error_bound)} may be wrong.`),
+      h(
+        "p",
+        {},
+        `The search starts with the surest rows and stops there: ${share(error_bound)} may be wrong.`,
+      ),
     steps.length > 0 &&
       h("p", {}, `If further labels are like these, they would accept: ${steps.join("; ")}.`),
     !(reachable || missing || steps.length) &&
@@ -146,7 +146,7 @@ function curve({ curve: points, max_error, threshold }) {
     svg("line", { x1: x(0), x2: x(1), y1: y(0), y2: y(0) }),
     svg("line.limit", { x1: x(0), x2: x(1), y1: y(max_error), y2: y(max_error) }),
     chosen && svg("line.chosen", { x1: x(chosen.coverage), x2: x(chosen.coverage), y1: y(0), y2: y(top) }),
-    [0, max_error, top].map((error) =>
+    [...(max_error > top / 12 ? [0] : []), max_error, top].map((error) =>
       text(error === top ? percent(top) : share(error), x(0) - 5, y(error) + 4, "end"),
     ),
     [0, 0.5, 1].map((coverage) => text(percent(coverage), x(coverage), y(0) + 14, "middle")),
