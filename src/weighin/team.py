@@ -1,5 +1,6 @@
 """The Python API."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import asdict
@@ -15,7 +16,7 @@ from weighin.batch.runner import run_jobs
 from weighin.config import DEFAULT_STORE, Config, load_config
 from weighin.core import Agent, Decision, InputError
 from weighin.core.errors import unknown
-from weighin.engine.question import implied_format, plain_json, question_from_row
+from weighin.engine.question import Question, implied_format, plain_json, question_from_row
 from weighin.methods import Method
 from weighin.options import Options
 from weighin.orchestrator import Orchestrator
@@ -162,6 +163,8 @@ class Team:
                 jobs.append(Job(question_from_row(cells := _as_row(row)), number, plain_json(cells)))
             except InputError as error:
                 raise InputError(f"row {number}: {error}") from None
+        if any(_hides_candidates(job) for job in jobs):
+            logging.getLogger("weighin").warning('`candidates` are sent only in rows with "format": "pair"')
         jobs, decisions = list(placed(jobs, self._team.config, batch)), []
         for job in jobs:
             if isinstance(job.question, InputError):
@@ -268,6 +271,13 @@ class Team:
         options = {key: value for key, value in arguments.items() if key in Options.specs()}
         question = question_from_row(implied_format(arguments) | row | _given(arguments), answered=answered)
         return (await self._team.answer(question, self._team.config.options.but(**options))).decision
+
+
+def _hides_candidates(job: Job) -> bool:
+    """A row's own field may have that name, so it does not name the format as the argument does."""
+    given = (job.cells or {}).get("candidates")
+    is_pair = isinstance(given, list) and [type(each) for each in given] == [str, str]
+    return is_pair and isinstance(job.question, Question) and not job.question.task.candidates
 
 
 def _as_row(row: Row | str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What the models are told, and the files that used to go wrong in silence."""
 
+import json
 import shlex
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from openpyxl import Workbook
 
 from tests.support.cli import COMMAND, weighin, write_config, write_rows
 from tests.support.provider import FakeProvider
+from weighin import Team
 
 TONES = "--choice", "glad", "--choice", "sad"
 
@@ -151,3 +153,59 @@ def test_a_file_without_a_header_is_given_one(tmp_path, provider):
     rows = weighin("run", "bare.csv", "--columns", "id,prompt", *TONES, "--json", cwd=tmp_path).rows
     assert [row["id"] for row in rows] == ["1", "2"]
     assert any(chat[0][1].startswith("Lovely, really") for chat in sent(provider))
+
+
+RUN = "run", "rows.csv", "--prompt-file", "prompt.txt"
+
+
+def finals(result):
+    return [(row["final"], row["source"]) for row in map(json.loads, result.out.splitlines())]
+
+
+@pytest.mark.parametrize("flags", [("--scale", "1-5"), ("--format", "pair"), ("--vote-on", "tone")])
+def test_a_dry_run_takes_every_kind_of_judge(tmp_path, provider, flags):
+    write_config(tmp_path, provider.url, names="abc")
+    (tmp_path / "rows.csv").write_text("review,response_a,response_b\nLovely,Thanks,Go away\n")
+    assert "1 row to ask" in weighin(*RUN, *flags, "--method", "auto", "--dry-run", cwd=tmp_path).out
+
+
+def test_going_back_to_a_guideline_brings_its_answers_back(tmp_path):
+    with FakeProvider(lambda body: "B" if "gloomy" in body["messages"][0]["content"] else "A") as provider:
+        write_config(tmp_path, provider.url, names="a")
+        (tmp_path / "rows.csv").write_text("id,prompt\n1,Lovely\n2,Broken\n")
+        for system, answer in [("Be fair.", "A"), ("Be gloomy.", "B")] * 2:
+            weighin("run", "rows.csv", *TONES, "--system", system, cwd=tmp_path)
+            assert finals(weighin("export", "--json", cwd=tmp_path)) == [(answer, "team")] * 2
+        assert len(provider.requests) == 4
+
+
+def test_a_correction_outlives_its_guideline(tmp_path, provider):
+    weighin(*RUN, *TONES, cwd=tmp_path)
+    weighin("feedback", "2", "--truth", "sad", cwd=tmp_path)
+    for _ in ("asked", "resumed"):
+        again = weighin(*RUN, *TONES, "--system", "Be kind.", "--json", cwd=tmp_path)
+        assert finals(again) == [("A", "team"), ("B", "person")]
+
+
+def test_an_export_says_when_other_options_have_doubled_its_rows(tmp_path, provider):
+    weighin(*RUN, *TONES, cwd=tmp_path)
+    assert "repeat" not in weighin("export", cwd=tmp_path).err
+    weighin(*RUN, *TONES, "--choice", "flat", cwd=tmp_path)
+    assert "2 of the rows repeat" in weighin("export", cwd=tmp_path).err
+
+
+def test_neither_an_input_nor_truths_are_overwritten(tmp_path, provider):
+    weighin(*RUN, *TONES, "-o", "out.csv", cwd=tmp_path)
+    assert "is the input" in weighin("export", "-o", "rows.csv", cwd=tmp_path).err
+    header, *rows = (out := tmp_path / "out.csv").read_text().splitlines()
+    out.write_text(filled := "\n".join([f"{header},Truth", *(f"{row},sad" for row in rows)]))
+    assert "not fed back" in weighin(*RUN, *TONES, "-o", "out.csv", cwd=tmp_path).err
+    assert out.read_text() == filled
+
+
+def test_candidates_that_are_not_sent_are_named(caplog):
+    with Team([lambda prompt: "A"]) as team:
+        team.run([{"prompt": "Which?", "candidates": ["x", "y"], "format": "pair"}])
+        assert not caplog.text
+        team.run([{"prompt": "Which?", "candidates": ["x", "y"]}])
+    assert '"format": "pair"' in caplog.text

@@ -33,6 +33,10 @@ READINGS = [
     ("Rating: ★★★★☆", 4),
     ("I can't evaluate this without seeing step 3.", None),
     ("Score: FİVE", None),
+    ("Score:\n1. Clarity is good\n2. Accuracy is good\nOverall I would say 4.", 4),
+    ("Rubric: Score 1: bad. Score 5: good.\nThis deserves a 3.", 3),
+    ("I would give this a score of 4. A score of 5 requires citations.", 4),
+    ("+2", 2),
     ("Score: 8/10", None),
     ("Score: 3-4", None),
     ("Score: 7", None),
@@ -104,3 +108,16 @@ def test_a_row_may_still_use_the_names_for_something_else():
         "messages": 7,
     }
     assert Team().decide(row).format == "text"
+
+
+@pytest.mark.parametrize("present", ["abc", "ab", "ac", "c"])
+def test_a_judges_offset_holds_whoever_else_is_there(present):
+    chance, offsets = Random(0), {"a": 0, "b": 0, "c": 2}
+
+    def scores(truth, judges):
+        return {judge: str(truth + offsets[judge]) for judge in judges}
+
+    with Team() as team:
+        for truth in (chance.randint(1, 8) for _ in range(80)):
+            team.decide("How good?", scores(truth, "abc"), scale=(1, 10), truth=truth)
+        assert team.decide("How good?", scores(5, present), scale=(1, 10)).answer == pytest.approx(5, abs=0.1)

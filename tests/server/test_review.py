@@ -290,6 +290,7 @@ def test_the_file_has_the_limit_that_is_typed_and_later_rows_are_named(serve, pa
     expect(page.get_by_role("region", name="Guarantee")).to_contain_text("does not cover 3 of the rows")
     page.get_by_label("Most that may be wrong").fill("20")
     assert page.get_by_role("link", name="CSV").get_attribute("href").endswith("max_error=0.2")
+    assert server.http.get("/v1/export?max-error=0.2").status_code == 400
 
 
 def test_the_teams_record_is_there_to_be_corrected(serve, page):

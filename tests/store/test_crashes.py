@@ -140,8 +140,11 @@ def test_nothing_is_lost_learned_twice_or_overspent(tmp_path, store, seed):
         (row["ref"], row["id"], "person") for row in last.rows
     ]
     for row in (row for command in started for row in command.rows):
-        corrected = row | {"final": row["id"], "source": "person"}
-        assert corrected == last.rows[int(row["id"])] or all(vote["error"] for vote in row["agents"])
+        # Its label may have come before either run, between them, or after both.
+        unsettled = {"final": None, "source": None}
+        assert row | unsettled == last.rows[int(row["id"])] | unsettled or all(
+            vote["error"] for vote in row["agents"]
+        )
 
     assert not models.paid_twice
     assert len(models.asked_again) <= CONCURRENCY * sum(each.process.exitcode == KILLED for each in started)

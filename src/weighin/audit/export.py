@@ -40,6 +40,7 @@ class Export:
         self.sources: Counter[Source] = Counter()  # of the rows that were given out last
         self._newer = 0  # of those, the ones that came after the audit's sample
         self._held_back = 0  # and the ones under a run's threshold
+        self._repeated = 0  # and the ones that had come before, as another question
         self._batch = batch
         self._team, self._audit = team, proof.audit if proof else None
         self._audited = {row.seq for row in proof.rows} if proof else set()
@@ -52,7 +53,8 @@ class Export:
         return len(self._listing)
 
     def __iter__(self) -> Iterator[Exported]:
-        self.sources, self._newer, self._held_back = Counter(), 0, 0
+        self.sources, self._newer, self._held_back, self._repeated = Counter(), 0, 0, 0
+        questions: dict[int, int] = {}  # how each of the user's rows was first asked
         for seq, record, cells in audited_rows(self._team, self._audit, self._listing):
             self._newer += bool(self._audit and seq not in self._audited and not record.feedback)
             if self.guarantee:
@@ -60,8 +62,12 @@ class Export:
             row = Exported(record, _own_fields(record) if cells is None else cells, *final_answer(record))
             self.sources[row.source] += 1
             self._held_back += bool(
-                not self.guarantee and record.answer.sources and not record.answer.accepted
+                not (self.guarantee or record.feedback or record.answer.accepted) and record.answer.sources
             )
+            if cells:
+                task = record.round.task
+                asked = hash(repr((task.format, task.choices, task.schema, task.scale, task.fields)))
+                self._repeated += questions.setdefault(hash(repr(cells)), asked) != asked
             yield row
 
     def write(self, path: Path) -> None:
@@ -73,11 +79,17 @@ class Export:
 
     def notes(self) -> list[str]:
         """Once the rows have been given out."""
+        notes = left_out(self._team, self._batch, self._listing, self._newer) if self._audit else []
         if self._held_back:
-            return [
+            notes.append(
                 f"min_confidence held back {self._held_back:,} of the answers. Running with another is free."
-            ]
-        return left_out(self._team, self._batch, self._listing, self._newer) if self._audit else []
+            )
+        if self._repeated:
+            notes.append(
+                f"{self._repeated:,} of the rows repeat an earlier one with other options or another format,"
+                " so their letters may differ in meaning. Give each question a --batch of its own."
+            )
+        return notes
 
     def _judged(self, seq: int, record: Record, threshold: float | None) -> Record:
         if threshold is not None and seq in self._covered:

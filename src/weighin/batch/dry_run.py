@@ -117,9 +117,16 @@ class _StandIn(Caller):
         return Reply("abc " * max(written, 1))
 
     async def read(self, round: Round) -> Round:
+        def stand_in(proposal: Proposal, place: int) -> Proposal:
+            answer: Any = "same" if self.agreeing else proposal.agent
+            if round.task.scale:
+                answer = round.task.scale[0 if self.agreeing else place % 2]
+            elif round.task.candidates:
+                answer = "AB"[0 if self.agreeing else place % 2]
+            return replace(proposal, answer=answer, key=str(answer))
+
         def keyed(layer: Sequence[Proposal]) -> tuple[Proposal, ...]:
-            answers = ("same" if self.agreeing else p.agent for p in layer)
-            return tuple(replace(p, answer=key, key=key) for p, key in zip(layer, answers, strict=True))
+            return tuple(stand_in(proposal, place) for place, proposal in enumerate(layer))
 
         return replace(round, proposals=keyed(round.proposals), earlier=tuple(map(keyed, round.earlier)))
 

@@ -13,7 +13,7 @@ from weighin.formats import find_format
 from weighin.options import Options
 from weighin.orchestrator import with_briefing
 from weighin.runtime.sandbox import unconfined
-from weighin.store.payloads import digest
+from weighin.store.payloads import digest, input_id
 
 DEFAULT_CONCURRENCY = 8
 
@@ -31,6 +31,14 @@ class Outcome:
     job: Job
     result: Record | InputError
     resumed: bool = False  # another run decided it
+    corrected: Record | None = None  # another decision of this row, which a person judged
+
+    @property
+    def settling(self) -> Record:
+        """The decision that gives the row's final answer, as in an export."""
+        record = self.result
+        assert isinstance(record, Record)
+        return record if record.feedback and record.feedback.given_by != "row" else self.corrected or record
 
 
 def placed(jobs: Iterable[Job], config: Config, batch: str, file: str = "") -> Iterator[Job]:
@@ -59,7 +67,7 @@ def placed(jobs: Iterable[Job], config: Config, batch: str, file: str = "") -> I
             subject = int(digest(said[0], job.subject, *said[2:])[:15], 16)
             subjects[subject] += 1
         row = f"{subject:x}.{count if job.subject is None else subjects[subject]}"
-        input = int(digest(file, subject)[:15], 16) if input is None else input
+        input = input_id(file, row) if input is None else input
         guideline = (task.briefing, task.descriptions) if task.briefing or task.descriptions else ()
         fingerprint = f"{digest(setting, *said, *guideline)}.{count}"
         before = None if former == setting else f"{digest(former, *said, *guideline)}.{count}"

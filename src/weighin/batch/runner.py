@@ -196,7 +196,8 @@ class _Run:
         previous = None if question.answers is None else previous
         if state and state.finished:
             await _after(previous)
-            return Outcome(job, await self._with_new_truth(state.finished, question.truth), resumed=True)
+            record = await self._with_new_truth(state.finished, question.truth)
+            return Outcome(job, record, resumed=True, corrected=state.corrected)
         if state and state.failure and (said := state.failure.feedback) and said.given_by != "row":
             question = replace(question, truth=said.truth, truth_given_by="person")
         receipts = None
@@ -205,9 +206,8 @@ class _Run:
         if question.answers is None:
             await _wait_out_outage(team)
         try:
-            return Outcome(
-                job, await team.answer(question, receipts=receipts, turn=partial(self._turn, previous))
-            )
+            record = await team.answer(question, receipts=receipts, turn=partial(self._turn, previous))
+            return Outcome(job, record, corrected=state.corrected if state else None)
         except TooSlow as error:
             if self.claims:
                 self.claims.give_up(place)

@@ -32,7 +32,7 @@ class Summary:
     def rows(self) -> int:
         return self.statuses.total()
 
-    def add(self, record: Record, decision: Decision, *, resumed: bool) -> None:
+    def add(self, record: Record, decision: Decision, settling: Record, *, resumed: bool) -> None:
         feedback = record.feedback
         self.statuses[decision.status] += 1
         self.resumed += resumed
@@ -42,7 +42,7 @@ class Summary:
         self.reputation.update((vote.name, vote.reputation) for vote in decision.agents)
         for vote in decision.agents:
             self.domains.setdefault(vote.name, Counter())[decision.domain] += 1
-        self.corrected += feedback is not None and feedback.given_by == "person"
+        self.corrected += settling.feedback is not None and settling.feedback.given_by == "person"
         if record.answer.sources:
             self.bases[decision.basis] += 1
         if feedback is None or feedback.truth is None:

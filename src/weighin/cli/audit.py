@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from weighin.cli import options as o
-from weighin.cli.feedback import refuse_to_overwrite_truths
+from weighin.cli.overwriting import refuse_to_overwrite
 from weighin.cli.terminal import counted, notice, one_line, print_table, safe
 from weighin.core import InputError
 from weighin.core.interval import Interval
@@ -68,7 +68,7 @@ def audit(
     with closing(Orchestrator(settings)) as team:
         if sample is not None:
             if output:
-                refuse_to_overwrite_truths(team, output)
+                refuse_to_overwrite(team, output)
             file = output and OutputFile(output, Path(team.log.database.label), for_excel=True)
             rows = draw(team, sample, batch, restart=restart, seed=seed)
             if file:

@@ -16,6 +16,7 @@ from weighin.audit.final import final_answer
 from weighin.batch.jobs import Job, Outcome, placed
 from weighin.batch.runner import run_jobs
 from weighin.batch.summary import Summary
+from weighin.cli.overwriting import refuse_to_overwrite_truths
 from weighin.cli.progress import Progress
 from weighin.cli.show import brief_line, describe_usage, show_decision, summary_lines
 from weighin.cli.terminal import complain, counted, notice, one_line, safe
@@ -24,7 +25,7 @@ from weighin.core import Decision, InputError, Round
 from weighin.core.record import Record, TeamAnswer
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.question import question_from_row
-from weighin.files.columns import listed, plain
+from weighin.files.columns import candidate_columns, listed, plain
 from weighin.files.results import ResultFile, json_row
 from weighin.files.source import FileError, NotARow, located
 from weighin.files.tasks import FileRow, Layout, Reading, read_rows
@@ -51,6 +52,8 @@ class FileBatch:
                 stack.enter_context(closing(ResultFile(self.output, self.file))) if self.output else None
             )
             team = stack.enter_context(closing(Orchestrator(self.config)))
+            if self.output and self.config.store and self.reading.truth_column is None:
+                refuse_to_overwrite_truths(team, self.output)
             stack.enter_context(unconfined(self.config.unconfined_code))
             try:
                 with Progress(self._count_rows) as progress:
@@ -162,14 +165,21 @@ class FileBatch:
                     self._problem(source, str(record))
                 else:
                     await _room_on_stdout()
-                    self._write(source, record, decision := record.decision, results)
-                    summary.add(record, decision, resumed=outcome.resumed)
+                    self._write(source, record, decision := record.decision, outcome.settling, results)
+                    summary.add(record, decision, outcome.settling, resumed=outcome.resumed)
                     self._check(source, record)
                 progress.advance(summary.usage.cost, quick=outcome.resumed)
 
-    def _write(self, source: FileRow, record: Record, decision: Decision, results: ResultFile | None) -> None:
+    def _write(
+        self,
+        source: FileRow,
+        record: Record,
+        decision: Decision,
+        settling: Record,
+        results: ResultFile | None,
+    ) -> None:
         assert source.layout
-        final, whose = final_answer(record)
+        final, whose = final_answer(settling)
         outcome = {"final": final, "source": whose}
         if results:
             results.write(record, source.cells, outcome, ragged=source.layout.typed)
@@ -183,7 +193,7 @@ class FileBatch:
             print()
         elif not results:
             is_corrected = (
-                record.feedback and record.feedback.given_by == "person" and final != decision.answer
+                settling.feedback and settling.feedback.given_by == "person" and final != decision.answer
             )
             print(
                 brief_line(record) + (f"  corrected to {one_line(final, 60) or '-'}" if is_corrected else "")
@@ -232,4 +242,6 @@ def _announce(layout: Layout, answered: bool) -> None:
     if layout.unread and answered:
         notice(f"Not taken for agents: {listed(layout.unread)}. --agent names them yourself.")
     elif layout.unread:
-        notice(f"The models will not see {listed(layout.unread)}. A column in braces in --prompt is sent.")
+        is_pair = "candidates" in map(plain, layout.unread) or candidate_columns(layout.unread)
+        fix = "To compare a pair, add --format pair" if is_pair else "A column in braces in --prompt is sent"
+        notice(f"The models will not see {listed(layout.unread)}. {fix}.")

@@ -3,7 +3,7 @@
 import json
 
 from weighin.cli import options as o
-from weighin.cli.feedback import refuse_to_overwrite_truths
+from weighin.cli.overwriting import refuse_to_overwrite
 from weighin.cli.terminal import counted, notice, one_line, safe
 from weighin.core import InputError
 
@@ -33,7 +33,7 @@ def export(
         if output and not rows:
             raise InputError(f"team {settings.name!r} has no rows in this store, so {output} was not written")
         if output:
-            refuse_to_overwrite_truths(team, output)
+            refuse_to_overwrite(team, output)
             rows.write(output)
         for row in rows if as_json or not output else ():
             final = "-" if row.final is None else one_line(row.final, 60)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -110,21 +109,6 @@ async def _find(team: "Orchestrator", row: Mapping[str, Any]) -> "tuple[Record, 
             if team.log.reader.namesakes(row["id"]) != 1:
                 raise
     return await team.find(row["id"]), team.log.reader.namesakes(row["id"]) <= 1
-
-
-def refuse_to_overwrite_truths(team: "Orchestrator", file: Path) -> None:
-    """A person may have filled in an earlier sample or export there."""
-    from weighin.files.truths import read_truths
-
-    unsaved = False
-    with suppress(InputError):  # then it is not ours
-        rows = (each.row for each in (read_truths(file, None, None) if file.is_file() else ()))
-        refs = (row["ref"] for row in rows if isinstance(row, dict) and row["ref"] and not row["settled"])
-        unsaved = any(not (each.feedback or each.truth_problem) for each in map(team.log.reader.find, refs))
-    if unsaved:
-        raise InputError(
-            f"{file} holds truths that were not fed back; give it to `weighin feedback --file`, or remove it"
-        )
 
 
 def _is_superseded(team: "Orchestrator", record: "Record", row: Mapping[str, Any]) -> bool:

@@ -172,10 +172,16 @@ def task_fields(
     return {name: value for name, value in fields.items() if value or value == {}}
 
 
+def _names_a_file(text: str) -> bool:
+    """Or one whose name is mistyped."""
+    exists = os.path.isfile(text)  # noqa: PTH113 (`Path` refuses long text)
+    return exists or re.fullmatch(r"\S+\.(?:txt|md)", text) is not None
+
+
 def template_of(template: str | None, file: Path | None) -> str | None:
     if file is not None and template is not None:
         raise InputError("give --prompt or --prompt-file, and not both")
-    if template and "{" not in template and os.path.isfile(template):  # noqa: PTH113 (`Path` refuses long text)
+    if template and "{" not in template and _names_a_file(template):
         raise InputError(f"--prompt {template} would ask that very name; use --prompt-file {template}")
     return read_text("--prompt-file", file) if file else template
 
@@ -188,7 +194,7 @@ def with_guideline(
     from weighin.engine.question import question_from_row
     from weighin.files.tasks import every_row
 
-    if system and (os.path.isfile(system) or re.fullmatch(r"\S+\.(?:txt|md)", system)):  # noqa: PTH113
+    if system and _names_a_file(system):
         system = read_text("--system", Path(system))
     if examples is None:
         return config.but(system=system)

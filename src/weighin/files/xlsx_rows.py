@@ -83,7 +83,7 @@ def _entries(book: Any, recognise: Recognise, sheet: str | None, given: Sequence
 
 
 def _without_totals(rows: Iterator[tuple[int, list[str]]]) -> Iterator[Cells]:
-    """A row that opens with "Total" and goes on in numbers, at the end or with several of them."""
+    """A row that opens with "Total" and goes on in numbers, before a gap or with several of them."""
     for (line, cells), following in pairwise(chain(rows, [_END])):
         label, *rest = [cell.strip() for cell in cells if cell.strip()] or [""]
         are_figures = all(_FIGURE.fullmatch(cell) or cell in SPREADSHEET_ERRORS for cell in rest)
@@ -91,7 +91,7 @@ def _without_totals(rows: Iterator[tuple[int, list[str]]]) -> Iterator[Cells]:
             _TOTALS.fullmatch(label)
             and are_figures
             and len(cells) > 1
-            and (following is _END or len(rest) > 1)
+            and (following[0] != line + 1 or len(rest) > 1)
         )
         yield line, NotARow("passed over as a row of totals") if is_totals else cells
 

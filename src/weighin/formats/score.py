@@ -30,8 +30,9 @@ _WAYS = [
         rf"\b(?:final|overall|total)[ _]{_NAME}{_GIVES}{_SCORE}",
         rf"\b(?:overall|total){_GIVES}(?>{_SCORE}){_NO_NOUN}",
         rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}{_GIVES}{_SCORE}",
-        rf"\b(?:give|rate|score|grade|award|go with)(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?"
-        rf"(?: as| at)?(?: an?)?(?: solid)? [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
+        rf"\b(?:give|rate|score|grade|award|go with|I(?: would|'d) say)"
+        rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: an?)?(?: solid| {_NAME} of)?"
+        rf" [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
         rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D))",
         rf"(?:^[*#\s]{{0,6}}|(?:^[*#]{{0,3}}(?:final )?(?:answer|verdict)|\"answer\"){_GIVES}|^\$?\\boxed\{{)"
         rf"(?>{_SCORE})[*\"}}$.!\s]{{0,6}}\Z",
@@ -55,6 +56,9 @@ _SCALE_IN_WORDS = re.compile(
     rf"|(?:max(?:imum)?|min(?:imum)?|perfect) {_NAME} (?:of|is) \d+",
     re.I,
 )
+# Numbers that are no scores when there are several: those of a list, and of a rubric that is quoted.
+_SERIES = [re.compile(r"^[ *]{0,4}\d{1,2}[.)] (?=\S)", re.M), re.compile(rf"\b{_NAME} \d{{1,3}}:", re.I)]
+_PLUS = re.compile(r"(?<![\w)])\+(?=\d)")
 _NEAR = 0.9  # the most that two different scores can agree
 
 
@@ -65,6 +69,9 @@ class ScoreFormat(Format):
     def read(self, task: Task, text: str) -> float | None:
         said = both_ends(clean(task.prompt, text.replace(self.instruction(task), "")))
         said = _STARS.sub(lambda stars: f"{len(stars[1])} stars", said.replace("−", "-").replace("½", ".5"))
+        said = _PLUS.sub("", said)
+        for series in _SERIES:
+            said = series.sub("• ", said) if len(set(series.findall(said))) > 1 else said
         stated = {_on_scale(found, task.scale) for found in _statements(_SCALE_IN_WORDS.sub("scale", said))}
         return stated.pop() if len(stated) == 1 else None
 

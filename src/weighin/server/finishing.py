@@ -1,5 +1,6 @@
 """Routes for the audit and the finished file."""
 
+import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from itertools import islice
@@ -7,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from weighin.audit.export import Export
@@ -30,7 +31,15 @@ _MAX_ERROR = "The share of accepted rows that may be wrong."
 
 Batch = Annotated[str | None, Query(description="Only the rows of this batch.")]
 
-router = APIRouter(prefix="/v1", tags=["Decisions"])
+
+async def _refuse_misspelt_limit(request: Request) -> None:
+    """Passed over, it would give a file of unproven rows."""
+    for name in request.query_params:
+        if name != "max_error" and re.fullmatch("max.?errors?", name, re.I):
+            raise InputError(f"there is no parameter {name!r}; write max_error")
+
+
+router = APIRouter(prefix="/v1", tags=["Decisions"], dependencies=[Depends(_refuse_misspelt_limit)])
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,7 +109,8 @@ def _guarantee(team: Orchestrator, batch: str | None, max_error: float) -> dict[
         notes.append("Some batches have audits of their own. Choose one for its proven file.")
     if audited := {row.seq for row in proof.rows}:
         listing = team.log.reader.listing(batch, audited)
-        notes += left_out(team, batch, listing, len(set(listing) - audited - team.log.reader.labelled()))
+        newer = (set(listing) - audited).intersection(team.log.reader.unlabelled().values())
+        notes += left_out(team, batch, listing, len(newer))
     return fields_of(guarantee) | {"drawn": guarantee.labels + guarantee.missing, "notes": notes}
 
 

@@ -14,9 +14,9 @@ from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.leases import expiry, has_lapsed, new_owner
 from weighin.store.payloads import digest, encode_cells, encode_decision
-from weighin.store.reader import RECORDS, as_decided, record_of
+from weighin.store.reader import RECORDS, STANDINGS, as_decided, is_corrected, record_of, storable
 from weighin.store.receipts import ReceiptBook
-from weighin.store.tables import claims, decisions, receipts, texts
+from weighin.store.tables import claims, decisions, ledgers, receipts, texts
 from weighin.store.writer import DROP_CLAIM, index_columns, place_columns, user_digest
 
 _CLAIM = claims.insert()
@@ -35,6 +35,7 @@ class RowState:
     failure: Record | None = None  # an earlier try that no agent replied to
     paid: Mapping[str, str] = field(default_factory=dict)
     lease: int | None = None  # under which this run claimed it
+    corrected: Record | None = None  # another decision of this row, which a person judged
 
 
 def unplaced_fingerprint(ledger: int, task: Task) -> str:
@@ -72,10 +73,15 @@ class Claims:
             row.owner for row in held if row.owner != self._owner and not has_lapsed(row.owner, row.expires)
         }
         owners = {row.fingerprint: row.owner for row in held}
+        alike = _alike(connection, self._ledger, [place for place, _ in rows])
         for place, question in rows:
             row = stored.get(place.fingerprint)
+            others = [each for each in alike[place.content] if not row or each.seq != row.seq]
+            corrected = _corrected(connection, others)
             if row and not row.failed:
-                states.append(RowState(finished=_placed(transaction, row, place, question, self._threshold)))
+                _make_present(transaction, row, others)
+                finished = _placed(transaction, row, place, question, self._threshold)
+                states.append(RowState(finished=finished, corrected=corrected))
             elif owners.get(place.fingerprint) in living:
                 states.append(RowState(taken=True))
             else:
@@ -83,7 +89,9 @@ class Claims:
                     transaction.run(DROP_CLAIM, row=place.fingerprint)
                 transaction.run(_CLAIM, fingerprint=place.fingerprint, owner=self._owner, expires=expiry())
                 failure, receipts = row and record_of(row), paid.get(place.fingerprint, {})
-                states.append(RowState(failure=failure, paid=receipts, lease=self._lease))
+                states.append(
+                    RowState(failure=failure, paid=receipts, lease=self._lease, corrected=corrected)
+                )
         return states
 
     def may_have_lost(self, state: RowState) -> bool:
@@ -121,6 +129,31 @@ def _decided(connection: Connection, fingerprints: Sequence[str]) -> dict[str, A
     """The stored decision of each row that has one."""
     query = RECORDS.where(decisions.c.fingerprint.in_(fingerprints))
     return {row.fingerprint: row for row in connection.execute(query)}
+
+
+def _alike(connection: Connection, ledger: int, places: Sequence[Place]) -> dict[str, list[Any]]:
+    """Each row's decisions, by any method or guideline, oldest first."""
+    found: dict[str, list[Any]] = {place.content: [] for place in places}
+    team = connection.scalar(select(ledgers.c.team).filter_by(id=ledger))
+    batches = {storable(place.batch) for place in places}
+    # Filtered here: told the team, a planner may walk all of its decisions.
+    query = STANDINGS.add_columns(decisions.c.team).where(decisions.c.content.in_(found))
+    for each in sorted(connection.execute(query), key=lambda each: each.seq):
+        if each.team == team and each.batch in batches:
+            found[each.content].append(each)
+    return found
+
+
+def _corrected(connection: Connection, others: Sequence[Any]) -> Record | None:
+    seq = max((each.seq for each in others if is_corrected(each)), default=None)
+    return record_of(connection.execute(RECORDS.where(decisions.c.seq == seq)).one()) if seq else None
+
+
+def _make_present(transaction: Transaction, row: Any, others: Sequence[Any]) -> None:
+    """A run may go back to an earlier guideline, whose answers are then the ones to export."""
+    for each in (row, *others):
+        if each.seq >= row.seq and bool(each.set_aside) != (is_later := each.seq > row.seq):
+            transaction.run(_MOVE, decision=each.seq, set_aside=is_later)
 
 
 def _adopt_former(transaction: Transaction, places: Sequence[Place]) -> None:

@@ -296,3 +296,8 @@ def _usage_list(usage: Usage) -> list[Any]:
 
 def _usages(by_agent: Mapping[str, Sequence[Any]]) -> dict[str, Usage]:
     return {agent: Usage(*each) for agent, each in by_agent.items()}
+
+
+def input_id(file: str, first_row: str) -> int:
+    """From a file's path, and the `content` of its first row."""
+    return int(digest(file, int(first_row.partition(".")[0], 16))[:15], 16)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 from weighin.core import InputError
 from weighin.core.record import Feedback, Record, is_ref
 from weighin.store.database import Database
-from weighin.store.payloads import decode_cells, decode_decision, decode_feedback
+from weighin.store.payloads import decode_cells, decode_decision, decode_feedback, input_id
 from weighin.store.renames import Rename, renames_in
 from weighin.store.tables import decisions, events, ledgers, roster, texts
 
@@ -33,6 +33,15 @@ RECORDS = (
     .outerjoin(texts, texts.c.seq == decisions.c.seq)
     .outerjoin(_given, _given.c.seq == decisions.c.feedback)
     .outerjoin(_truths, _truths.c.seq == decisions.c.feedback)
+)
+# What says which of a row's decisions stands for it.
+STANDINGS = (
+    select(
+        *decisions.c["seq", "failed", "set_aside", "batch", "content", "input", "line"],
+        _given.c.body.label("feedback"),
+    )
+    .outerjoin_from(decisions, _given, _given.c.seq == decisions.c.feedback)
+    .where(decisions.c.listed == True)  # noqa: E712
 )
 
 
@@ -149,12 +158,11 @@ class LogReader:
         return [decode_decision(row.body, None, at=row.at, position=row.position) for row in rows]
 
     def listing(self, batch: str | None, preferred: Collection[int] = ()) -> list[int]:
-        """Each stored row's decision, in input order. Of several, a `preferred` one or the latest."""
-        columns = (decisions.c[name] for name in ("seq", "failed", "batch", "content", "input", "line"))
-        query = select(*columns, _given.c.body.label("feedback")).filter_by(team=self._team, listed=True)
-        query = query if batch is None else query.filter_by(batch=storable(batch))
+        """Each stored row's decision, in input order. Of several, a `preferred` one or the latest run's."""
+        query = STANDINGS.where(decisions.c.team == self._team)
+        query = query if batch is None else query.where(decisions.c.batch == storable(batch))
         with self._database.read() as connection:
-            found = connection.execute(query.outerjoin(_given, _given.c.seq == decisions.c.feedback)).all()
+            found = connection.execute(query).all()
         return _in_input_order(_one_for_each_row(found, preferred))
 
     def rows(self, listing: Sequence[int]) -> Iterator[StoredRow]:
@@ -163,10 +171,18 @@ class LogReader:
             if not (record := record_of(row)).forgotten:
                 yield StoredRow(row.seq, record, decode_cells(row.cells, record.round) if row.cells else None)
 
-    def labelled(self) -> set[int]:
-        query = select(decisions.c.seq).filter_by(team=self._team).where(decisions.c.feedback.is_not(None))
+    def unlabelled(self) -> dict[str, int]:
+        """The seq of each decision without feedback, by its ref."""
+        query = select(decisions.c.ref, decisions.c.seq).filter_by(team=self._team, feedback=None)
         with self._database.read() as connection:
-            return set(connection.scalars(query))
+            return {row.ref: row.seq for row in connection.execute(query)}
+
+    def is_input(self, file: str) -> bool:
+        """Whether stored rows were read from that file."""
+        query = select(decisions.c.input, decisions.c.content).filter_by(team=self._team)
+        with self._database.read() as connection:
+            firsts = connection.execute(query.where(decisions.c.line < _CHUNK)).all()
+        return any(input == input_id(file, content) for input, content in firsts if content)
 
     def finished(self, fingerprints: Collection[str]) -> set[str]:
         query = select(decisions.c.fingerprint).filter_by(failed=False)
@@ -234,12 +250,15 @@ class LogReader:
             yield from (found[seq] for seq in chunk)
 
 
+def is_corrected(standing: Any) -> bool:
+    return standing.feedback is not None and json.loads(standing.feedback)["given_by"] != "row"
+
+
 def _one_for_each_row(found: Sequence[Any], preferred: Collection[int]) -> list[Any]:
     """A row that was asked again, by another method or with other dials, has several decisions."""
 
-    def merit(decision: Any) -> tuple[bool, bool, bool, int]:
-        corrected = decision.feedback is not None and json.loads(decision.feedback)["given_by"] != "row"
-        return corrected, not decision.failed, decision.seq in preferred, decision.seq
+    def merit(each: Any) -> tuple[int, ...]:
+        return is_corrected(each), not each.failed, each.seq in preferred, not each.set_aside, each.seq
 
     best = {(each.batch, each.content): each for each in sorted(found, key=merit) if each.content}
     return [*best.values(), *(each for each in found if not each.content)]

@@ -48,9 +48,10 @@ class ReviewQueue:
         outdone = exists().where(
             *(other.c[name] == decisions.c[name] for name in ("content", "batch", "team")),
             other.c.listed,
-            other.c.feedback.is_not(None) | ((other.c.seq > decisions.c.seq) & ~other.c.failed),
+            other.c.feedback.is_not(None)
+            | ((other.c.seq > decisions.c.seq) & ~other.c.failed & other.c.set_aside.is_not(True)),
         )
-        query, lots = query.where(~outdone), audit_rows.alias("lots")
+        query, lots = query.where(~outdone, decisions.c.set_aside.is_not(True)), audit_rows.alias("lots")
         for each in audits.all().values():  # a row of any sample must be labelled blind
             sample = lots.c.audit == audits.id_of(each.batch), lots.c.lot < each.drawn
             query = query.where(~exists().where(lots.c.seq == decisions.c.seq, *sample))

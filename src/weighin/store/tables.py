@@ -70,6 +70,7 @@ decisions = Table(
     Column("line", BigInteger),
     Column("search", Text),
     Column("threshold", Double),  # the `min_confidence` of a later run, which holds in place of its own
+    Column("set_aside", Boolean),  # a later run went back to an earlier decision of this row
     Index("decisions_by_content", "content"),
     Index("decisions_by_ref", "ref", unique=True),
     Index("decisions_by_id", "id"),

@@ -50,12 +50,14 @@ class ScoreJury(Jury):
         super().__init__(state, round, domain)
         self._levels = round.levels()
         self._said = said = {agent: self._levels[key] for agent, key in round.votes.items()}
-        peers = {agent: _Moments.of(self._sums("scores", agent, 6, _BORROWED)) for agent in said}
+        # With the judges who are missing this time, or the panel's scale would move with who is there.
+        panel = {**said, **state.get("scores", {}).get(self._scopes[0], {})}
+        peers = {agent: _Moments.of(self._sums("scores", agent, 6, _BORROWED)) for agent in panel}
         fits = {
             agent: _Moments.of(self._sums("true scores", agent, 6, _BORROWED)).correlation(
-                each.correlation(0.5)
+                peers[agent].correlation(0.5)
             )
-            for agent, each in peers.items()
+            for agent in said
         }
         self.weights = {agent: max(fit, _LEAST_FIT) ** 2 for agent, fit in fits.items()}
         self._aligned = _aligned(said, peers)
@@ -108,7 +110,7 @@ class ScoreJury(Jury):
 def _aligned(said: dict[str, float], peers: dict[str, _Moments]) -> dict[str, float]:
     """Each level less its judge's offset, and stretched about its mean. The panel's own mean stays."""
     known = {agent: each.n / (each.n + 1) for agent, each in peers.items()}
-    others = 1 - 1 / len(said)
+    others = 1 - 1 / len(peers)
     offsets = {agent: known[agent] * others * (each.x - each.y) for agent, each in peers.items()}
     centre = robust_mean(list(offsets.values()), [1.0] * len(offsets))
     stretches = {a: ((each.yy + _PRIOR) / (each.xx + _PRIOR)) ** (_STRETCH / 2) for a, each in peers.items()}

@@ -1,4 +1,4 @@
-"""Audits, and a threshold that may change after a row is decided."""
+"""Audits, and what a rerun may change of a decided row: its threshold, and whether it is the present one."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,7 @@ down_revision = "2"
 
 def upgrade() -> None:
     op.add_column("decisions", sa.Column("threshold", sa.Double))
+    op.add_column("decisions", sa.Column("set_aside", sa.Boolean))
     op.create_index("decisions_by_content", "decisions", ["content"])
     op.create_table(
         "audits",
