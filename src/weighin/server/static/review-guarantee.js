@@ -9,6 +9,7 @@ const [WIDTH, HEIGHT] = [400, 190];
 const MARGIN = { left: 38, right: 16, top: 8, bottom: 34 };
 const PAUSE_MS = 400; // after a label, so that a quick reviewer does not queue up work
 const POLL_MS = 10_000; // for other reviewers' labels
+const RESTS = 4; // times as long as the last load took, so that a huge file does not keep the server busy
 const FILES = { xlsx: "Download for Excel", csv: "CSV", jsonl: "JSON Lines" };
 const UNPROVEN = "With no audit, every answer is taken unproven.";
 
@@ -35,6 +36,8 @@ export async function guaranteePanel(batch, onDrawn) {
   const query = (more) => new URLSearchParams({ ...(batch != null && { batch }), ...more });
   let [latest, waiting, shown, max_error] = [0, null, null, limit.valueAsNumber / 100];
 
+  let rest = 0;
+
   function changeLimit() {
     if (limit.checkValidity()) max_error = (localStorage.maxError = limit.valueAsNumber) / 100;
     pointLinks();
@@ -50,10 +53,11 @@ export async function guaranteePanel(batch, onDrawn) {
   }
 
   async function load() {
-    const turn = ++latest;
+    const [turn, began] = [++latest, performance.now()];
     const found = await get(`dashboard/review/guarantee?${query({ max_error })}`).catch((error) => error);
     if (turn !== latest) return;
-    loadIn(POLL_MS);
+    rest = RESTS * (performance.now() - began);
+    loadIn(Math.max(POLL_MS, rest));
     if (found instanceof Error) return void fill(result, problem(found));
     if (JSON.stringify(found) === JSON.stringify(shown) && !result.querySelector(".problem")) return;
     shown = found;
@@ -95,7 +99,11 @@ export async function guaranteePanel(batch, onDrawn) {
     h(".controls", {}, links, holds),
   );
   await load();
-  return { element, refresh: () => loadIn(PAUSE_MS), missing: shown?.missing };
+  return {
+    element,
+    refresh: () => loadIn(Math.max(PAUSE_MS, Math.min(rest, POLL_MS))),
+    missing: shown?.missing,
+  };
 }
 
 function verdict(found) {
