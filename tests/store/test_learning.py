@@ -1,6 +1,7 @@
 """Reputation is a fold over the decisions, each with the latest feedback on it, whatever came between."""
 
 import threading
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 
@@ -219,3 +220,24 @@ class TestNames:
                     rows = [{"prompt": f"{model} {n}?", "format": "math", "truth": truth} for n in range(20)]
                     decisions = team.run(rows, concurrency=20)
         assert max(each.agents[0].weight for each in decisions) < 0.4
+
+
+def test_learning_that_ends_just_after_a_read_does_not_pass_that_read_off_as_exact(
+    tmp_path, short_memory, monkeypatch
+):
+    with Team(store=tmp_path / "store.db", method=DIARY) as team:
+        for number in range(40):
+            decide(team, number)
+        reputation = reputation_in(team, DIARY)
+        read = (database := reputation._database).read
+
+        @contextmanager
+        def read_and_let_it_end():
+            with read() as connection:
+                yield connection
+            if threading.current_thread() is threading.main_thread() and reputation._background:
+                reputation._background.join()
+
+        monkeypatch.setattr(database, "read", read_and_let_it_end)
+        team.feedback("0", "red")
+        assert reputation.exact().state["general"]["taught"][0] == ["0", 1.0]

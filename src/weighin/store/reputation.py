@@ -38,23 +38,21 @@ class Reputation:
 
     def recall(self) -> Memory:
         """All that the log holds now, but for very late feedback that is still being learned. Blocks."""
-        if self.latest is None:
-            with self._relearning:  # the first time may be long, so it holds nothing that a writer needs
-                if self.latest is None:
-                    self._adopt(self._horizon)
-        # A connection first, as the writer takes them.
-        with self._database.read() as connection, self._lock:
-            return self._catch_up(lambda: nullcontext(connection))
+        return self._recall()[0]
 
     def exact(self) -> Memory:
         """All that the log holds now, however long that takes to learn."""
-        memory = self.recall()
-        return (self._relearn() or self.recall()) if self.behind else memory
+        memory, behind = self._recall()
+        while behind and not self._closing.is_set():
+            if relearned := self._relearn():
+                return relearned
+            memory, behind = self._recall()
+        return memory
 
     def totals(self, patience: float = inf) -> Memory:
         """A copy that later decisions leave alone. It waits for feedback up to `patience` events back."""
-        memory = self.recall()
-        if 0 < self.behind <= patience:
+        memory, behind = self._recall()
+        if 0 < behind <= patience:
             memory = self.exact()
         with self._lock:
             return replace(memory, activity=memory.copy_activity())
@@ -96,6 +94,16 @@ class Reputation:
         self._closing.set()
         if self._background:
             self._background.join()
+
+    def _recall(self) -> tuple[Memory, int]:
+        """And how far behind that very memory is, since the background may replace it at any moment."""
+        if self.latest is None:
+            with self._relearning:  # the first time may be long, so it holds nothing that a writer needs
+                if self.latest is None:
+                    self._adopt(self._horizon)
+        # A connection first, as the writer takes them.
+        with self._database.read() as connection, self._lock:
+            return self._catch_up(lambda: nullcontext(connection)), self.behind
 
     def _new_ledger(self) -> Ledger:
         return Ledger(self._method, self._snapshots, self.ledger)
