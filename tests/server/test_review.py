@@ -203,7 +203,7 @@ def test_a_batch_is_chosen(serve, page, tmp_path):
 
 
 def test_the_page_opens_on_a_waiting_sample_whose_rows_no_other_queue_shows(serve, page, store):
-    with Team(store=store) as team:
+    with Team([lambda prompt: "A"], store=store) as team:
         team.run(labelled_rows(range(4)), batch="one")
         team.run(labelled_rows(range(4, 7)), batch="two")
         drawn = {row["id"] for row in team.audit(sample=3, batch="two")}
