@@ -119,10 +119,8 @@ class _StandIn(Caller):
     async def read(self, round: Round) -> Round:
         def stand_in(proposal: Proposal, place: int) -> Proposal:
             answer: Any = "same" if self.agreeing else proposal.agent
-            if round.task.scale:
-                answer = round.task.scale[0 if self.agreeing else place % 2]
-            elif round.task.candidates:
-                answer = "AB"[0 if self.agreeing else place % 2]
+            if round.task.scale or round.task.candidates:  # these have two ends, and no room for a name
+                answer = (round.task.scale or "AB")[0 if self.agreeing else place % 2]
             return replace(proposal, answer=answer, key=str(answer))
 
         def keyed(layer: Sequence[Proposal]) -> tuple[Proposal, ...]:

@@ -149,7 +149,10 @@ class _Run:
                 return reputation.ledger
 
             ledger = await in_thread(partial(log.commits.patiently, prepare))
-            self.claims = Claims(log.commits, log.receipts, ledger, self._team.config.options.min_confidence)
+            config = self._team.config
+            self.claims = Claims(
+                log.commits, log.receipts, config.name, ledger, config.options.min_confidence
+            )
             self.chores["renew"] = asyncio.create_task(_keep_renewing(self.claims))
         try:
             return await log.commits.write(partial(self.claims.take, questions=questions))

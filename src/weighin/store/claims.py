@@ -16,7 +16,7 @@ from weighin.store.leases import expiry, has_lapsed, new_owner
 from weighin.store.payloads import digest, encode_cells, encode_decision
 from weighin.store.reader import RECORDS, STANDINGS, as_decided, is_corrected, record_of, storable
 from weighin.store.receipts import ReceiptBook
-from weighin.store.tables import claims, decisions, ledgers, receipts, texts
+from weighin.store.tables import claims, decisions, receipts, texts
 from weighin.store.writer import DROP_CLAIM, index_columns, place_columns, user_digest
 
 _CLAIM = claims.insert()
@@ -49,9 +49,12 @@ class Claims:
     It also lapses unless it is renewed, so that a run that is stopped or stuck does not hold up another.
     """
 
-    def __init__(self, commits: CommitQueue, book: ReceiptBook, ledger: int, threshold: float) -> None:
+    def __init__(
+        self, commits: CommitQueue, book: ReceiptBook, team: str, ledger: int, threshold: float
+    ) -> None:
         self._commits = commits
         self._book = book
+        self._team = team
         self._ledger = ledger
         self._threshold = threshold
         self._owner = new_owner()
@@ -73,7 +76,7 @@ class Claims:
             row.owner for row in held if row.owner != self._owner and not has_lapsed(row.owner, row.expires)
         }
         owners = {row.fingerprint: row.owner for row in held}
-        alike = _alike(connection, self._ledger, [place for place, _ in rows])
+        alike = _alike(connection, self._team, [place for place, _ in rows])
         for place, question in rows:
             row = stored.get(place.fingerprint)
             others = [each for each in alike[place.content] if not row or each.seq != row.seq]
@@ -131,14 +134,13 @@ def _decided(connection: Connection, fingerprints: Sequence[str]) -> dict[str, A
     return {row.fingerprint: row for row in connection.execute(query)}
 
 
-def _alike(connection: Connection, ledger: int, places: Sequence[Place]) -> dict[str, list[Any]]:
-    """Each row's decisions, by any method or guideline, oldest first."""
+def _alike(connection: Connection, team: str, places: Sequence[Place]) -> dict[str, list[Any]]:
+    """Each row's decisions, by any method or guideline."""
     found: dict[str, list[Any]] = {place.content: [] for place in places}
-    team = connection.scalar(select(ledgers.c.team).filter_by(id=ledger))
     batches = {storable(place.batch) for place in places}
     # Filtered here: told the team, a planner may walk all of its decisions.
     query = STANDINGS.add_columns(decisions.c.team).where(decisions.c.content.in_(found))
-    for each in sorted(connection.execute(query), key=lambda each: each.seq):
+    for each in connection.execute(query):
         if each.team == team and each.batch in batches:
             found[each.content].append(each)
     return found

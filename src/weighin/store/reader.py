@@ -18,6 +18,7 @@ from weighin.store.tables import decisions, events, ledgers, roster, texts
 _SEARCHED_CHARACTERS = 500
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _CHUNK = 200
+_FIRST_LINES = 200  # of a file, among which its first good row is looked for
 
 _given, _truths = events.alias("given"), texts.alias("truths")
 RECORDS = (
@@ -181,7 +182,7 @@ class LogReader:
         """Whether stored rows were read from that file."""
         query = select(decisions.c.input, decisions.c.content).filter_by(team=self._team)
         with self._database.read() as connection:
-            firsts = connection.execute(query.where(decisions.c.line < _CHUNK)).all()
+            firsts = connection.execute(query.where(decisions.c.line < _FIRST_LINES)).all()
         return any(input == input_id(file, content) for input, content in firsts if content)
 
     def finished(self, fingerprints: Collection[str]) -> set[str]:
