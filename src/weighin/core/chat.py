@@ -155,12 +155,14 @@ class Request:
 
     `settings` are named as in OpenAI's chat completions: `temperature`, `max_tokens`, `tools`,
     `response_format`, `top_logprobs`, ... `purpose` and `task_id` are never sent to a provider.
+    `shape` is a JSON Schema for the reply. It is only an offer: a model that cannot keep to one ignores it.
     """
 
     messages: tuple[Message, ...]
     settings: Mapping[str, Any] = field(default_factory=dict)
     purpose: str = "answer"  # or "rate", "debate", "verify", ...
     task_id: str = ""
+    shape: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "messages", as_messages(self.messages))  # plain mappings are taken too
@@ -175,3 +177,10 @@ class Reply:
     tool_calls: tuple[Mapping[str, Any], ...] = ()  # in OpenAI's shape
     logprobs: Mapping[str, float] = field(default_factory=dict)  # of candidates for the first token
     truncated: bool = False  # stopped by the token limit
+    notes: tuple[str, ...] = ()  # what the user should know about this call
+
+
+def reply_from(stored: Mapping[str, Any]) -> Reply:
+    """A reply from its fields as JSON."""
+    tuples = {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
+    return Reply(**{**stored, **tuples, "usage": Usage(**stored["usage"])})

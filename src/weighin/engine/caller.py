@@ -18,6 +18,7 @@ from weighin.engine.grading import feedback_from_truth
 from weighin.engine.memory import Memory
 from weighin.formats import TooSlow, find_format, read_round, read_round_soon
 from weighin.formats.prompting import answer_prompt
+from weighin.formats.shapes import in_words, opening_shape
 from weighin.methods.steps.base import Step
 from weighin.providers import Member, in_thread
 
@@ -162,7 +163,8 @@ class Caller:
                 raise refusal
 
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
-        request = Request(tuple(messages), settings, purpose, self.task_id)
+        shape = settings.pop("shape", None)
+        request = Request(tuple(messages), settings, purpose, self.task_id, shape)
         if self.receipts and (paid := self.receipts.find(member.name, request)):
             self.count(member.name, paid.usage, purpose)
             return paid
@@ -180,13 +182,15 @@ class Caller:
         self, member: Member, task: Task, messages: Sequence[Message], purpose: str
     ) -> dict[str, Any]:
         """One call, as fields of a proposal."""
+        shape = opening_shape(task, member.takes_shapes)
+        settings = {**task.settings, "shape": shape} if shape else task.settings
         try:
-            reply = await self.call(member, messages, purpose, **task.settings)
+            reply = await self.call(member, messages, purpose, **settings)
         except CallError as error:
             return {"error": str(error), "status": error.status, "late": isinstance(error, _LateError)}
-        notes = ("cut off at its token limit",) if reply.truncated else ()
+        notes = (*reply.notes, "cut off at its token limit") if reply.truncated else reply.notes
         return {
-            "text": reply.text,
+            "text": in_words(task, reply.text) if shape else reply.text,
             "tool_calls": reply.tool_calls,
             "truncated": reply.truncated,
             "notes": notes,

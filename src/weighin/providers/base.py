@@ -34,6 +34,7 @@ class Backend(ABC):
     endpoint: Hashable  # equal for backends that share a limit on calls in flight
     concurrency = 64
     is_embedded = False  # so loading it may download gigabytes
+    takes_shapes = False  # known to keep to a `Request.shape` at no cost to its answers
     timeout = 60.0  # seconds, for a team that sets none
     context_tokens: int | None = None
     system: str | None = None  # for a chat that has no system prompt

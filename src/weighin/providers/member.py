@@ -75,6 +75,10 @@ class Member:
         return self._backend.is_embedded
 
     @property
+    def takes_shapes(self) -> bool:
+        return self._backend.takes_shapes
+
+    @property
     def resting(self) -> tuple[float, str]:
         """The seconds until it is called again, and its last failure; 0 while it works."""
         return self._breaker.remaining()
@@ -115,7 +119,7 @@ class Member:
         # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
         text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
         usage = self._total([*bill, _counted(request, reply)])
-        return Reply(text, usage, reply.tool_calls, reply.logprobs, reply.truncated)
+        return Reply(text, usage, reply.tool_calls, reply.logprobs, reply.truncated, reply.notes)
 
     def prompt_tokens(self, request: Request) -> int:
         """An estimate of the prompt as it would be sent, with the agent's system prompt."""
@@ -212,7 +216,7 @@ class Member:
         elif system := self._backend.system if system is None else system:
             messages = (Message.system(system), *messages)
         settings = {**self._settings, **_plain(request.settings)}
-        return Request(messages, settings, request.purpose, request.task_id)
+        return Request(messages, settings, request.purpose, request.task_id, request.shape)
 
     def _total(self, attempts: list[Usage]) -> Usage:
         return reduce(add, map(self._priced, attempts))

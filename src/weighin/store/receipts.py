@@ -13,7 +13,8 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from weighin.core import Reply, Request, Usage
+from weighin.core import Reply, Request
+from weighin.core.chat import reply_from
 from weighin.core.decision import shallow_dict
 from weighin.providers.weights import cache_folder
 from weighin.store.commits import CommitQueue
@@ -97,8 +98,7 @@ class RowReceipts:
         body = self.paid.pop(_identify(agent, request), None) if self.paid else None
         if body is None:
             return None
-        data = json.loads(body)
-        return Reply(**data | {"usage": Usage(**data["usage"]), "tool_calls": tuple(data["tool_calls"])})
+        return reply_from(json.loads(body))
 
     def keep(self, agent: str, request: Request, reply: Reply) -> None:
         body = to_json(shallow_dict(reply) | {"usage": shallow_dict(reply.usage)})

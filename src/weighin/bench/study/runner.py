@@ -9,6 +9,7 @@ from weighin.bench.disk import append_rows, resume_rows, sole_use
 from weighin.bench.recorder import check_examples, run_workers
 from weighin.bench.study.design import Trial, seat_members
 from weighin.bench.study.trial import run_trial
+from weighin.core.chat import reply_from
 from weighin.core import Agent, CallError, InputError, Reply, Usage, WeighinError
 from weighin.engine.caller import Caller
 from weighin.engine.memory import Activity, Habit, Memory, MemoryLog
@@ -134,10 +135,7 @@ class Study:
         append_rows(self.folder / "trials.jsonl", [row])
 
     def recall(self, id: str) -> Reply | None:
-        if (data := self._replies.get(id)) is None:
-            return None
-        fields: Row = data | {"usage": Usage(**data["usage"]), "tool_calls": tuple(data["tool_calls"])}
-        return Reply(**fields)
+        return reply_from(self._replies[id]) if id in self._replies else None
 
     def remember(self, id: str, reply: Reply) -> None:
         self.spent += reply.usage
