@@ -9,8 +9,8 @@ from weighin.bench.disk import append_rows, resume_rows, sole_use
 from weighin.bench.recorder import check_examples, run_workers
 from weighin.bench.study.design import Trial, seat_members
 from weighin.bench.study.trial import run_trial
-from weighin.core.chat import reply_from
 from weighin.core import Agent, CallError, InputError, Reply, Usage, WeighinError
+from weighin.core.chat import reply_from
 from weighin.engine.caller import Caller
 from weighin.engine.memory import Activity, Habit, Memory, MemoryLog
 from weighin.methods import Method
