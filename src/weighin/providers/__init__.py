@@ -1,9 +1,9 @@
 """Calling models: OpenAI-compatible endpoints, embedded models, Python functions and recordings."""
 
 from weighin.providers.base import Model, in_thread
-from weighin.providers.endpoint import PROVIDERS, Provider
 from weighin.providers.member import Member
 from weighin.providers.prices import Price
+from weighin.providers.quirks import PROVIDERS, Provider
 from weighin.providers.registry import EMBEDDED_TEAM, enlist
 from weighin.providers.tokens import TYPICAL_REPLY_TOKENS, estimate_prompt, estimate_tokens
 

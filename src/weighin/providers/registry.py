@@ -9,9 +9,10 @@ from weighin.core import Agent, InputError
 from weighin.providers.admission import Limit
 from weighin.providers.base import Backend
 from weighin.providers.embedded import Embedded
-from weighin.providers.endpoint import PROVIDERS, Endpoint, maker_of
+from weighin.providers.endpoint import Endpoint
 from weighin.providers.function import Function
 from weighin.providers.member import Member
+from weighin.providers.quirks import PROVIDERS, maker_of
 from weighin.providers.recording import Playback
 
 EMBEDDED_TEAM = tuple(
