@@ -65,13 +65,14 @@ class Orchestrator:
         listener: Listener | None = None,
         receipts: Receipts | None = None,
         turn: Callable[[], Awaitable[object]] | None = None,
+        patient: bool = False,
     ) -> Record:
         """Decide, learn and store. A batch, which passes `receipts`, sees to `recall` itself."""
         options = options or self.config.options
         method = self._methods[options.tuned_method.name] = options.tuned_method
         question = with_briefing(question, self.config)
         caller = self.caller(question.task, options, live=question.answers is None)
-        caller.receipts, caller.listener = receipts, listener
+        caller.receipts, caller.listener, caller.patient = receipts, listener, patient
         log: Log
         if self.config.store is None:
             log = self._memory_log(method)

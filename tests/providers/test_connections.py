@@ -64,13 +64,15 @@ def test_no_proxy_is_obeyed(remote, monkeypatch, host, covering, others):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
-async def test_a_certificate_is_checked_against_ssl_cert_file(tmp_path, monkeypatch):
+@pytest.mark.parametrize("host, kind", [("127.0.0.1", "IP"), ("localhost", "DNS")])
+async def test_a_certificate_is_checked_against_ssl_cert_file(tmp_path, monkeypatch, host, kind):
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    make = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName={kind}:{host}"
     subprocess.run([*make.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
     with FakeProvider("4", tls=tls) as provider:
+        provider.url = provider.url.replace("127.0.0.1", host)
         monkeypatch.delenv("SSL_CERT_FILE", raising=False)
         assert "CERTIFICATE_VERIFY_FAILED" in str(await error_of(member(base_url=provider.url)))
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))

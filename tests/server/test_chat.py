@@ -205,6 +205,14 @@ def test_what_is_not_supported_is_named(serve):
     assert not server.provider.requests
 
 
+def test_hints_for_one_provider_are_taken_and_sent_to_nobody(serve):
+    server = serve("Oslo")
+    hints = {"prompt_cache_retention": "24h", "top_logprobs": 0, "usage": {"include": True}, "top_k": 40}
+    assert server.chat(**hints).status_code == 200
+    assert server.provider.requests[0].body.keys() == {"model", "messages"}
+    assert server.chat(temprature=1).status_code == server.chat(top_logprobs=2).status_code == 400
+
+
 def test_defaults_that_clients_spell_out_are_taken(serve):
     fields = {"n": 1, "logprobs": False, "logit_bias": {}, "stop": None, "tools": [], "functions": None}
     assert serve("Oslo").chat(**fields, tool_choice="auto", stream=None).status_code == 200

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.provider import completion
+from tests.support.provider import completion, failure
 
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 TOOLS = [{"type": "function", "function": {"name": name, "parameters": CITY}} for name in ("weather", "time")]
@@ -108,3 +108,48 @@ def test_a_call_can_be_the_truth(serve):
     decision = server.chat(tools=TOOLS).json()["weighin"]
     feedback = {"id": decision["id"], "truth": decision["agents"][2]["answer"]}
     assert server.http.post("/v1/feedback", json=feedback).json()["feedback"]["correct"] is False
+
+
+def test_every_member_votes_on_every_turn_of_a_tool_loop(serve):
+    """On the first turn the signer's call wins, and on the second the reasoner's."""
+    given_back = {}
+
+    def earlier(body):
+        return [message for message in body["messages"] if message["role"] == "assistant"]
+
+    def signer(body):
+        made = [message["tool_calls"][0] for message in earlier(body)]
+        if not all("extra_content" in call for call in made):
+            return failure(400, "Function call is missing a thought_signature in functionCall parts.")
+        given_back["signatures"] = [call["extra_content"]["google"]["thought_signature"] for call in made]
+        reply = calls(("weather", '{ "city":"Oslo" }'))
+        signature = {"google": {"thought_signature": f"signed {len(made)}"}}
+        reply["choices"][0]["message"]["tool_calls"][0]["extra_content"] = signature
+        return reply
+
+    def reasoner(body):
+        thoughts = given_back["reasoning"] = [message.get("reasoning_content") for message in earlier(body)]
+        if not all(thoughts):
+            return failure(
+                400, "The `reasoning_content` in the thinking mode must be passed back to the API."
+            )
+        reply = calls(BERN)
+        reply["choices"][0]["message"]["reasoning_content"] = f"thought {len(thoughts)}"
+        return reply
+
+    def strict(body):
+        if "extra_content" in str(body) or "reasoning_content" in str(body):
+            return failure(422, "Extra inputs are not permitted")
+        return calls(BERN if earlier(body) else OSLO)
+
+    server, chat = serve(signer, reasoner, strict), list(QUESTION)
+    for _ in range(3):
+        reply = server.chat(messages=chat, tools=TOOLS).json()
+        assert reply["weighin"]["status"] == "ok"
+        message = reply["choices"][0]["message"]
+        chat += [message, {"role": "tool", "tool_call_id": message["tool_calls"][0]["id"], "content": "rain"}]
+    stand_in = "skip_thought_signature_validator"
+    assert given_back == {"signatures": ["signed 0", stand_in], "reasoning": [" ", "thought 1"]}
+
+    server.chat(messages=[{"role": "user", "content": "Another user's question"}, *chat[1:]], tools=TOOLS)
+    assert given_back == {"signatures": [stand_in] * 3, "reasoning": [" "] * 3}

@@ -209,7 +209,9 @@ class _Run:
         if question.answers is None:
             await _wait_out_outage(team)
         try:
-            record = await team.answer(question, receipts=receipts, turn=partial(self._turn, previous))
+            record = await team.answer(
+                question, receipts=receipts, turn=partial(self._turn, previous), patient=True
+            )
             return Outcome(job, record, corrected=state.corrected if state else None)
         except TooSlow as error:
             if self.claims:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -21,6 +21,7 @@ from weighin.formats.prompting import answer_prompt
 from weighin.formats.shapes import in_words, opening_shape
 from weighin.methods.steps.base import Step
 from weighin.providers import Member, in_thread
+from weighin.providers.base import CutOffError
 
 T = TypeVar("T")
 
@@ -58,11 +59,13 @@ class Caller:
     receipts: Receipts | None = None
     listener: Listener | None = None
     serving: bool = False  # other people's requests share the event loop, so nothing is read on it
+    patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
     cut_short: bool = field(default=False, init=False)  # the deadline stopped a call, or kept one back
     _ends: float = field(default=inf, init=False)  # on the monotonic clock
+    _memory: Memory = field(default_factory=Memory, init=False)  # for how long each agent's replies are
 
     @property
     def usage(self) -> Usage:
@@ -105,7 +108,7 @@ class Caller:
 
     def seats(self, task: Task, memory: Memory) -> list[Seat]:
         """Each member with its bid, or with what its answers have been costing."""
-        request, seats = Request(self.opening(task), task.settings), []
+        request, seats, self._memory = Request(self.opening(task), task.settings), [], memory
         for name, tokens in memory.reply_tokens(self.members).items():
             member = self.members[name]
             reply = min(tokens, member.max_tokens(request) or tokens)
@@ -225,15 +228,19 @@ class Caller:
 
         try:
             if self.budgets:
-                sent, ceiling = member.bounded(request) if fee is None else (request, fee)
-            for budget in self.budgets if ceiling else ():
-                reservations.append(await self._reserve(budget, ceiling))
+                sent, ceiling, reservations = await self._fund(member, request, fee)
             try:
                 timeout = self.timeout or member.timeout
-                reply = await member.complete(sent, timeout=timeout, on_cancel=bill, retry_until=self._ends)
+                reply = await member.complete(
+                    sent, timeout=timeout, on_cancel=bill, retry_until=self._ends, patient=self.patient
+                )
             except CallError as error:
                 bill(error.usage or Usage(calls=1))
+                if isinstance(error, CutOffError) and (fix := _fix_for_cap(member, request, sent)):
+                    raise CutOffError(f"{error} ({fix})", usage=error.usage) from None
                 raise
+            if reply.truncated and (fix := _fix_for_cap(member, request, sent)):
+                reply = replace(reply, notes=(*reply.notes, fix))
             if (usage := bill(reply.usage)) is not reply.usage:
                 reply = replace(reply, usage=usage)
             if self.receipts:
@@ -243,12 +250,41 @@ class Caller:
             for settle in reservations:
                 settle(cost)
 
-    async def _reserve(self, budget: Budget, amount: float) -> Settle:
-        try:
-            return await budget.reserve(amount)
-        except BudgetError as refusal:
-            self.refusals[budget] = refusal
-            raise CallError(f"not asked: {refusal}") from None
+    async def _fund(
+        self, member: Member, request: Request, fee: float | None
+    ) -> tuple[Request, float, list[Settle]]:
+        """The request with the largest cap that every budget can pay for, and what is set aside."""
+        offers: Iterable[tuple[Request, float]]
+        if fee is not None:
+            offers = [(request, fee)]
+        elif member.max_tokens(request):
+            offers = [member.bounded(request)]
+        else:
+            habit = self._memory.habit(member.name)
+            offers = (
+                member.bounded(request, cap) for cap in member.caps(request, habit.tokens, habit.longest)
+            )
+        for sent, ceiling in offers:
+            reservations = []
+            try:
+                for budget in self.budgets if ceiling else ():
+                    reservations.append(await budget.reserve(ceiling))
+                return sent, ceiling, reservations
+            except BaseException as error:
+                for settle in reservations:
+                    settle(0.0)
+                if not isinstance(error, BudgetError):
+                    raise
+                refusal = error
+        self.refusals[budget] = refusal
+        raise CallError(f"not asked: {refusal}")
+
+
+def _fix_for_cap(member: Member, request: Request, sent: Request) -> str | None:
+    """For a reply that was cut off, if its cap was the budget's choice."""
+    if member.max_tokens(request) or not (cap := member.max_tokens(sent)):
+        return None
+    return f"the budget capped it at {cap} tokens; set a higher max_tokens, and a budget to cover it"
 
 
 async def all_of(calls: Sequence[Any]) -> list[Any]:

@@ -10,6 +10,7 @@ from weighin.providers import TYPICAL_REPLY_TOKENS, Price
 
 _HABIT_SPAN = 20  # answers
 _CUT_OFF_AT = 0.5  # the share of its time that a call is taken to have had, when a deadline cut it off
+_FADING = 0.99
 _FREE = Usage()
 
 
@@ -21,15 +22,16 @@ class Habit:
     tokens: float = 0.0  # written, hidden reasoning included
     seconds: float = 0.0
     cost: float | None = None
+    longest: float = 0.0  # the most tokens reported for one, fading with each later answer
 
     def including(self, usage: Usage, seconds: float) -> "Habit":
         def moved(mean: float, value: float) -> float:
             return mean + (value - mean) / min(self.answers + 1, _HABIT_SPAN)
 
         cost = usage.cost if usage.cost is None or self.cost is None else moved(self.cost, usage.cost)
-        return Habit(
-            self.answers + 1, moved(self.tokens, usage.output_tokens), moved(self.seconds, seconds), cost
-        )
+        longest = max(self.longest * _FADING, 0 if usage.estimated else usage.output_tokens)
+        tokens, seconds = moved(self.tokens, usage.output_tokens), moved(self.seconds, seconds)
+        return Habit(self.answers + 1, tokens, seconds, cost, longest)
 
     def outlasting(self, seconds: float) -> "Habit":
         """After a call that was cut off, which shows only that its answer takes longer than `seconds`.
@@ -76,14 +78,14 @@ class Memory:
 
     def reply_tokens(self, agents: Iterable[str]) -> dict[str, float]:
         """How long each one's answer should be. A newcomer's is guessed short, so that it gets its try."""
-        habits = {agent: self._habit(agent) for agent in agents}
+        habits = {agent: self.habit(agent) for agent in agents}
         known = [habit.tokens for habit in habits.values() if habit.answers]
         guess = min(TYPICAL_REPLY_TOKENS, sum(known) / len(known)) if known else TYPICAL_REPLY_TOKENS
         return {agent: habit.tokens if habit.answers else guess for agent, habit in habits.items()}
 
     def seat(self, agent: str, group: str, price: Price | None, prompt: int, reply: float) -> Seat:
         """What asking it should take, given the tokens. With no price, it costs what it reported before."""
-        habit = self._habit(agent)
+        habit = self.habit(agent)
         cost = habit.cost if price is None else price.cost(prompt, round(reply))
         return Seat(agent, group, cost, habit.seconds if habit.answers or habit.seconds else None)
 
@@ -91,7 +93,7 @@ class Memory:
         """Decisions are counted in place, so whoever keeps these totals needs its own."""
         return {name: replace(each, asked=dict(each.asked)) for name, each in self.activity.items()}
 
-    def _habit(self, agent: str) -> Habit:
+    def habit(self, agent: str) -> Habit:
         return activity.habit if (activity := self.activity.get(agent)) else _NO_HABIT
 
 

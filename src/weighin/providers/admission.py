@@ -1,9 +1,9 @@
-"""What a call must pass before it is sent: a limit on calls in flight, and a circuit breaker."""
+"""What a call must pass before it is sent: a limit on calls in flight, a rate limit and a circuit breaker."""
 
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from math import inf
 from time import monotonic
@@ -16,6 +16,10 @@ FAILURES = 8  # in a row; by chance, once in 400,000 calls when a fifth of them 
 FIRST_REST = 1.0
 LONGEST_REST = 60.0
 
+LONGEST_HOLD = 120.0  # a provider that asks for a longer wait is not waited for
+# After so many holds, or so long, with no reply between them, calls fail and do not wait.
+FUTILE_HOLDS, FUTILE_SECONDS = 8, 180.0
+
 ABOUT_THE_REQUEST = (400, 413, 422)
 
 
@@ -26,7 +30,12 @@ class Limit:
         self._calls = self._free = calls
         self._waiting: deque[Future[None]] = deque()
         self._lock = threading.Lock()
+        self._pacers: dict[Hashable, Pacer] = {}
         renew_in_child(self._forget_parents_calls)
+
+    def pacer(self, model: Hashable) -> "Pacer":
+        """Providers limit the rate of each model at an endpoint apart."""
+        return self._pacers.setdefault(model, Pacer())
 
     async def __aenter__(self) -> None:
         with self._lock:
@@ -58,6 +67,55 @@ class Limit:
         if self._waiting:
             abandon(self._waiting)  # or the parent's waiting calls would be unwound here
         self._free, self._waiting, self._lock = self._calls, deque(), threading.Lock()
+
+
+class Pacer:
+    """When a provider tells one call to wait, all of them do. They then go in turn, ever less far apart."""
+
+    def __init__(self) -> None:
+        self._turns = Limit(1)
+        self._since = self._next = -inf  # the start of the latest hold, and of the next call
+        self._gap = 0.0
+        self._holds, self._held_seconds = 0, 0.0
+        self._cause = ""
+
+    @property
+    def is_slowed(self) -> bool:
+        return bool(self._gap) or monotonic() < self._next
+
+    async def wait(self, until: float) -> None:
+        """For this call's turn. A CallError at once if that would come after `until`."""
+        self._require_hope(until)
+        async with self._turns:
+            while (pause := self._next - monotonic()) > 0:
+                self._require_hope(until)
+                await asyncio.sleep(pause)
+            self._next = monotonic() + self._gap
+
+    def hold(self, error: CallError, sent: float, least: float) -> bool:
+        """Whether the error is a rate limit with a wait, which is now everyone's."""
+        if error.status != 429 or not error.retryable or error.retry_after is None:
+            return False
+        if error.retry_after > LONGEST_HOLD:
+            return False
+        now, seconds = monotonic(), max(error.retry_after, least * 2 ** min(self._holds, 4))
+        if sent >= self._since:  # calls in flight are refused in a bunch, which counts once
+            self._since, self._holds = now, self._holds + 1
+            self._held_seconds += seconds
+            self._gap = min(max(2 * self._gap, min(seconds, 1.0) / 10), seconds)
+        self._next, self._cause = max(self._next, now + seconds), str(error)
+        return True
+
+    def succeeded(self) -> None:
+        self._holds, self._held_seconds = 0, 0.0
+        self._gap = 0.9 * self._gap if self._gap > 0.001 else 0.0
+
+    def _require_hope(self, until: float) -> None:
+        pause = self._next - monotonic()
+        is_futile = self._holds >= FUTILE_HOLDS or self._held_seconds > FUTILE_SECONDS
+        if pause > 0 and (self._next >= until or is_futile):
+            message = f"rate-limited for another {pause:.1f} s; {self._cause}"
+            raise CallError(message, status=429, retry_after=pause, usage=Usage())
 
 
 class CircuitBreaker:

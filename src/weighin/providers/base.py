@@ -26,6 +26,10 @@ class DeclinedError(CallError):
     """The model works, but gave this request no answer. It does not count toward the circuit breaker."""
 
 
+class CutOffError(DeclinedError):
+    """The token cap was reached before the answer began."""
+
+
 class Backend(ABC):
     """A kind of model. Making one is cheap; slow work waits for `load`."""
 
@@ -35,6 +39,7 @@ class Backend(ABC):
     concurrency = 64
     is_embedded = False  # so loading it may download gigabytes
     takes_shapes = False  # known to keep to a `Request.shape` at no cost to its answers
+    reports_cost = False  # so a cost of 0 in its reply is one, and not a field left at its default
     timeout = 60.0  # seconds, for a team that sets none
     context_tokens: int | None = None
     system: str | None = None  # for a chat that has no system prompt
@@ -55,6 +60,10 @@ class Backend(ABC):
 
     def list_price(self) -> Price | None:
         return None
+
+    def added_tokens(self, request: Request) -> int:
+        """The most that it puts into this prompt by itself."""
+        return 0
 
     def close(self) -> None:  # noqa: B027
         """Give back what `load` and calls took."""

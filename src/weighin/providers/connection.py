@@ -117,6 +117,14 @@ def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
+def is_private(url: str) -> bool:
+    """Whether it is on this machine, or on a network of the user's own."""
+    host = urlsplit(url).hostname or ""
+    with suppress(ValueError):
+        return not ip_address(host).is_global
+    return "." not in host or host.endswith((".local", ".localhost", ".internal", ".lan"))
+
+
 def _proxy_for(url: str) -> str | None:
     from urllib.request import getproxies
 

@@ -2,30 +2,31 @@
 
 import json
 import os
-import re
 from base64 import b64encode
-from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from weighin.core import Agent, CallError, InputError, Reply, Request
 from weighin.core.agent import without_credentials
-from weighin.providers.base import Backend, one_line
-from weighin.providers.completion import billed, read_completion, read_error, usage_in, wire_settings
-from weighin.providers.connection import Connection, Response, is_local
+from weighin.providers.base import Backend, DeclinedError, one_line
+from weighin.providers.bills import billed, usage_in
+from weighin.providers.completion import read_completion, wire_settings
+from weighin.providers.connection import Connection, Response, is_local, is_private
+from weighin.providers.failures import read_error, retry_after
+from weighin.providers.loose import at
 from weighin.providers.prices import FREE, Price, listed
-from weighin.providers.quirks import PROVIDERS, Provider, maker_of
-from weighin.providers.tokens import estimate_usage
+from weighin.providers.quirks import OPEN_MODELS, PROVIDERS, Provider, maker_of
+from weighin.providers.refusals import NO_SHAPES, REFUSALS, Draft, Lesson
+from weighin.providers.structured import response_format
+from weighin.providers.thoughts import FIELDS, Thoughts
+from weighin.providers.tokens import estimate_usage, least_prompt
 
 HIDDEN = "[hidden]"
 _SHORTEST_IN_REPLIES = 8  # a placeholder such as "EMPTY" or "x" must not be cut out of answers
-
-# Settings that only tune a reply, so that a model which refuses one can do without it.
-_DISPENSABLE = ("temperature", "top_p", "seed", "presence_penalty", "frequency_penalty", "stop", "logprobs")
-_UNSUPPORTED = re.compile(r"support|unrecognized|unknown|not permitted|instead|max_completion", re.I)
-_BAD_CAP = re.compile(r"too large|at most|exceed|context", re.I)
+_MOST_LESSONS = 500  # callers can send ever new bad values
+_SMALLEST_CONTEXT = 1024
+_UNKNOWN = Provider("", "")
 
 
 class Endpoint(Backend):
@@ -33,28 +34,40 @@ class Endpoint(Backend):
         self.name = self._model = model
         self.identity = model.rpartition("/")[2] or model  # the same model, whoever hosts it
         self._url = agent.base_url or (provider.base_url if provider else "")
-        self.endpoint = self._address = without_credentials(self._url)
+        address = without_credentials(self._url)
         # A provider's key is picked up only for that provider's own address.
-        self._host = next(
-            (p for p in PROVIDERS.values() if _origin(p.base_url) == _origin(self._address)), None
+        host = next((p for p in PROVIDERS.values() if _origin(p.base_url) == _origin(address)), None)
+        self._key_variable = agent.api_key_env or (host.api_key_env if host else None)
+        port = urlsplit(address).port
+        self._provider = provider or next(
+            (p for p in PROVIDERS.values() if port and p.own_port == port), None
         )
-        self._key_variable = agent.api_key_env or (self._host.api_key_env if self._host else None)
-        self._provider = provider
-        self._refused: set[str] = set()
+        self._quirks = host if host and host.api_key_env else self._provider or _UNKNOWN
+        if urlsplit(address).path in self._quirks.other_paths:
+            address = "{}://{}/v1".format(*_origin(address))
+        self.endpoint = self._address = address
+        self.concurrency = self._quirks.concurrency
+        # Elsewhere, `openai:` may name any server that speaks its protocol.
+        known_to = self._quirks is host and self._quirks.shapes != "none"
+        self.takes_shapes = known_to if agent.structured_output is None else agent.structured_output
+        # A gateway may report 0 for a model that it has no price for.
+        self.reports_cost = agent.price is None
+        self._list_price: Price | None = None  # known once the member has looked it up
+        self._lessons = frozenset(map(Lesson, self._quirks.needs_back))
+        self._thoughts = Thoughts()
         self._connection: Connection | None = None
-        if provider is PROVIDERS["ollama"]:
-            self.concurrency = 4  # it queues the rest, and the wait would count against the timeout
 
     def list_price(self) -> Price | None:
         if self._provider and self._provider.api_key_env is None:
             return FREE
-        # Behind a gateway, the maker's price is the best guess.
-        maker = self._provider or maker_of(self._model)
+        # Behind a gateway, the maker's price is the best guess. But an open model may be running right there.
+        is_own = OPEN_MODELS.match(self._model) and is_private(self._address)
+        maker = self._provider or (None if is_own else maker_of(self._model))
         for url in (None if is_local(self._address) else self._address, maker and maker.base_url):
             if url and (found := listed(self._model, url))[0]:
-                price, self.context_tokens = found
-                return price
-        return None
+                self._list_price, self.context_tokens = found
+                break
+        return self._list_price
 
     def load(self) -> None:
         self._credentials = Credentials(self._url, self._key_variable, self._model)
@@ -64,36 +77,52 @@ class Endpoint(Backend):
 
     async def complete(self, request: Request) -> Reply:
         assert self._connection is not None
+        lessons = self._lessons
         while True:
-            settings = self._accepted(wire_settings(request))
-            body = {**settings, "model": self._model, "messages": request.messages}
-            response = await self._connection.post(json.dumps(body, default=dict).encode())
+            draft = self._draft(request, lessons)
+            response = await self._connection.post(draft.body(self._model))
             try:
-                return self._read(response, request)
+                reply = self._read(response, request)
             except CallError as error:
-                said = str(error)
-                refused = _refused_setting(said, settings) if response.status in (400, 422) else None
-                if refused is None:
+                if error.status not in REFUSALS:
+                    self._remember(lessons)
                     raise
-                # One caller's value out of range must not cost later callers the setting.
-                self._refused.add(refused if _UNSUPPORTED.search(said) else f"{refused}={settings[refused]}")
+                lesson = draft.lesson_from(error)
+                if lesson is None or lesson in lessons:  # the changes did not help, so none is remembered
+                    raise
+                lessons |= {lesson}
                 if error.usage is not None:  # the call was reserved for once
+                    self._remember(lessons)
                     raise
+            else:
+                self._remember(lessons)
+                return replace(reply, notes=tuple(draft.notes)) if draft.notes else reply
+
+    def added_tokens(self, request: Request) -> int:
+        return self._thoughts.size(request.messages)
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
 
-    def _accepted(self, settings: dict[str, Any]) -> dict[str, Any]:
-        if self._refused:
-            for name in ("max_tokens", *_DISPENSABLE):
-                if name in settings and self._refused & {name, f"{name}={settings[name]}"}:
-                    value = settings.pop(name)
-                    if name == "max_tokens":
-                        settings["max_completion_tokens"] = value
-                    elif name == "logprobs":
-                        settings.pop("top_logprobs", None)
-        return settings
+    def _draft(self, request: Request, lessons: frozenset[Lesson]) -> Draft:
+        chat, shape = request.messages, None
+        if request.settings.get("tools") or any("tool_calls" in message for message in chat):
+            needed = [name for name in FIELDS if Lesson(name) in lessons]
+            chat = tuple(self._thoughts.restored(chat, needed))
+        if self.takes_shapes:
+            shape = response_format(request, only_closed=self._quirks.shapes == "closed")
+        draft = Draft(chat, wire_settings(request), shape)
+        if lessons:
+            draft.heed(lessons)
+        return draft
+
+    def _remember(self, lessons: frozenset[Lesson]) -> None:
+        if lessons is not self._lessons:
+            lessons |= self._lessons
+            is_full = len(lessons) > _MOST_LESSONS
+            self._lessons = frozenset(each for each in lessons if not is_full or each.value is None)
+            self.takes_shapes &= NO_SHAPES not in lessons
 
     def _read(self, response: Response, request: Request) -> Reply:
         status, hide = response.status, self._credentials.hide
@@ -110,14 +139,39 @@ class Endpoint(Backend):
         if status == 200:
             # A provider that set out to answer bills for it. A web page at a wrong address does not.
             if body is fields or not (response.broken or text.lstrip().startswith(("{", "data:"))):
-                return read_completion(fields, request)
+                return self._read_completion(fields, request)
             cause = hide(response.broken) or "it is cut off, or is not JSON"
             usage = billed(fields, request) or estimate_usage(request)
             message = one_line(f"cannot read the reply: {cause}")
             raise CallError(message, retryable=not response.oversized, usage=usage)
         if 300 <= status < 400:
             body = "a redirect, which is never followed; set base_url to the new address"
-        raise read_error(status, body, billed(fields, request), _retry_after(response.headers))
+        error = read_error(status, body, billed(fields, request), retry_after(response.headers))
+        if status in (404, 405) and not urlsplit(self._address).path:
+            raise CallError(f"{error}; base_url has no path, so try {self._address}/v1", status=status)
+        raise error
+
+    def _read_completion(self, body: Any, request: Request) -> Reply:
+        reply = read_completion(body, request, self._list_price)
+        _require_whole_prompt(request, reply, self._quirks, body.get("system_fingerprint"))
+        if reply.tool_calls:
+            self._thoughts.keep(request.messages, at(body, "choices", 0, "message"))
+        return reply
+
+
+def _require_whole_prompt(request: Request, reply: Reply, quirks: Provider, fingerprint: Any) -> None:
+    """An answer to a part of the question must not vote. The only sign of it is too few prompt tokens."""
+    read = reply.usage.input_tokens
+    if fingerprint:
+        quirks = next((each for each in PROVIDERS.values() if each.fingerprint == fingerprint), quirks)
+    # Other servers may leave cached tokens out of the count, so theirs must also look like a context's size.
+    is_round = read >= _SMALLEST_CONTEXT - 8 and (read + 8) % _SMALLEST_CONTEXT <= 16
+    if not read or not (quirks.cuts_prompts or (is_round and not quirks.api_key_env)):
+        return
+    if (least := least_prompt(request)) > max(read, _SMALLEST_CONTEXT):
+        fix = quirks.cuts_prompts or "give the server a larger context"
+        cause = f"the prompt was cut: the model read {read:,} of its {least:,} or more tokens; {fix}"
+        raise DeclinedError(cause, status=413, usage=reply.usage)
 
 
 class Credentials:
@@ -160,21 +214,3 @@ class Credentials:
 
 def _origin(url: str) -> tuple[str, str]:
     return urlsplit(url)[:2]
-
-
-def _refused_setting(message: str, sent: Mapping[str, Any]) -> str | None:
-    """The setting that a 400 complains of, if we can do without it or spell it another way."""
-    if "max_tokens" in sent and re.search(r"\bmax_(completion_)?tokens\b", message):
-        # A cap that is merely too large must stay: a server may ignore the other spelling.
-        return "max_tokens" if _UNSUPPORTED.search(message) and not _BAD_CAP.search(message) else None
-    return next((name for name in _DISPENSABLE if name in sent and re.search(rf"{name}\b", message)), None)
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    value = headers.get("retry-after", "").strip()
-    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):
-        return float(value)
-    try:
-        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
-    except (TypeError, ValueError, OverflowError):
-        return None

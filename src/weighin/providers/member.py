@@ -1,6 +1,7 @@
 """An agent at work: its model, wrapped in its settings, limit, retries, circuit breaker and price."""
 
 import asyncio
+import re
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -16,6 +17,7 @@ from weighin.providers.admission import CircuitBreaker, Limit
 from weighin.providers.base import Backend, described, in_thread
 from weighin.providers.forks import renew_in_child
 from weighin.providers.prices import Price
+from weighin.providers.quirks import REASONING_MODELS
 from weighin.providers.tokens import (
     bound_prompt,
     estimate_prompt,
@@ -23,8 +25,12 @@ from weighin.providers.tokens import (
     estimate_usage,
 )
 
-BUDGET_MAX_TOKENS = 2048  # the cap under a budget, where neither the agent nor the request sets one
+# The cap under a budget, where neither the agent nor the request sets one.
+BUDGET_MAX_TOKENS = 2048
+REASONING_MAX_TOKENS = 8192
+_LARGEST_CAP = 64_000
 ATTEMPTS = 4
+PACED_ATTEMPTS = 50  # while other calls get through a rate limit
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 60.0
 RELOAD_SECONDS = 30  # after a failed download, so that not every question waits for another
@@ -32,6 +38,7 @@ RELOAD_SECONDS = 30  # after a failed download, so that not every question waits
 _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens", "n_predict")
 # One whole reply is read, so more of them would only be paid for.
 _NEVER_SENT = frozenset(("n", "best_of", "stream", "stream_options", "model", "messages", *_CAPS))
+_ABOUT_THE_CAP = re.compile(r"max.?(completion|output|new)?.?tokens", re.I)
 _jitter = SystemRandom()  # leaves the user's seeded generator alone
 
 
@@ -45,7 +52,9 @@ class Member:
         self.model = backend.model  # the same whoever hosts it; None for a function or an object
         self._backend = backend
         self._limit = limit
+        self._pacer = limit.pacer(backend.identity)
         self._breaker = CircuitBreaker()
+        self._largest_cap = _LARGEST_CAP
         self._unload()
         renew_in_child(self._unload)
         self._load_failure, self._no_load_until = "", -inf
@@ -76,7 +85,7 @@ class Member:
 
     @property
     def takes_shapes(self) -> bool:
-        return self._backend.takes_shapes
+        return self.agent.structured_output is not False and self._backend.takes_shapes
 
     @property
     def resting(self) -> tuple[float, str]:
@@ -95,27 +104,31 @@ class Member:
         timeout: float | None,
         on_cancel: Callable[[Usage], object] | None = None,
         retry_until: float = inf,
+        patient: bool = False,
     ) -> Reply:
         """The reply, with its cost. Raises only CallError. Loading and queueing are outside `timeout`.
 
         A call that is cancelled after it was sent tells `on_cancel` what it is likely to be billed.
         No attempt is waited for that would start after `retry_until`, a time on the monotonic clock.
+        For a `patient` call, waiting for a rate limit is outside `timeout` too.
         """
         request = self.as_sent(request)
         bill: list[Usage] = []  # for the attempts that brought no reply
         async with self._limit:
             started = self._breaker.admit()
             try:
-                reply = await self._within(timeout, retry_until, request, bill)
+                reply = await self._within(timeout, retry_until, patient, request, bill)
             except CallError as error:
                 self._breaker.failed(error, started)
-                error.usage = self._total(bill) if bill else None
+                self._mind_cap(error, request)
+                error.usage = self._total(bill) if bill else error.usage
                 raise
             except asyncio.CancelledError:
                 if bill and on_cancel:
                     on_cancel(self._total(bill))
                 raise
         self._breaker.succeeded()
+        self._pacer.succeeded()
         # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
         text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
         usage = self._total([*bill, _counted(request, reply)])
@@ -129,8 +142,23 @@ class Member:
         """The cap on the reply: the request's, else the agent's."""
         return _plain(request.settings).get("max_tokens") or self._settings.get("max_tokens")
 
-    def bounded(self, request: Request) -> tuple[Request, float]:
-        """The request with a cap on its reply, and the most that it can then cost."""
+    def caps(self, request: Request, usual: float, longest: float) -> list[int]:
+        """Caps for a budget to try on a reply that has none, from ample to the least worth paying for.
+
+        `usual` and `longest` are the tokens that the agent's answers have taken, reasoning included.
+        """
+        effort = request.settings.get("reasoning_effort") or self._settings.get("reasoning_effort")
+        reasons = effort != "none" and (effort or REASONING_MODELS.search(self.model or ""))
+        most = min(self._largest_cap, (self.context_tokens or inf) / 2)
+        cap = min(max(4 * longest, REASONING_MAX_TOKENS if reasons else 0), most)
+        least, caps = max(BUDGET_MAX_TOKENS, min(1.25 * min(usual, longest), most)), []
+        while cap > least:
+            caps.append(int(cap))
+            cap *= 0.8
+        return [*caps, int(least)]
+
+    def bounded(self, request: Request, cap: int = BUDGET_MAX_TOKENS) -> tuple[Request, float]:
+        """The request with `cap` on its reply unless it has one, and the most that it can then cost."""
         if self.price is None:
             raise InputError(
                 f"a budget needs the price of model {self._backend.name!r} (agent {self.name!r}); "
@@ -139,9 +167,10 @@ class Member:
         if self.price.free:
             return request, 0.0
         dressed = self.as_sent(request)
-        cap = dressed.settings.get("max_tokens", BUDGET_MAX_TOKENS)
+        cap = dressed.settings.get("max_tokens", cap)
         capped = replace(request, settings={**_plain(request.settings), "max_tokens": cap})
-        return capped, self.price.cost(bound_prompt(dressed), cap)
+        prompt = bound_prompt(dressed if self.takes_shapes else replace(dressed, shape=None))
+        return capped, self.price.most(prompt + self._backend.added_tokens(dressed), cap)
 
     def close(self) -> None:
         """Free connections and loaded weights. A later call takes them up again."""
@@ -171,7 +200,7 @@ class Member:
             self._ready = True
 
     async def _within(
-        self, timeout: float | None, retry_until: float, request: Request, bill: list[Usage]
+        self, timeout: float | None, retry_until: float, patient: bool, request: Request, bill: list[Usage]
     ) -> Reply:
         """The backend's reply, with back-off between attempts. `timeout` covers them all."""
         try:
@@ -179,20 +208,38 @@ class Member:
         except InputError as error:
             raise CallError(str(error)) from error
         failures: list[CallError] = []
+        paced = 0
         try:
             async with asyncio.timeout(timeout) as deadline:
                 while True:
+                    if self._pacer.is_slowed:
+                        await self._await_turn(deadline, retry_until, patient)
+                    sent = monotonic()
                     try:
                         return await self._attempt(request, bill)
                     except CallError as error:
                         failures.append(error)
-                        pause = _pause(error, request, len(failures), deadline.when())
+                        is_held = self._pacer.hold(error, sent, FIRST_PAUSE)
+                        if is_held and patient and paced < PACED_ATTEMPTS and _may_repeat(error, request):
+                            paced += 1
+                            continue
+                        pause = _pause(error, request, len(failures) - paced, deadline.when())
                         if pause is None or monotonic() + pause >= retry_until:
                             raise
                     await asyncio.sleep(pause)
         except TimeoutError:
             before = f" (before that: {failures[-1]})" if failures else ""
             raise CallError(f"timed out after {timeout:g} s{before}") from None
+
+    async def _await_turn(self, deadline: asyncio.Timeout, until: float, patient: bool) -> None:
+        clock, ends = asyncio.get_running_loop().time, deadline.when()
+        left = inf if ends is None else ends - clock()
+        if patient and ends is not None:
+            deadline.reschedule(None)
+            await self._pacer.wait(until)
+            deadline.reschedule(clock() + left)
+        else:
+            await self._pacer.wait(min(until, monotonic() + left))
 
     async def _attempt(self, request: Request, bill: list[Usage]) -> Reply:
         try:
@@ -216,25 +263,38 @@ class Member:
         elif system := self._backend.system if system is None else system:
             messages = (Message.system(system), *messages)
         settings = {**self._settings, **_plain(request.settings)}
-        return Request(messages, settings, request.purpose, request.task_id, request.shape)
+        shape = None if self.agent.structured_output is False else request.shape
+        return Request(messages, settings, request.purpose, request.task_id, shape)
+
+    def _mind_cap(self, error: CallError, request: Request) -> None:
+        """No table says how much each model can write, so a budget's cap may be too large once."""
+        cap = request.settings.get("max_tokens", 0)
+        if cap > BUDGET_MAX_TOKENS and error.status in (400, 422) and _ABOUT_THE_CAP.search(str(error)):
+            stated = [limit for limit in map(int, re.findall(r"[0-9]{4,9}", str(error))) if limit < cap]
+            self._largest_cap = min(self._largest_cap, max(stated, default=cap // 2))
 
     def _total(self, attempts: list[Usage]) -> Usage:
         return reduce(add, map(self._priced, attempts))
 
     def _priced(self, usage: Usage) -> Usage:
-        if usage.cost or not usage.calls:  # a function may know what it spent
+        if usage.cost or not usage.calls or (usage.cost == 0 and self._backend.reports_cost):
             return usage
         read, written, cached = usage.input_tokens, usage.output_tokens, usage.cached_tokens
         cost = None if self.price is None else self.price.cost(read, written, cached)
         return Usage(usage.calls, read, written, cost, cached, usage.estimated)  # `replace` is slow
 
 
+def _may_repeat(error: CallError, request: Request) -> bool:
+    if error.usage is None or not error.retryable:
+        return error.retryable
+    # A budget caps each call and reserves for one attempt. Nor is a known bill worth running up twice,
+    # unless all that stopped the call was a rate limit.
+    return "max_tokens" not in request.settings and (error.usage.estimated or error.status == 429)
+
+
 def _pause(error: CallError, request: Request, attempts: int, deadline: float | None) -> float | None:
     """Seconds until the next attempt, or None to give up."""
-    if not error.retryable or attempts >= ATTEMPTS:
-        return None
-    # A budget caps each call and reserves for one attempt. Nor is a known bill worth running up twice.
-    if error.usage is not None and ("max_tokens" in request.settings or not error.usage.estimated):
+    if attempts >= ATTEMPTS or not _may_repeat(error, request):
         return None
     backoff: float = FIRST_PAUSE * 2 ** (attempts - 1) * _jitter.uniform(0.5, 1.5)
     pause = max(error.retry_after or 0.0, backoff)

@@ -1,7 +1,7 @@
 """What tokens cost."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -16,6 +16,7 @@ class Price:
     cached: float | None = None  # input that the provider's cache served; by default as `input`
     per_call: float = 0.0  # in dollars
     tiers: tuple[tuple[int, "Price"], ...] = ()  # for prompts above so many tokens, longest first
+    cache_write: float | None = None  # input that the provider put into its cache; by default as `input`
 
     @classmethod
     def declared(cls, price: Mapping[str, float] | float) -> "Price":
@@ -27,11 +28,18 @@ class Price:
     def free(self) -> bool:
         return not (self.input or self.output or self.cached or self.per_call or self.tiers)
 
-    def cost(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
+    def cost(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0, stored: int = 0) -> float:
+        """`cached_tokens` were read from the cache and `stored` written to it. Both are part of the input."""
         rates = next((price for start, price in self.tiers if input_tokens > start), self)
         cached = min(cached_tokens, input_tokens) if rates.cached is not None else 0
         tokens = (input_tokens - cached) * rates.input + output_tokens * rates.output
+        if stored and rates.cache_write:
+            tokens += min(stored, input_tokens - cached) * (rates.cache_write - rates.input)
         return (tokens + cached * (rates.cached or 0.0)) / 1e6 + self.per_call
+
+    def most(self, input_tokens: int, output_tokens: int) -> float:
+        """The cost, whatever the cache does."""
+        return max(self.cost(input_tokens, output_tokens, 0, stored) for stored in (0, input_tokens))
 
 
 FREE = Price(0.0, 0.0)
@@ -53,15 +61,15 @@ def listed(model: str, base_url: str | None) -> tuple[Price | None, int | None]:
 
 
 def _converted(prices: Any) -> Price:
-    rates = (prices.input_mtok, prices.output_mtok, prices.cache_read_mtok)
+    rates = (prices.input_mtok, prices.output_mtok, prices.cache_read_mtok, prices.cache_write_mtok)
     starts = sorted({tier.start for rate in rates for tier in getattr(rate, "tiers", ())}, reverse=True)
 
-    def above(tokens: int) -> tuple[float, float, float | None]:
-        input, output, cached = (_rate(rate, tokens) for rate in rates)
-        return input or 0.0, output or 0.0, cached
+    def above(tokens: int) -> Price:
+        input, output, cached, cache_write = (_rate(rate, tokens) for rate in rates)
+        return Price(input or 0.0, output or 0.0, cached, cache_write=cache_write)
 
     per_call = (_rate(prices.requests_kcount, 0) or 0.0) / 1000
-    return Price(*above(-1), per_call, tuple((start, Price(*above(start))) for start in starts))
+    return replace(above(-1), per_call=per_call, tiers=tuple((start, above(start)) for start in starts))
 
 
 def _rate(rate: Any, tokens: int) -> float | None:

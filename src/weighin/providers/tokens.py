@@ -1,6 +1,7 @@
 """Counting tokens without the model's tokenizer."""
 
 import json
+import re
 
 from weighin.core import Request, Usage
 from weighin.core.chat import Attachment
@@ -11,6 +12,8 @@ _FRAMING = 4  # a message's role and separators
 _MOST_FRAMING = 32  # the same, with room for a template's own system prompt
 _MOST_TOOL_PREAMBLE = 600  # providers explain tools and schemas to the model, and charge for it
 _MOST_PER_ATTACHMENT = 50_000  # the dearest image at OpenAI comes to about 48,000
+# Thai, Chinese and Japanese have no spaces between words.
+_AT_LEAST_A_TOKEN = re.compile(r"[\u0e00-\u0e7f]{1,8}|[\u3040-\u9fff]{1,3}|[0-9]{1,3}|\w\S{0,15}")
 
 
 def estimate_tokens(text: str) -> int:
@@ -35,8 +38,13 @@ def bound_prompt(request: Request) -> int:
     for message in request.messages:
         attachments = sum(isinstance(part, Attachment) for part in message.parts)
         total += _bytes(message.text) + _MOST_FRAMING + _MOST_PER_ATTACHMENT * attachments
-    structure = _structure(request)
+    structure = _structure(request) + (json.dumps(request.shape, default=dict) if request.shape else "")
     return total + (_bytes(structure) + _MOST_TOOL_PREAMBLE if structure else 0)
+
+
+def least_prompt(request: Request) -> int:
+    """The fewest tokens that the messages can come to: tokens do not span words, nor many characters."""
+    return sum(len(_AT_LEAST_A_TOKEN.findall(message.text)) for message in request.messages)
 
 
 def _structure(request: Request) -> str:

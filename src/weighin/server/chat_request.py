@@ -9,6 +9,14 @@ from weighin.server.bodies import Body, QuestionOptions
 from weighin.server.settings import MAX_MESSAGES, MAX_TOOLS
 
 _MAX_TOKENS = 10_000_000
+# What clients tell one provider about caching, routing, sampling or thinking. A reply is as valid without.
+_HINTS = frozenset(
+    {"prompt_cache_retention", "prompt_cache_options", "cache_control", "cache_prompt", "prediction"}
+    | {"provider", "route", "transforms", "usage", "session_id", "keep_alive", "options"}
+    | {"top_k", "min_p", "repetition_penalty", "repeat_penalty"}
+    | {"reasoning", "include_reasoning", "thinking", "think", "enable_thinking", "chat_template_kwargs"}
+)
+_NO_LOGPROBS = ("top_logprobs", 0)
 
 
 def _only(*allowed: Any, but: str) -> BeforeValidator:
@@ -145,6 +153,17 @@ class ChatRequest(AgentSettings):
     service_tier: str | None = None
     safety_identifier: str | None = None
     prompt_cache_key: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_hints(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {
+            name: value
+            for name, value in data.items()
+            if name not in _HINTS and (name, value) != _NO_LOGPROBS
+        }
 
     def agent_settings(self) -> dict[str, Any]:
         names = set(AgentSettings.model_fields)
