@@ -143,16 +143,27 @@ class Team:
         return await self._answer(row, arguments, answered=True)
 
     def run(
-        self, rows: Iterable[Row | str], *, concurrency: int = DEFAULT_CONCURRENCY, batch: str = ""
+        self,
+        rows: Iterable[Row | str],
+        *,
+        concurrency: int = DEFAULT_CONCURRENCY,
+        batch: str = "",
+        fill_in: bool = False,
     ) -> list[Decision]:
         """Ask many questions, and return their decisions in order.
 
         Rows that this store has already decided under the same `batch` name are not asked again.
+        With `fill_in`, the agents whose calls failed in them are.
         """
-        return wait_for(self.arun(rows, concurrency=concurrency, batch=batch))
+        return wait_for(self.arun(rows, concurrency=concurrency, batch=batch, fill_in=fill_in))
 
     async def arun(
-        self, rows: Iterable[Row | str], *, concurrency: int = DEFAULT_CONCURRENCY, batch: str = ""
+        self,
+        rows: Iterable[Row | str],
+        *,
+        concurrency: int = DEFAULT_CONCURRENCY,
+        batch: str = "",
+        fill_in: bool = False,
     ) -> list[Decision]:
         if isinstance(rows, str | Mapping | PathLike):
             raise InputError("rows must be a list of prompts or of dicts; for a file, use `weighin run`")
@@ -165,7 +176,7 @@ class Team:
                 raise InputError(f"row {number}: {error}") from None
         if any(_hides_candidates(job) for job in jobs):
             logging.getLogger("weighin").warning('`candidates` are sent only in rows with "format": "pair"')
-        jobs, decisions = list(placed(jobs, self._team.config, batch)), []
+        jobs, decisions = list(placed(jobs, self._team.config, batch, fill_in=fill_in)), []
         for job in jobs:
             if isinstance(job.question, InputError):
                 raise InputError(f"row {job.source}: {job.question}")

@@ -41,7 +41,9 @@ class Outcome:
         return record if record.feedback and record.feedback.given_by != "row" else self.corrected or record
 
 
-def placed(jobs: Iterable[Job], config: Config, batch: str, file: str = "") -> Iterator[Job]:
+def placed(
+    jobs: Iterable[Job], config: Config, batch: str, file: str = "", *, fill_in: bool = False
+) -> Iterator[Job]:
     """Name each row by what it says, so that rows may be added or moved and an edited one is asked again.
 
     The truth, the threshold, the budgets, the deadline and the agents are left out: changing them must not
@@ -71,7 +73,10 @@ def placed(jobs: Iterable[Job], config: Config, batch: str, file: str = "") -> I
         guideline = (task.briefing, task.descriptions) if task.briefing or task.descriptions else ()
         fingerprint = f"{digest(setting, *said, *guideline)}.{count}"
         before = None if former == setting else f"{digest(former, *said, *guideline)}.{count}"
-        place = Place(str(batch), input, line, row, fingerprint, question.answers is None, job.cells, before)
+        is_asked = question.answers is None
+        place = Place(
+            str(batch), input, line, row, fingerprint, is_asked, job.cells, before, fill_in and is_asked
+        )
         # Where nothing is kept, the same file gives the same output.
         ref = "" if config.store else f"ref_{digest(fingerprint)[:24]}"
         yield Job(replace(question, place=place, ref=ref), job.source)

@@ -9,9 +9,11 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from weighin.batch.fill_in import WithEarlierReplies
 from weighin.batch.jobs import Job, Outcome
 from weighin.core import InputError, WeighinError
 from weighin.core.record import Record
+from weighin.engine.caller import Receipts
 from weighin.engine.grading import as_json
 from weighin.engine.question import Question
 from weighin.formats import TooSlow
@@ -203,9 +205,12 @@ class _Run:
             return Outcome(job, record, resumed=True, corrected=state.corrected)
         if state and state.failure and (said := state.failure.feedback) and said.given_by != "row":
             question = replace(question, truth=said.truth, truth_given_by="person")
-        receipts = None
+        receipts: Receipts | None = None
         if state:
             receipts = team.log.receipts.open(place.fingerprint, state.paid, question.task.id, question.user)
+            if state.failure and not state.failure.round.nobody_replied:
+                receipts = WithEarlierReplies(receipts, state.failure)
+                self._amended = True  # what the earlier try taught has been taken back
         if question.answers is None:
             await _wait_out_outage(team)
         try:

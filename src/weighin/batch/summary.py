@@ -26,6 +26,7 @@ class Summary:
     reputation: dict[str, float] = field(default_factory=dict)  # after each agent's latest row, or by now
     warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     corrected: int = 0  # rows whose answer a person gave or confirmed later
+    lacking: int = 0  # rows that `--fill-in` is for
     bases: Counter[int] = field(default_factory=Counter)  # the rows that have a confidence, by its basis
 
     @property
@@ -36,6 +37,7 @@ class Summary:
         feedback = record.feedback
         self.statuses[decision.status] += 1
         self.resumed += resumed
+        self.lacking += bool(record.openings) and settling.lacks_replies and not record.round.nobody_replied
         self.has_pairs |= decision.format == "pair"
         if not resumed:
             self.usage += decision.usage

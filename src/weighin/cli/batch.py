@@ -43,6 +43,7 @@ class FileBatch:
     output: Path | None
     as_json: bool
     verbose: bool
+    fill_in: bool = False
     problems: int = 0
 
     def run(self, concurrency: int, cluster: str | None = None) -> None:
@@ -76,6 +77,8 @@ class FileBatch:
         from weighin.batch.dry_run import estimate
         from weighin.store.database import missing_file
 
+        if self.fill_in:
+            raise InputError("--dry-run cannot tell what --fill-in would cost; bound that with --budget")
         config = self.config.but(store="sqlite://") if missing_file(self.config.store or "") else self.config
         if self.output:
             ResultFile(self.output, self.file)  # which checks its name, and writes nothing
@@ -104,7 +107,7 @@ class FileBatch:
             raise InputError(f"{located(self.file)}: there are no rows; add one, with a prompt")
 
     def _outcomes(self, team: Orchestrator, concurrency: int, cluster: str | None) -> AsyncGenerator[Outcome]:
-        jobs = placed(self._jobs(), self.config, self.name, str(self.file.resolve()))
+        jobs = placed(self._jobs(), self.config, self.name, str(self.file.resolve()), fill_in=self.fill_in)
         if cluster:
             from weighin.batch.cluster import run_on_cluster
 

@@ -34,6 +34,9 @@ def run(
     concurrency: o.Concurrency = 8,
     cluster: Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="A Dask scheduler.")] = None,
     batch: o.Batch = "",
+    fill_in: Annotated[
+        bool, Option("--fill-in", help="In finished rows, ask the agents that failed again.")
+    ] = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show a prompt and the cost, and call nothing.")
     ] = False,
@@ -52,7 +55,7 @@ def run(
     template = o.template_of(template, template_file)
     reading = Reading(False, template, truth_column, (), sheet, defaults, o.header_of(header))
     settings = o.with_guideline(settings, system, examples, reading)
-    work = FileBatch(settings, file, reading, batch, limit, output, as_json, verbose)
+    work = FileBatch(settings, file, reading, batch, limit, output, as_json, verbose, fill_in)
     mention_default_team(settings)
     if dry_run:
         work.estimate()

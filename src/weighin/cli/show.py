@@ -73,6 +73,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             f"{summary.resumed:,} came from an earlier run, with the agents as they were set up then;"
             " to decide them again, give --batch a new name"
         )
+    if summary.lacking:
+        yield f"In {counted(summary.lacking, 'row')} a call failed; --fill-in asks only those agents again"
     if summary.corrected:
         yield f"{summary.corrected:,} have feedback from a person, which `final` and `source` show"
     right, graded = summary.right, summary.graded

@@ -76,6 +76,7 @@ class Place:
     is_asked: bool  # false when it brings its own answers
     cells: Mapping[str, Any] | None = None  # the user's own columns
     former: str | None = None  # its fingerprint under schema 1, where `min_confidence` was part of that
+    fills_in: bool = False  # ask it again if it is stored without some agent's reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +133,12 @@ class Record:
             spread=answer.spread,
             field_confidence=answer.field_confidence,
         )
+
+    @property
+    def lacks_replies(self) -> bool:
+        """Whether some call failed, and no person has settled the question since."""
+        is_settled = self.feedback is not None and self.feedback.given_by != "row"
+        return not is_settled and any(proposal.error for proposal in self.round.proposals)
 
     def require_text(self) -> None:
         if self.forgotten:

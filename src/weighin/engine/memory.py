@@ -110,8 +110,8 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
     round = record.round
     for proposal in round.proposals:
         spent = record.usage.get(proposal.agent, _FREE)
-        if proposal.error and not spent.calls:
-            continue  # it was not called: resting, over budget, or too late
+        if not spent.calls and (proposal.error or record.openings.get(proposal.agent) == _FREE):
+            continue  # it was not called: resting, over budget, too late, or its earlier reply was kept
         total = totals.get(proposal.agent) or totals.setdefault(proposal.agent, Activity())
         total.group = proposal.group
         total.asked[round.task.domain] = total.asked.get(round.task.domain, 0) + 1
@@ -120,12 +120,14 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
         total.seconds += max(proposal.seconds, total.habit.seconds) if proposal.late else proposal.seconds
         total.cost = None if total.cost is None or spent.cost is None else total.cost + spent.cost
     for proposal in round.layers[0]:
+        usage = record.openings.get(proposal.agent)
+        if usage and not usage.calls and usage == _FREE:
+            continue
         if proposal.lean is not None and proposal.agent in totals:
             total = totals[proposal.agent]
             total.both_orders += 1
             total.picked_first += proposal.lean == 1
             total.picked_second += proposal.lean == -1
-        usage = record.openings.get(proposal.agent)
         if not usage or proposal.agent not in totals:
             continue
         total = totals[proposal.agent]

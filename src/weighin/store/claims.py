@@ -16,8 +16,8 @@ from weighin.store.leases import expiry, has_lapsed, new_owner
 from weighin.store.payloads import digest, encode_cells, encode_decision
 from weighin.store.reader import RECORDS, STANDINGS, as_decided, is_corrected, record_of, storable
 from weighin.store.receipts import ReceiptBook
-from weighin.store.tables import claims, decisions, receipts, texts
-from weighin.store.writer import DROP_CLAIM, index_columns, place_columns, user_digest
+from weighin.store.tables import audit_rows, claims, decisions, receipts, texts
+from weighin.store.writer import DROP_CLAIM, annotate, index_columns, place_columns, user_digest
 
 _CLAIM = claims.insert()
 _RENEW = claims.update().where(claims.c.owner == bindparam("me")).values(expires=bindparam("until"))
@@ -32,7 +32,7 @@ class RowState:
 
     finished: Record | None = None
     taken: bool = False  # another run is asking it
-    failure: Record | None = None  # an earlier try that no agent replied to
+    failure: Record | None = None  # an earlier try that no agent replied to, or that is being filled in
     paid: Mapping[str, str] = field(default_factory=dict)
     lease: int | None = None  # under which this run claimed it
     corrected: Record | None = None  # another decision of this row, which a person judged
@@ -81,7 +81,11 @@ class Claims:
             row = stored.get(place.fingerprint)
             others = [each for each in alike[place.content] if not row or each.seq != row.seq]
             corrected = _corrected(connection, others)
-            if row and not row.failed:
+            is_finished = row and not row.failed
+            if is_finished and place.fills_in and not corrected and _may_fill_in(connection, row):
+                _withdraw(transaction, row)
+                is_finished = False
+            if row and is_finished:
                 _make_present(transaction, row, others)
                 finished = _placed(transaction, row, place, question, self._threshold)
                 states.append(RowState(finished=finished, corrected=corrected))
@@ -132,6 +136,18 @@ def _decided(connection: Connection, fingerprints: Sequence[str]) -> dict[str, A
     """The stored decision of each row that has one."""
     query = RECORDS.where(decisions.c.fingerprint.in_(fingerprints))
     return {row.fingerprint: row for row in connection.execute(query)}
+
+
+def _may_fill_in(connection: Connection, row: Any) -> bool:
+    """An audit's proof is about the decisions that it began with."""
+    audited = select(audit_rows.c.seq).filter_by(seq=row.seq)
+    return record_of(row).lacks_replies and connection.scalar(audited) is None
+
+
+def _withdraw(transaction: Transaction, row: Any) -> None:
+    """It becomes a failed try that teaches nothing, so that the row counts once when it is decided again."""
+    transaction.run(_MOVE, decision=row.seq, failed=True)
+    annotate(transaction, row.ledger, "withdrawal", row.position, "{}")
 
 
 def _alike(connection: Connection, team: str, places: Sequence[Place]) -> dict[str, list[Any]]:

@@ -19,7 +19,7 @@ from weighin.engine.memory import Activity, Memory, count_activity, learn
 from weighin.methods import Method
 from weighin.store.payloads import decode_decision, decode_feedback
 from weighin.store.renames import Rename, renamed, renames_in
-from weighin.store.snapshots import Snapshots, is_built_in
+from weighin.store.snapshots import AMENDMENTS, Snapshots, is_built_in
 from weighin.store.tables import events, ledgers, texts
 
 Connect: TypeAlias = Callable[[], AbstractContextManager[Connection]]
@@ -42,11 +42,11 @@ _SKELETONS = (
 _WHOLE = _SKELETONS.with_only_columns(events.c.position, events.c.body, texts.c.body).outerjoin(
     texts, texts.c.seq == events.c.seq
 )
-_FEEDBACK = select(events.c.position, events.c.subject, events.c.body).where(
+_AMENDMENTS = select(events.c.position, events.c.subject, events.c.kind, events.c.body).where(
     _ours,
     events.c.subject.between(bindparam("first"), bindparam("last")),
     events.c.position + 0 <= bindparam("until"),
-    events.c.kind == "feedback",
+    events.c.kind.in_(AMENDMENTS),
 )
 
 
@@ -92,8 +92,8 @@ class Ledger:
                 return
             else:
                 self._rewind(connection, self.position, head, horizon)
-        for record in self._decisions(connect, head):
-            self.learn(record)
+        for record, is_withdrawn in self._decisions(connect, head):
+            self.learn(record, is_withdrawn=is_withdrawn)
             if stop and stop.is_set():
                 self._save(head)
                 return
@@ -103,10 +103,12 @@ class Ledger:
         self.position = self._counted = max(self.position, head)
         self.save_if_due(head)
 
-    def learn(self, record: Record) -> None:
-        """Take in the next decision."""
+    def learn(self, record: Record, *, is_withdrawn: bool = False) -> None:
+        """Take in the next decision. Of one that is withdrawn, only the calls count."""
         started = time.thread_time()
-        self.state, self.position = learn(self._method, self.state, record), record.position
+        if not is_withdrawn:
+            self.state = learn(self._method, self.state, record)
+        self.position = record.position
         self._unsaved_seconds += time.thread_time() - started
         if self.position > self._counted:
             count_activity(self._activity, record)
@@ -126,8 +128,8 @@ class Ledger:
             self._renames = renames_in(connection, self.id)
             self._restore(connection, position + 1, None)
         if position - self.position <= within:
-            for record in self._decisions(connect, position):
-                self.learn(record)
+            for record, is_withdrawn in self._decisions(connect, position):
+                self.learn(record, is_withdrawn=is_withdrawn)
 
     def _save(self, known: int) -> None:
         if self._snapshots and not self.behind and self.position >= self._counted:
@@ -145,7 +147,7 @@ class Ledger:
     def _rewind(self, connection: Connection, known: int, head: int, horizon: int | None) -> None:
         """Go back to before the first decision that events since `known` say something new about."""
         since = {"ledger": self.id, "after": known, "until": head, "learned": self.position}
-        kinds = ("feedback", "rename") if is_built_in(self._method) else ("feedback", "rename", "erasure")
+        kinds = (*AMENDMENTS, "rename", *(() if is_built_in(self._method) else ["erasure"]))
         amended = connection.execute(_AMENDED, since).all() if self.position else ()
         subjects = [subject for subject, kind in amended if kind in kinds]
         near = [each for each in subjects if horizon is None or head - each <= horizon]
@@ -172,7 +174,8 @@ class Ledger:
         self._checkpoints = [(self.position, self.state)]
         return known
 
-    def _decisions(self, connect: Connect, head: int) -> Iterator[Record]:
+    def _decisions(self, connect: Connect, head: int) -> Iterator[tuple[Record, bool]]:
+        """Each with its latest feedback, and whether it is withdrawn."""
         # Our rules need no text. A plug-in may, and gets it for as long as it is kept.
         query = _SKELETONS if is_built_in(self._method) else _WHOLE
         after, ours = self.position, {"ledger": self.id, "until": head}
@@ -180,11 +183,15 @@ class Ledger:
             with connect() as connection:
                 if not (page := connection.execute(query, ours | {"after": after}).all()):
                     return
-                given = connection.execute(_FEEDBACK, ours | {"first": page[0][0], "last": page[-1][0]})
-                latest = {subject: body for _, subject, body in sorted(map(tuple, given))} | dict(self._told)
+                span = {"first": page[0][0], "last": page[-1][0]}
+                given = sorted(map(tuple, connection.execute(_AMENDMENTS, ours | span)))
+            latest = {subject: body for _, subject, kind, body in given if kind == "feedback"} | dict(
+                self._told
+            )
+            withdrawn = {subject for _, subject, kind, _ in given if kind == "withdrawal"}
             for position, skeleton, words in page:
                 record = decode_decision(skeleton, words, position=position)
                 if position in latest:
                     record = replace(record, feedback=decode_feedback(latest[position], None, record.round))
-                yield renamed(record, self._renames or ())
+                yield renamed(record, self._renames or ()), position in withdrawn
             after = page[-1][0] if len(page) == _PAGE else head

@@ -20,6 +20,9 @@ from weighin.store.payloads import digest, to_json
 from weighin.store.renames import Rename
 from weighin.store.tables import events, snapshots
 
+AMENDMENTS = ("feedback", "withdrawal")
+"""The kinds of event that change what a decision teaches."""
+
 PLUG_IN = "plug-in:"
 """Starts the digest of a rule that is not ours, whose state may hold text."""
 
@@ -61,7 +64,7 @@ class Snapshots:
         ours = (snapshots.c.ledger == self.ledger, snapshots.c.rule == self._name(renames))
         query = select(snapshots.c.position, snapshots.c.known).where(*ours, snapshots.c.position < before)
         for position, its in sorted(map(tuple, connection.execute(query)), reverse=True):
-            if known is None or not self._amended(connection, position, "feedback", *sorted((its, known))):
+            if known is None or not self._amended(connection, position, AMENDMENTS, *sorted((its, known))):
                 found = select(snapshots.c.body).where(*ours).filter_by(position=position, known=its)
                 if body := connection.scalar(found):
                     return self._decoded(body, position), its
@@ -82,7 +85,7 @@ class Snapshots:
 
         def write(transaction: Transaction) -> None:
             may_hold_text = self.rule.startswith(PLUG_IN)
-            if may_hold_text and self._amended(transaction.connection, position, "erasure", known, _END):
+            if may_hold_text and self._amended(transaction.connection, position, ["erasure"], known, _END):
                 return
             transaction.run(self.commits.database.insert_if_new(snapshots), **key, size=len(body), body=body)
             _prune(transaction.connection, key)
@@ -92,10 +95,12 @@ class Snapshots:
     def _name(self, renames: Sequence[Rename]) -> str:
         return f"{self.rule}/{len(renames)}"
 
-    def _amended(self, connection: Connection, position: int, kind: str, after: int, until: int) -> bool:
+    def _amended(
+        self, connection: Connection, position: int, kinds: Sequence[str], after: int, until: int
+    ) -> bool:
         since = (events.c.ledger == self.ledger, events.c.position > after, events.c.position <= until)
         # `+ 0` keeps planners on the index by position.
-        about = (events.c.subject + 0).between(1, position), events.c.kind == kind
+        about = (events.c.subject + 0).between(1, position), events.c.kind.in_(kinds)
         return after < until and bool(connection.scalar(select(exists().where(*since, *about))))
 
     def _decoded(self, body: str, position: int) -> Memory:

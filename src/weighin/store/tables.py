@@ -25,7 +25,7 @@ events = Table(
     Column("seq", _Serial, primary_key=True),
     Column("ledger", Integer, ForeignKey("ledgers.id"), nullable=False),
     Column("position", BigInteger, nullable=False),
-    Column("kind", Text, nullable=False),  # decision, feedback, explanation, rename or erasure
+    Column("kind", Text, nullable=False),  # decision, feedback, withdrawal, explanation, rename or erasure
     Column("subject", BigInteger),  # the position of the decision that it is about; 0 is all before it
     Column("at", Double, nullable=False),  # Unix time
     Column("body", Text, nullable=False),  # JSON; last, so that SQLite scans need not read it
@@ -59,7 +59,7 @@ decisions = Table(
     Column("feedback", BigInteger),  # the event that holds the latest
     Column("listed", Boolean, nullable=False),  # neither superseded nor forgotten
     Column("forgotten", Boolean, nullable=False),
-    Column("failed", Boolean, nullable=False),  # a row that no agent replied to, which is asked again
+    Column("failed", Boolean, nullable=False),  # no agent replied, or it was withdrawn; it is asked again
     Column("successor", BigInteger),  # the decision that took the place of a failed one
     Column("user_digest", Text),  # several, if several users sent the same row
     # See `Place`.
