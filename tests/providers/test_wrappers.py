@@ -6,7 +6,7 @@ import pytest
 from tests.support.calls import error_of, member, question, reply_of
 from weighin.core import CallError, InputError, Reply, Usage
 from weighin.providers.admission import FAILURES, CircuitBreaker, Limit
-from weighin.providers.member import BUDGET_MAX_TOKENS
+from weighin.providers.caps import BUDGET_MAX_TOKENS
 
 PRICE = {"input": 1, "output": 10}
 

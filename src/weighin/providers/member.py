@@ -1,7 +1,6 @@
 """An agent at work: its model, wrapped in its settings, limit, retries, circuit breaker and price."""
 
 import asyncio
-import re
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -15,9 +14,9 @@ from typing import Any
 from weighin.core import Agent, CallError, InputError, Message, Reply, Request, Usage, WeighinError
 from weighin.providers.admission import CircuitBreaker, Limit
 from weighin.providers.base import Backend, described, in_thread
+from weighin.providers.caps import BUDGET_MAX_TOKENS, Caps
 from weighin.providers.forks import renew_in_child
 from weighin.providers.prices import Price
-from weighin.providers.quirks import REASONING_MODELS
 from weighin.providers.tokens import (
     bound_prompt,
     estimate_prompt,
@@ -25,10 +24,6 @@ from weighin.providers.tokens import (
     estimate_usage,
 )
 
-# The cap under a budget, where neither the agent nor the request sets one.
-BUDGET_MAX_TOKENS = 2048
-REASONING_MAX_TOKENS = 8192
-_LARGEST_CAP = 64_000
 ATTEMPTS = 4
 PACED_ATTEMPTS = 50  # while other calls get through a rate limit
 FIRST_PAUSE = 0.25
@@ -38,7 +33,6 @@ RELOAD_SECONDS = 30  # after a failed download, so that not every question waits
 _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens", "n_predict")
 # One whole reply is read, so more of them would only be paid for.
 _NEVER_SENT = frozenset(("n", "best_of", "stream", "stream_options", "model", "messages", *_CAPS))
-_ABOUT_THE_CAP = re.compile(r"max.?(completion|output|new)?.?tokens", re.I)
 _jitter = SystemRandom()  # leaves the user's seeded generator alone
 
 
@@ -54,7 +48,7 @@ class Member:
         self._limit = limit
         self._pacer = limit.pacer(backend.identity)
         self._breaker = CircuitBreaker()
-        self._largest_cap = _LARGEST_CAP
+        self._caps = Caps(self.model)
         self._unload()
         renew_in_child(self._unload)
         self._load_failure, self._no_load_until = "", -inf
@@ -120,7 +114,7 @@ class Member:
                 reply = await self._within(timeout, retry_until, patient, request, bill)
             except CallError as error:
                 self._breaker.failed(error, started)
-                self._mind_cap(error, request)
+                self._caps.learn_from(error, request.settings.get("max_tokens", 0))
                 error.usage = self._total(bill) if bill else error.usage
                 raise
             except asyncio.CancelledError:
@@ -143,19 +137,9 @@ class Member:
         return _plain(request.settings).get("max_tokens") or self._settings.get("max_tokens")
 
     def caps(self, request: Request, usual: float, longest: float) -> list[int]:
-        """Caps for a budget to try on a reply that has none, from ample to the least worth paying for.
-
-        `usual` and `longest` are the tokens that the agent's answers have taken, reasoning included.
-        """
+        """For a budget to try on a reply that has no cap; see `Caps.to_try`."""
         effort = request.settings.get("reasoning_effort") or self._settings.get("reasoning_effort")
-        reasons = effort != "none" and (effort or REASONING_MODELS.search(self.model or ""))
-        most = min(self._largest_cap, (self.context_tokens or inf) / 2)
-        cap = min(max(4 * longest, REASONING_MAX_TOKENS if reasons else 0), most)
-        least, caps = max(BUDGET_MAX_TOKENS, min(1.25 * min(usual, longest), most)), []
-        while cap > least:
-            caps.append(int(cap))
-            cap *= 0.8
-        return [*caps, int(least)]
+        return self._caps.to_try(usual, longest, effort, self.context_tokens)
 
     def bounded(self, request: Request, cap: int = BUDGET_MAX_TOKENS) -> tuple[Request, float]:
         """The request with `cap` on its reply unless it has one, and the most that it can then cost."""
@@ -265,13 +249,6 @@ class Member:
         settings = {**self._settings, **_plain(request.settings)}
         shape = None if self.agent.structured_output is False else request.shape
         return Request(messages, settings, request.purpose, request.task_id, shape)
-
-    def _mind_cap(self, error: CallError, request: Request) -> None:
-        """No table says how much each model can write, so a budget's cap may be too large once."""
-        cap = request.settings.get("max_tokens", 0)
-        if cap > BUDGET_MAX_TOKENS and error.status in (400, 422) and _ABOUT_THE_CAP.search(str(error)):
-            stated = [limit for limit in map(int, re.findall(r"[0-9]{4,9}", str(error))) if limit < cap]
-            self._largest_cap = min(self._largest_cap, max(stated, default=cap // 2))
 
     def _total(self, attempts: list[Usage]) -> Usage:
         return reduce(add, map(self._priced, attempts))
