@@ -40,6 +40,7 @@ class Proposal:
     lean: float | None = (
         None  # over both orders: 1 if it picked the first each time, -1 the second, 0 if steady
     )
+    quantity: str | None = None  # of a number: as the reply gave it, with its unit, such as "5 centimeter"
 
     __setstate__ = unpickle
 

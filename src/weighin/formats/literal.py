@@ -6,12 +6,12 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, Format
+from weighin.formats.doubt import is_refusal
 from weighin.formats.reply import (
     answer_field,
     clean,
     fenced_blocks,
     first_line,
-    is_refusal,
     is_unfinished_json,
     statements,
 )

@@ -5,9 +5,14 @@ import unicodedata
 from collections.abc import Iterable
 
 from weighin.core import Task
+from weighin.formats.language.characters import UNSPACED, plain
 
-# A sign, a decimal point and the marks of C++ or 5% change the meaning; other punctuation does not.
-_WORD = re.compile(r"(?:(?<!\w)-(?=\.?\d))?\.?\d+(?:[./:]\d+)*%?(?!\w)|[^\W_]+[+#]*|[<>=≤≥≠]")
+# A sign, a decimal point and the marks of C++, B- or 5% change the meaning; other punctuation does not.
+_WORD = re.compile(
+    r"(?:(?<!\w)-(?=\.?\d))?\.?\d+(?:[./:]\d+)*%?(?!\w)|\b[a-fo]{1,3}-(?=[.,]|$)|[^\W_]+[+#]*|[<>=≤≥≠]"
+)
+_SYLLABLE = re.compile(f"[{UNSPACED}]")
+_CURRENCY = re.compile("[$€£¥₹₩₽৳₺₫₪₦]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _SMALL = (
@@ -32,10 +37,18 @@ def meanings(task: Task) -> str:
 
 
 def fold(text: str) -> str:
-    """The words of `text`, without case, accents or punctuation. Text with no words stays as it is."""
-    plain = text.casefold()
-    if not plain.isascii():
-        plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", plain.replace("−", "-")))
+    """The words of `text`, without case, accents or punctuation. Text with no words stays as it is.
+
+    In a script without spaces, each syllable counts as a word.
+    """
+    bare = text.casefold()
+    if not bare.isascii():
+        bare = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", _SYLLABLE.sub(r" \g<0> ", plain(bare))))
         # Marks that carry meaning, such as Devanagari vowels, are not word characters to `re`.
-        plain = "".join(f"m{ord(c):x}" if unicodedata.category(c)[0] == "M" else c for c in plain)
-    return " ".join(_WORD.findall(_THOUSANDS.sub("", plain))) or text.strip()
+        bare = "".join(f"m{ord(c):x}" if unicodedata.category(c)[0] == "M" else c for c in bare)
+    return " ".join(_WORD.findall(_THOUSANDS.sub("", bare))) or text.strip()
+
+
+def currencies(text: str) -> str:
+    """The signs of currency in `text`, which `fold` leaves out."""
+    return "".join(sorted(set(_CURRENCY.findall(text))))

@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from weighin.core import InputError, Proposal, Task
-from weighin.formats.base import Comparison, Format
+from weighin.formats.base import Comparison
+from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, declines
+from weighin.formats.language import language_of
 from weighin.formats.prompting import answer_prompt, fenced
-from weighin.formats.reply import both_ends, clean, is_refusal
+from weighin.formats.reply import both_ends, clean
 
 _SIDES = {"A": 1, "tie": 0, "B": -1}
 _OTHER = {"A": "B", "B": "A", "tie": "tie"}
@@ -28,7 +30,7 @@ _AFTER_A_MARK = re.compile(rf"{_LEAD}(?:([12])\b|(?-i:(C))\b){_ENDS}")  # C is M
 _RANKED = re.compile(rf"{_LEAD}([AB]) ?(>>?|<<?|=) ?(?!\1)[AB]\b")
 # Not "the answer is", since a judge often quotes the answers that it is judging.
 _MARK = re.compile(
-    r"\[\[|\[RESULT\]|<(?:verdict|winner|answer|choice)>|\\boxed\{|\bthe (?:winner|better \w{1,12}) is\b"
+    r"\[\[|\bfinal answer is\b|\[RESULT\]|<(?:verdict|winner|answer|choice)>|\\boxed\{|\bthe (?:winner|better \w{1,12}) is\b|\bverdict is\b"
     r"|(?:(?:^|[.!] |[{,] ?)[#*\"'\- ]{0,6}(?:final[ _])?answer"
     r"|\b(?:winner|verdict|better(?:[ _]\w{1,12})?|overall|choice|preference|preferred))[\"'*_]{0,2} ?:",
     re.I | re.M,
@@ -46,21 +48,24 @@ _DECLARED = [
     for way, is_praise in (
         (rf"(?<!than ){_SIDE}[*_]{{0,2}} (?:{_WINS})\b", True),
         (rf"\bI(?: would|'d)? (?:prefer|choose|pick|go with|lean towards?) [*]{{0,2}}{_SIDE}", True),
+        (rf"\b(?:edge|nod|win|vote) (?:goes )?to [*]{{0,2}}{_SIDE}", True),
         (
             r"\b((?:it(?:'s| is)|call it) a (?:tie|draw)|are (?:tied|equally (?:good|bad))"
-            r"|neither(?: A nor B)? is better)\b",
+            r"|neither(?: A nor B)? is better|(?<!to a )(?<!almost a )(?<!nearly a )tie(?=\W*$))\b",
             True,
         ),
         (rf"(?<!than ){_SIDE}[*_]{{0,2}} {_LOSES}\b", False),
     )
 ]
+_RIGHT = re.compile(r"\b([AB])[)*]{0,3} is (?:right|correct|accurate)\b")
+_WRONG = re.compile(r"\b([AB])[)*]{0,3} is (?:wrong|incorrect|inaccurate)\b")
 _CLAUSE = re.compile(r"[.;!?]\s|\n|, (?=but|although|though|while|whereas)")
 _DOUBTED = re.compile(r"\b(?:not|neither|nor|if|whether|although|though)\b|n['’]t\b", re.I)
 _CONCLUDES = re.compile(r"\b(?:overall|therefore|thus|hence|in conclusion|on balance)\b", re.I)
 _LEANS = {1.0: "picked the first in both orders", -1.0: "picked the second in both orders"}
 
 
-class PairFormat(Format):
+class PairFormat(CarefulFormat):
     def question(self, task: Task) -> str:
         shown = (fenced(f"candidate_{side}", text) for side, text in zip("AB", task.candidates, strict=False))
         return "\n\n".join([task.prompt, *shown])
@@ -68,20 +73,27 @@ class PairFormat(Format):
     def instruction(self, task: Task) -> str:
         return 'Which candidate is better? End your reply with "Answer:" and A, B or tie.'
 
-    def read(self, task: Task, text: str) -> str | None:
+    def find(self, task: Task, text: str) -> str | None:
         said = both_ends(clean(task.prompt, text.replace(self.instruction(task), "")))
+        said = language_of(said, task.prompt).glossed(said)
         for mark in reversed(list(_MARK.finditer(said))):
             rest = said[mark.end() : mark.end() + 100]
             if verdict := _stated(rest) or _verdict(_AFTER_A_MARK.match(rest)):
                 return verdict
-        if is_refusal(said):
-            return None
+        if declines(_CLAUSE.split(said)[0]) and "but" not in said:
+            raise Doubt(DECLINES)
         for line in (said.rpartition("\n")[2], said.partition("\n")[0]):
             if len(line) < 25 and (verdict := _stated(line)) and not _declared(line):
                 return verdict
         declared = _declared(said)
+        if len(declared) > 1:
+            raise Doubt(WAVERS)
         if declared:
-            return declared.pop() if len(declared) == 1 else None
+            return declared.pop()
+        if len(right := set(_RIGHT.findall(said))) == 1 and {_OTHER[each] for each in right} == set(
+            _WRONG.findall(said)
+        ):
+            return right.pop()
         return _stated(said) or _verdict(re.fullmatch(rf"(?i:the answer is){_LEAD}{_SIDE}[*.]{{0,3}}", said))
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:

@@ -7,12 +7,17 @@ import json
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
 
+from weighin.formats.language import language_of, question_headings
 from weighin.formats.values import printable
 
 _THOUGHT = r"(?:think(?:ing)?|thought|scratchpad|seed:think)"
 _THOUGHT_OPENS = re.compile(
-    rf"^[ \t]*+(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)", re.I | re.M
+    rf"^[ \t]*+(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis"
+    r"|(?-i:\Aanalysis[A-Z]))",
+    re.I | re.M,
 )
 _THOUGHT_CLOSES = re.compile(
     rf"(?:</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>)(?![`'\"]\W)",
@@ -22,11 +27,16 @@ _END_OF_TURN = re.compile(
     r"(?:<[|｜](?:im_end|im_start|eot_id|eom_id|end|return|endoftext|end_of_text|end_of_turn|end▁of▁sentence"
     r"|END_OF_TURN_TOKEN|user)[|｜]>|<end_of_turn>|<eos>|</s>(?=\s*+(?:$|<|\[INST\]))|\[/?INST\])(?![`'\"])"
 )
-_NEXT_QUESTION = re.compile(
-    r"(?:^|(?<=[.!] ))[#*\[ ]{0,6}(?:Q|(?:Next |New )?(?:Question|Problem)|User|Human|Instruction)"
-    r" ?\d{0,3}[*\]]{0,2}:[*\s]{0,6}",
-    re.M,
+_BOX_TOKENS = re.compile(r"<\|begin_of_box\|>(.{0,2000}?)<\|end_of_box\|>", re.S)  # GLM
+_SLOT = (
+    r"(?:(?:your|the|final|insert|put) ){0,3}(?:ans(?:wer)?|result|number|value|letter|score|label)(?: here)?"
 )
+_PLACEHOLDER = re.compile(
+    rf"\\boxed\{{(?:\\text\{{)?[<\[]?(?:{_SLOT}|\.{{3}}|\?|)[>\]]?\}}|: ?[*$]{{0,2}}(?:<{_SLOT}>(?![^\n]{{0,400}}</)|\[{_SLOT}\])"
+    r"|: ?<[^\W\d]+(?: [^\W\d]+){1,4}>\s*+\Z|\bend your (?:reply|response|answer) with\b",
+    re.I,
+)
+_SENTENCE_START = re.compile(r"(?<=[.!?] )|(?<=\n)")
 _HAS_ANSWERED = re.compile(r"answer\W{0,3}(?:is\b|:)|\\boxed|^#### ?-?\d[\d,.]*+$", re.I | re.M)
 _CONCLUSION = re.compile(r"(?<=[^\n]{40})[Tt]he answer is [^\n]{0,20}[^\n:]\.[ \t]*+\n")
 _REVISION = re.compile(
@@ -37,6 +47,7 @@ _REVISION = re.compile(
 _STRAY = re.compile(r"\A[^=]{0,60}?answers?\b|\?\s*+\n\(?A[.)] ", re.I)
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")  # from an agent that wraps a command-line tool
 _BRIEF = 300
+_SHORTEST_ECHO = 15
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 _FENCE = re.compile(r"```(?:[\w+-]{0,20}[ \t]*+\r?\n)?(.*?)(?:```|\Z)", re.S)
 _LOOP_PROBE = 12
@@ -62,24 +73,19 @@ _ESCAPE = re.compile(
 _MARKER = re.compile(
     r"(?P<box>\\(?:boxed|fbox)\s{0,3}\{)|(?P<tag><answer>)|^####(?= ?-?[$\d][\d,./]*+ *$)"
     r"|(?<![a-z])(?P<final>final[ _])?answers?(?:"
-    r"[*_ ]{0,4}(?:[:：=]|$)"
+    r"[*_ ]{0,4}(?:[:：=→]|[-–—] (?=\S)|$)"
     r"|(?: (?:to|for|of|from|among) [^\n.:]{1,80}?| here| choice| option| therefore|, therefore,| then)?"
     r"[*_]{0,2} (?:is|are|(?:would|should|must|will) be|remains)\b[*_ ]{0,3}:?)"
     r"|\b(?:correct|best|right|final|closest) (?:option|choice|letter)(?: is\b:?|[*_]{0,2}:)"
-    r"|答案[是为]?[:：]?",
+    r"|\[\[(?=[A-Z]\]\])|\[ ?answer ?\]:?",
     re.I | re.M,
 )
-_BRACE = re.compile(r"\\.|[{}]", re.S)
-_REFUSAL = re.compile(
-    r"\W{0,5}(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
-    r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)"
-    r"|can['’]t (?:be )?(?:determin|answer|tell|say|help)"
-    r"|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
-    r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given)\b"
-    r"|(?:do not|don['’]t) know\b|(?:not enough|insufficient) (?:information|data)|no idea\b"
-    r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)(?![^.\n]{0,40}\bbut\b)",
+_SOMEONE_ELSES = re.compile(
+    r"\b(?:people|many|some|students|(?:you|one) (?:might|may|could)|tempting to) (?:\w+ )?(?:think|say|assume|guess)"
+    r"(?: that)? the $",
     re.I,
 )
+_BRACE = re.compile(r"\\.|[{}]", re.S)
 
 
 def spoken(text: str) -> str:
@@ -89,6 +95,7 @@ def spoken(text: str) -> str:
     if "<|channel|>" not in text:  # there, the answer comes in a turn after the thinking
         text = next(turns, "")
     text = _THOUGHT_CLOSES.split(text)[-1]
+    text = text.rpartition("assistantfinal")[2]  # gpt-oss, with its control tokens left out
     return "" if _THOUGHT_OPENS.search(text) else _END_OF_TURN.split(text)[0].strip("\r\n").rstrip()
 
 
@@ -97,7 +104,7 @@ def clean(prompt: str, text: str, stands: Callable[[str], bool] = bool) -> str:
 
     Stray answers after a conclusion go too, if the reply up to there `stands` as an answer.
     """
-    text = _before_next_question(prompt, spoken(text))
+    text = _before_next_question(prompt, _without_echoes(prompt, spoken(text)))
     concluded = _up_to_conclusion(text)
     return without_loop(concluded if concluded == text or stands(concluded) else text).strip()
 
@@ -147,10 +154,27 @@ def _up_to_conclusion(text: str) -> str:
     return text[: conclusion.end()]
 
 
+def _without_echoes(prompt: str, text: str) -> str:
+    """Less a copy of the prompt at its start, and each sentence that shows where an answer would go."""
+    if len(asked := prompt.strip()) > _SHORTEST_ECHO:
+        text = text.lstrip().removeprefix(asked)
+    if "<|begin_of_box|>" in text:
+        text = _BOX_TOKENS.sub(r"<answer>\1</answer>", text, count=_MOST)
+    if not _PLACEHOLDER.search(text):
+        return text
+    return "".join(each for each in _SENTENCE_START.split(text) if not _PLACEHOLDER.search(each))
+
+
+@cache
+def _next_question() -> re.Pattern[str]:
+    heading = rf"[#*\[ ]{{0,6}}(?:{question_headings()}) ?\d{{0,3}}[*\]]{{0,2}} ?[:：][*\s]{{0,6}}"
+    return re.compile(rf"(?:^|(?<=[.!] )|(?<=。)){heading}", re.M)
+
+
 def _before_next_question(prompt: str, text: str) -> str:
-    answered = _HAS_ANSWERED.search(text)
-    for question in _NEXT_QUESTION.finditer(text):
-        if answered and answered.end() <= question.start():
+    for question in islice(_next_question().finditer(text), _MOST):
+        said = text[max(0, question.start() - 2 * _REACH) : question.start()]
+        if _HAS_ANSWERED.search(language_of(said, prompt).glossed(said)):
             return text[: question.start()]
         if question.start() > _BRIEF:
             continue
@@ -160,11 +184,6 @@ def _before_next_question(prompt: str, text: str) -> str:
         if not before.endswith(":") and not before.startswith(("{", "`", "#", "Let")):
             return before
     return text
-
-
-def is_refusal(text: str) -> bool:
-    """Whether `text` opens by declining to answer."""
-    return _REFUSAL.match(text) is not None
 
 
 def answer_field(text: str) -> str | None:
@@ -185,7 +204,8 @@ def is_unfinished_json(text: str) -> bool:
 def statements(text: str) -> Iterator[str]:
     """What follows each "Answer:", "the answer is" or `\\boxed`. The most final comes first."""
     markers = deque(_MARKER.finditer(text), maxlen=_MOST)
-    for marker in sorted(markers, key=lambda marker: (_is_passing(marker), -marker.start())):
+    own = (marker for marker in markers if not _SOMEONE_ELSES.search(_lead_in(marker)))
+    for marker in sorted(own, key=lambda marker: (_is_passing(marker), -marker.start())):
         rest = text[marker.end() : marker.end() + _REACH]
         if marker["box"]:
             stated = braced(rest)
@@ -216,7 +236,13 @@ def first_line(text: str) -> str:
 
 def _is_passing(marker: re.Match[str]) -> bool:
     """Whether it is a remark ("this answer is ...") that an earlier, explicit statement outranks."""
-    return marker.string[max(0, marker.start() - 5) : marker.start()].lower() in ("this ", "that ", "each ")
+    before = _lead_in(marker).lower()
+    is_supposed = "would" in marker[0] and re.search(r"\b(?:if|had|otherwise)\b", before)
+    return bool(is_supposed) or before.endswith(("this ", "that ", "each "))
+
+
+def _lead_in(marker: re.Match[str]) -> str:
+    return re.split(r"[.!?] |\n", marker.string[max(0, marker.start() - 100) : marker.start()])[-1]
 
 
 def _field_value(rest: str) -> str | None:

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
+from weighin.formats.base import Reading
 from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
@@ -19,6 +20,7 @@ from weighin.runtime.blocking import WouldBlock, without_blocking
 
 UNREADABLE = "no answer could be read from its reply"
 
+_CONVERTED = "converted from"
 _SAY_WHEN_THEY_BLOCK = ("math", "text")  # by `about_to_block`; of other formats, only `blocking` is known
 _QUICK_CHARACTERS = 50_000
 _QUICK_PROPOSALS = 40
@@ -47,8 +49,10 @@ def read_round(round: Round) -> Round:
     """
     task = round.task
     format = find_format(task.format)
-    read = cache(partial(format.read, task))  # agents often write the very same reply
+    read = cache(partial(format.reading, task))  # agents often write the very same reply
     readings = [_read(read, task, proposal) for layer in round.layers for proposal in layer]
+    if len({r.proposal.quantity.partition(" ")[2] for r in readings if r.proposal.quantity}) > 1:
+        readings = _in_one_unit(task, readings)
     answers = {r.spelling: r.answer for r in readings if r.spelling and not r.proposal.tool_calls}
     comparison = format.compare(task, list(answers.values()))
     by_spelling = dict(zip(answers, comparison.keys, strict=True))
@@ -98,7 +102,7 @@ def _is_small(round: Round) -> bool:
     return len(task.prompt) + sum(map(len, task.choices)) + passes * replies <= _QUICK_CHARACTERS
 
 
-def _read(read: Callable[[str], Any], task: Task, proposal: Proposal) -> _Reading:
+def _read(read: Callable[[str], Reading], task: Task, proposal: Proposal) -> _Reading:
     if proposal.swapped and proposal.answer is None and not proposal.unreadable:
         from weighin.formats.pair import read_both_orders
 
@@ -113,13 +117,38 @@ def _read(read: Callable[[str], Any], task: Task, proposal: Proposal) -> _Readin
             proposal = _noted(proposal, misuse)
         elif proposal.tool_calls:
             answer = calls_as_answer(proposal.tool_calls)
-        elif (answer := read(proposal.text)) is None:
-            proposal = replace(proposal, notes=(*proposal.notes, UNREADABLE), unreadable=True)
+        else:
+            answer, doubt, quantity = read(proposal.text)
+            if answer is None:
+                notes = (*proposal.notes, UNREADABLE, *filter(None, [doubt]))
+                proposal = replace(proposal, notes=notes, unreadable=True)
+            elif quantity != proposal.quantity:
+                proposal = replace(proposal, quantity=quantity)
     if answer is None:
         return _Reading(proposal, None, None)
     return _Reading(
         proposal, answer, (False, answer) if isinstance(answer, str) else (True, json.dumps(answer))
     )
+
+
+def _in_one_unit(task: Task, readings: list[_Reading]) -> list[_Reading]:
+    """Always from the quantities as they were given, since a later answer may change the unit."""
+    from weighin.formats.math.units import in_one_unit
+
+    given = {
+        place: r.proposal.quantity for place, r in enumerate(readings) if r.proposal.quantity and r.spelling
+    }
+    if not given:
+        return readings
+    unit, values = in_one_unit(task.prompt, list(given.values()))
+    readings = list(readings)
+    for (place, quantity), value in zip(given.items(), values, strict=True):
+        proposal = readings[place].proposal
+        notes = tuple(note for note in proposal.notes if not note.startswith(_CONVERTED))
+        if value != quantity and not quantity.endswith(f" {unit}"):
+            notes += (f"{_CONVERTED} {quantity} to {unit}",)
+        readings[place] = _Reading(replace(proposal, notes=notes), value, (False, value))
+    return readings
 
 
 def _noted(proposal: Proposal, note: str) -> Proposal:

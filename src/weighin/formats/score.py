@@ -7,16 +7,19 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.core.scale import level_of, nearness, plain_number, robust_mean, score_at
-from weighin.formats.base import Comparison, Format, closeness_of
+from weighin.formats.base import Comparison, closeness_of
+from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, declines
+from weighin.formats.language import language_of
+from weighin.formats.language.numerals import upright
 from weighin.formats.options import NUMBER_WORDS
-from weighin.formats.reply import both_ends, clean, is_refusal, is_unfinished_json
+from weighin.formats.reply import both_ends, clean, is_unfinished_json
 from weighin.formats.values import canonical_json
 
 _DIGITS = r"(?:(?<![\w)-])-)?(?<![\w.])(?:\d{1,12}(?:[.,]\d{1,12})?|\.\d{1,12})(?![.,]?\d)"
 _NUMBER = rf"(?:{_DIGITS}|\b(?a:{'|'.join(NUMBER_WORDS)})\b)"
 _OUT_OF = r"(?: ?/ ?| \(?(?:out of(?: a possible)?|of|on a scale of|de|von|sur|su|van|из) )"
 _SCORE = (
-    rf"(?P<score>{_NUMBER})(?P<percent> ?%)?[*_]{{0,2}}(?: (?:stars?|points?))?"
+    rf"(?P<score>{_NUMBER})(?P<percent> ?%)?[*_]{{0,2}}(?: (?:stars?|points?|[分点점]))?"
     rf"(?:{_OUT_OF}(?P<top>{_NUMBER})|(?P<hedge>(?: ?[-–] ?| to | or ){_DIGITS}))?"
 )
 _NO_NOUN = r"(?!\d|[.,]\d| (?!because|for|on|as|since|overall|rather|and|but|here|due|given)[a-z])"
@@ -27,17 +30,17 @@ _WAYS = [
     re.compile(way, re.I | re.M)
     for way in (
         rf"(?:\[\[|<{_NAME}>|\[RESULT\]) ?{_SCORE}",
-        rf"\b(?:final|overall|total)[ _]{_NAME}{_GIVES}{_SCORE}",
+        rf"\b(?:final|overall|total|revised|updated|corrected)[ _]{_NAME}{_GIVES}{_SCORE}",
         rf"\b(?:overall|total){_GIVES}(?>{_SCORE}){_NO_NOUN}",
         rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}{_GIVES}{_SCORE}",
         rf"\b(?:give|rate|score|grade|award|go with|I(?: would|'d) say)"
         rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: an?)?(?: solid| {_NAME} of)?"
         rf" [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
-        rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D))",
+        rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D)|\. (?=[^\n]*+\Z))",
         rf"(?:^[*#\s]{{0,6}}|(?:^[*#]{{0,3}}(?:final )?(?:answer|verdict)|\"answer\"){_GIVES}|^\$?\\boxed\{{)"
         rf"(?>{_SCORE})[*\"}}$.!\s]{{0,6}}\Z",
         rf"\A[*#]{{0,3}}answer{_GIVES}(?>{_SCORE}){_NO_NOUN}",
-        rf"\A[^\d\n:：]{{1,25}}[:：][* ]{{0,3}}(?>{_SCORE})[*.!分点]{{0,3}}\Z",
+        rf"\A[^\d\n:：]{{1,25}}[:：][* ]{{0,3}}(?>{_SCORE})[*.!]{{0,3}}\Z",
     )
 ]
 # These count only if the whole reply agrees, since it may be scoring several things.
@@ -45,11 +48,11 @@ _MENTIONS = [
     re.compile(way, re.I)
     for way in (
         rf"{_NAME}{_GIVES}{_SCORE}",
-        rf"(?={_NUMBER}[*_]{{0,2}}(?: stars?\b| points? out|{_OUT_OF}{_NUMBER})){_SCORE}",
+        rf"(?={_NUMBER}[*_]{{0,2}}(?: stars?\b| points? out| [分点점]|{_OUT_OF}{_NUMBER})){_SCORE}",
         rf"\b(?:it(?:'s| is)|this is|(?<!n't )(?<!not )deserves?) an? (?:solid )?(?>{_SCORE}){_NO_NOUN}",
     )
 ]
-_STARS = re.compile(r"(?<![★☆])(★{1,10})☆{0,9}(?![★☆])")
+_STARS = re.compile(r"(?<![★☆⭐])([★⭐]{1,10})☆{0,9}(?![★☆⭐])")
 _SCALE_IN_WORDS = re.compile(
     rf"\b(?:scale (?:of|from) |between ){_DIGITS}(?: ?[-–] ?| to | and ){_DIGITS}"
     rf"|{_DIGITS}(?: ?[-–] ?| to |-to-){_DIGITS} scale"
@@ -62,18 +65,21 @@ _PLUS = re.compile(r"(?<![\w)])\+(?=\d)")
 _NEAR = 0.9  # the most that two different scores can agree
 
 
-class ScoreFormat(Format):
+class ScoreFormat(CarefulFormat):
     def instruction(self, task: Task) -> str:
         return f'End your reply with "Score:" and one number from {task.scale[0]} to {task.scale[1]}.'
 
-    def read(self, task: Task, text: str) -> float | None:
+    def find(self, task: Task, text: str) -> float | None:
         said = both_ends(clean(task.prompt, text.replace(self.instruction(task), "")))
-        said = _STARS.sub(lambda stars: f"{len(stars[1])} stars", said.replace("−", "-").replace("½", ".5"))
+        said = upright(language_of(said, task.prompt).glossed(said))
+        said = _STARS.sub(lambda stars: f"{len(stars[1])} stars", said.replace("½", ".5"))
         said = _PLUS.sub("", said)
         for series in _SERIES:
             said = series.sub("• ", said) if len(set(series.findall(said))) > 1 else said
         stated = {_on_scale(found, task.scale) for found in _statements(_SCALE_IN_WORDS.sub("scale", said))}
-        return stated.pop() if len(stated) == 1 else None
+        if len(stated) > 1:
+            raise Doubt(WAVERS)
+        return stated.pop() if stated else None
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
         keys = list(map(canonical_json, answers))
@@ -121,7 +127,9 @@ def _statements(said: str) -> Iterator[re.Match[str]]:
         if found := list(way.finditer(said)):
             yield found[-1]
             return
-    if is_refusal(said) or is_unfinished_json(said):
+    if declines(said.partition(". ")[0]):
+        raise Doubt(DECLINES)
+    if is_unfinished_json(said):
         return
     for way in _MENTIONS:
         if found := list(way.finditer(said)):

@@ -12,9 +12,12 @@ from hashlib import blake2b
 from typing import Any
 
 from weighin.core import InputError, Task
-from weighin.formats.base import Comparison, Format, closeness_of, overlap
-from weighin.formats.options import NEGATIONS, NUMBER_WORDS, changes_the_claim, fold
-from weighin.formats.reply import answer_field, clean, first_line, is_refusal, spoken, without_loop
+from weighin.formats.base import Comparison, closeness_of, overlap
+from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, answers_anyway, declines, is_refusal
+from weighin.formats.language import Language, language_of
+from weighin.formats.language.dates import date_in
+from weighin.formats.options import NEGATIONS, NUMBER_WORDS, changes_the_claim, currencies, fold
+from weighin.formats.reply import answer_field, clean, first_line, spoken, without_loop
 from weighin.runtime.embeddings import embedding
 
 _SHORT_WORDS = 25
@@ -26,7 +29,18 @@ _EMBEDDING_FLOOR = 0.5
 _WORD_FLOOR = 0.2
 _LABELLED = re.compile(r"^[#* ]{0,6}(?:final )?answer[* ]{0,3}:|\bthe (?:final )?answer is\b:?", re.I | re.M)
 _PREAMBLE = re.compile(
-    r"\W*+(?:sure|certainly|of course|ok(?:ay)?|hmm+|well|(?:great|good) question|let\b|\d\. )", re.I
+    r"\W*+(?:sure|certainly|of course|ok(?:ay)?|hmm+|well|oh|ah|easy|(?:great|good) question|let\b|\d\. )",
+    re.I,
+)
+_HEADING = re.compile(
+    r"(?:^|(?<=[.。।] )|(?<=。))[#* ]{0,6}[^\s:：*.。]{1,15}(?: [^\s:：*.。]{1,15}){0,2}[* ]{0,3}[:：]", re.M
+)
+_AFTER_LEAD_IN = re.compile(r"[^\n{]{0,200}\s*+(?:```|\{)")
+_APOLOGY = re.compile(r"\W*+(?:I'm |I am )?(?:sorry|apolog)[^.]{0,20}[.!]", re.I)
+_TAKEN_BACK = re.compile(
+    r"[.!…] (?:sorry|wait|no,? wait|oops|actually,? no|correction|scratch that)\b[,:.!—]"
+    r"|\A(?:maybe|possibly|(?:it )?(?:could|might) be|(?:it's |it is )?either)\b[^.]{1,60}\b(?:maybe|or)\b",
+    re.I,
 )
 
 _FACT = re.compile(
@@ -42,7 +56,8 @@ _OPEN_ENDED = re.compile(
     re.I | re.M,
 )
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<!\b\d\.) +(?=[A-Z])|\s*?\n"
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<!\b\d\.) +(?=[A-ZÀ-ÞА-Я\u0620-\u064a\uac00-\ud7af])"
+    r"|(?<=[。！？।]) *+|\s*?\n"
 )
 _VERB = re.compile(r"\b(?:is|are|was|were)\b")
 _YES_OR_NO = re.compile(r"\W{0,3}(yes|no)\**(?:[,.!:;]|$)", re.I)
@@ -50,32 +65,34 @@ _FILLER = frozenset(
     {"a", "an", "the", "is", "are", "was", "were", "be", "it", "s", "its", "that", "this", "of", "in", "on"}
     | {"at", "by", "to", "as", "and", "also", "called", "known", "named", "located"}
 )
+_MONTHS = "january february march april may june july august september october november december".split()
 _OPENING = 600
 _NEAR = 0.9  # the most that two different answers can agree
 
 
-class TextFormat(Format):
+class TextFormat(CarefulFormat):
     blocking = True
 
     def instruction(self, task: Task) -> str:
         return "Answer in a few words." if _asks_a_fact(task.prompt) else ""
 
-    def read(self, task: Task, text: str) -> str | None:
+    def find(self, task: Task, text: str) -> str | None:
         said = clean(task.prompt, text)
-        answer = _short_answer(task, said)
+        language = language_of(said, task.prompt)
+        answer = _short_answer(task, said, language)
         if answer is None:
             # An essay may well go on with "Question: ..." lines of its own.
             answer = said if _asks_a_fact(task.prompt) else without_loop(spoken(text)).strip()
-        if _is_short(answer) and is_refusal(answer):
-            return None
+        if _declines(task.prompt, answer, language):
+            raise Doubt(DECLINES)
         if _is_phrase(answer):
             answer = first_line(answer)
-            answer = answer.removesuffix(".") if answer.count(".") == 1 else answer
+            answer = answer.removesuffix(".") if answer.count(".") == 1 else answer.rstrip("。।")
         return answer or None
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
         texts = [str(answer) for answer in answers]
-        keys = [_gist_of(task.prompt, text) if _is_short(text) else _digest(text) for text in texts]
+        keys = [_key_of(task.prompt, text) if _is_short(text) else _digest(text) for text in texts]
         passages = dict(sorted(zip(keys, texts, strict=True)))
         claims = {key: _claim_of(task.prompt, text) for key, text in passages.items()}
         # Two replies that name different facts are still close in meaning, so facts go by their words.
@@ -86,6 +103,8 @@ class TextFormat(Format):
         def closeness(key: str, other: str) -> float:
             if key in essays and other in essays:
                 return in_meaning.get(key, {}).get(other, 0.0)
+            if _in_other_currencies(passages[key], passages[other]):
+                return 0.0
             return _shared_claim(claims[key], claims[other])
 
         return Comparison(keys, closeness_of({key: key for key in passages}, closeness))
@@ -105,17 +124,36 @@ def _is_phrase(text: str) -> bool:
     return _is_short(text) and len(text.split()) <= _PHRASE_WORDS and "\n" not in text
 
 
-def _short_answer(task: Task, said: str) -> str | None:
+def _declines(prompt: str, answer: str, language: Language) -> bool:
+    """Only to a question of fact is "Sorry, I can't" sure to be a refusal, and not the text that was wanted."""
+    if len(answer) > _PARAGRAPH:
+        return False
+    glossed = language.glossed(answer)
+    if not _asks_a_fact(prompt):
+        return _is_short(answer) and is_refusal(glossed)
+    first = _sentences_of(glossed, 1 + bool(_APOLOGY.match(glossed)))
+    goes_on = re.search(r"\bbut (?!I|you|if|please)[^.]{0,60}\b(?:is|was)\b", first) or answers_anyway(
+        glossed
+    )
+    return declines(first) and not goes_on
+
+
+def _short_answer(task: Task, said: str, language: Language) -> str | None:
     """The few words that answer, in a reply that sets them apart from its remarks."""
-    if said.startswith(("{", "```")) and not task.messages and (field := answer_field(said)):
-        return field.strip()
     factual = _asks_a_fact(task.prompt)
+    is_json = said.startswith(("{", "```")) or (factual and _AFTER_LEAD_IN.match(said))
+    if is_json and not task.messages and (field := answer_field(said)):
+        return field.strip()
+    if language.gloss:
+        said = _HEADING.sub(lambda found: _in_english(found[0], language), said)
     *before, labelled = _LABELLED.split(said)
     labelled = re.sub(r"^\*\*(?=\s)", "", labelled).strip()
     if before and (factual or _is_short(labelled)):
         sentence = _sentences_of(first_line(labelled), 1)
         if sentence and _is_phrase(sentence) and (factual or "\n" not in labelled):
             return sentence
+    if factual and len(said) <= _PARAGRAPH and _TAKEN_BACK.search(said):
+        raise Doubt(WAVERS)
     opening = _sentences_of(said, 1)
     is_heading = opening.startswith("#") or opening.rstrip("*").endswith((":", "?", ","))
     if (
@@ -129,11 +167,27 @@ def _short_answer(task: Task, said: str) -> str | None:
     return None
 
 
+def _in_english(heading: str, language: Language) -> str:
+    glossed = language.glossed(heading)
+    return "\nAnswer: " if _LABELLED.match(glossed) else heading
+
+
+def _key_of(prompt: str, text: str) -> str:
+    return f"{currencies(text)} {_gist_of(prompt, text)}".lstrip()
+
+
+def _in_other_currencies(one: str, other: str) -> bool:
+    signs = currencies(one), currencies(other)
+    return all(signs) and not set(signs[0]) & set(signs[1])
+
+
 def _digest(text: str) -> str:
     return blake2b(" ".join(text.split()).encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _grade(task: Task, answer: str, right: str) -> float:
+    if _in_other_currencies(answer, right):
+        return 0.0
     if _is_short(right):
         return 1.0 if _states(task.prompt, answer, right) else _nearly(task.prompt, answer, right)
     if _digest(answer) == _digest(right):
@@ -172,8 +226,12 @@ def _above(floor: float, cosine: float) -> float:
 @lru_cache(maxsize=64)
 def _asks_a_fact(prompt: str) -> bool:
     """Whether a question looks like one that a name, a number or yes or no would answer."""
-    question = prompt.strip()[-400:].rpartition("\n\n")[2]
-    return bool(_FACT.search(question)) and not _OPEN_ENDED.search(f"{prompt[:400]}\n{question}")
+    language = language_of(prompt)
+    glossed = language.glossed
+    question = glossed(prompt.strip()[-400:].rpartition("\n\n")[2])
+    # The gloss knows only the usual words that ask.
+    asks = _FACT.search(question) or (language.gloss and question.rstrip().endswith("?"))
+    return bool(asks) and not _OPEN_ENDED.search(f"{glossed(prompt[:400])}\n{question}")
 
 
 def _sentences_of(text: str, count: int) -> str:
@@ -183,6 +241,10 @@ def _sentences_of(text: str, count: int) -> str:
 
 def _gist_of(prompt: str, text: str) -> str:
     """A short reply's words, without filler. Of "The capital of France is Paris", only "paris"."""
+    language = language_of(prompt)
+    if day := date_in(text, language):
+        return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+    text = language.glossed(text)
     if (yes_or_no := _YES_OR_NO.match(text)) and _asks_a_fact(prompt):
         return yes_or_no[1].lower()
     sides = [_words(side) for side in _VERB.split(text, maxsplit=1)]
@@ -218,7 +280,7 @@ def _states(prompt: str, reply: str, fact: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _asked(prompt: str) -> frozenset[str]:
-    return frozenset(_words(prompt[-4000:]))
+    return frozenset(_words(language_of(prompt).glossed(prompt[-4000:])))
 
 
 def _words(text: str) -> list[str]:

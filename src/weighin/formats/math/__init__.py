@@ -6,11 +6,11 @@ from math import isfinite
 from typing import Any
 
 from weighin.core import InputError, Task
-from weighin.formats.base import Comparison, Format
+from weighin.formats.base import Comparison, Format, Reading
+from weighin.formats.doubt import Doubt, is_refusal
 from weighin.formats.math.equality import keys_of
 from weighin.formats.math.notation import tidy
 from weighin.formats.math.reading import as_asked, read_math
-from weighin.formats.reply import is_refusal
 
 _REMARK = re.compile(
     r"(?:idk|dunno|skip(?:ped)?|tbd|todo|unsure|no clue|who knows|wrong|incorrect|)[?.!\-–—]*", re.I
@@ -24,7 +24,13 @@ class MathFormat(Format):
         return 'Work it out briefly, then end with "Answer:" and the result.'
 
     def read(self, task: Task, text: str) -> str | None:
-        return read_math(task.prompt, text)
+        return self.reading(task, text).answer
+
+    def reading(self, task: Task, text: str) -> Reading:
+        try:
+            return read_math(task.prompt, text)
+        except Doubt as doubt:
+            return Reading(None, str(doubt))
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
         return Comparison(keys_of([str(answer) for answer in answers]))
@@ -32,7 +38,7 @@ class MathFormat(Format):
     def grade(self, task: Task, answers: Sequence[Any], truth: Any) -> list[float]:
         right = None
         if isinstance(truth, str) or type(truth) is int or (isinstance(truth, float) and isfinite(truth)):
-            right = read_math(task.prompt, str(truth)) or as_asked(task.prompt, tidy(str(truth)))
+            right = self.read(task, str(truth)) or as_asked(task.prompt, tidy(str(truth)))
         grades = [float(len(set(keys_of([str(each), right]))) == 1) for each in answers] if right else []
         # Words such as "even" can be a result, so only a remark is refused, and only if nobody answered so.
         if not right or (

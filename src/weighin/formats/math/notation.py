@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from fractions import Fraction
 
 from weighin.formats.options import NUMBER_WORDS
 
@@ -16,11 +15,10 @@ _SYMBOLS = str.maketrans(
         "≤": r"\le ",
         "≥": r"\ge ",
         "√": "sqrt",
-        "°": "",
         "\xa0": " ",
         "\u202f": " ",
     }
-    | {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3", "€": "", "£": "", "¥": "", "₹": ""}
+    | dict.fromkeys("€£¥₹₩₽৳", "")
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _FUNCTIONS = "sqrt|pi|sin|cos|tan|cot|sec|csc|log|ln|exp|infty|frac"
@@ -28,7 +26,6 @@ _FUNCTIONS = "sqrt|pi|sin|cos|tan|cot|sec|csc|log|ln|exp|infty|frac"
 _NOT_UNITS = rf"(?!(?:{_FUNCTIONS}|or|and|to|plus|minus|times|over|squared|cubed|factorial)\b)"
 _TEXT = r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf)|mbox)\s?"
 _SHORT_UNITS = "cm|mm|km|kgs?|st|nd|rd|th|mg|ml|mL|ft|lbs?|oz|mph|hrs?|min"
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
 _Replacement = str | Callable[[re.Match[str]], str]
 _REWRITES: list[tuple[str, _Replacement]] = [
@@ -42,12 +39,12 @@ _REWRITES: list[tuple[str, _Replacement]] = [
     (r"\\[dtc]frac", r"\\frac"),
     (r"\\(?:times|cdot)(?![a-z])", "*"),
     (r"\\div\b", "/"),
-    (r"\^\s?\{?\\circ\}?|\\degree", ""),
+    (r"(?:\^\s?\{?\\circ\}?|\\degree|°)(?: ?[CF]\b)?|[℃℉]", ""),
     (r"\\%| ?\bper ?cent\b| %", "%"),
     (_TEXT + r"\{(\s?[a-zA-Z]{2}[^{}]*| [a-z])\}(?:\^\{?\d\}?)?", r" \1"),
     (_TEXT + r"\{([^{}]*)\}", r"\1"),
     (r"\s+", " "),
-    (r"^[ *_:\"']+|[ *_.,;:\"']+$", ""),
+    (r"^[ *_:\"']+|(?:,-|[ *_.,;:\"'])+$", ""),
     (r"(?i)^(?:(?:approximately|about|exactly|roughly|equal to|[=≈]|\\approx|USD|Rs\.?) ?)+", ""),
     (r"^\{([^{},]*(?:\{[^{}]*\}[^{},]*)*)\}$", r"\1"),
     # Plain-text notation and shorthand, as LaTeX
@@ -66,11 +63,7 @@ _REWRITES: list[tuple[str, _Replacement]] = [
     (r"^[a-zA-Z](?:_\w|\([a-z]\))? ?(?:=|\\in\b) ?(?=[^=]+$)", ""),
     (r"(?<![\d.,(\[])\d{1,3}(?:,\d{3})+(?![\d)\]]|,\d)", lambda found: found[0].replace(",", "")),
     (r"^-?\d{1,3}(?: \d{3})+$", lambda found: found[0].replace(" ", "")),
-    (
-        rf"^(\d+(?:\.\d+)?) ({'|'.join(_SCALES)})\b",
-        lambda found: str(Fraction(found[1]) * _SCALES[found[2]]),
-    ),
-    (rf"(?<=[\d}}%])(?: {_NOT_UNITS}[a-zA-Z]{{2}}| ?(?:{_SHORT_UNITS})\b| [mgL]\b|/[a-z]{{3}})[a-zA-Z ./'-]*"
+    (rf"(?<=[\d}}%])(?: {_NOT_UNITS}[a-zA-Z]{{2}}| ?(?:{_SHORT_UNITS})\b| [mghsLNJWVAKΩ]\b|/[a-z]{{3}})[a-zA-Z ./'-]*"
      r"(?:\^\{?[23]\}?)?$", ""),
     (r"(?<=\\pi) [a-zA-Z]{2}[a-zA-Z ]*$", ""),
     # Numbers, as plain text

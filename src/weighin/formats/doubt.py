@@ -1,0 +1,85 @@
+"""How a reader says that it is not sure. A reply in doubt gets no vote, and the reason goes with it."""
+
+import re
+from abc import abstractmethod
+from functools import cache
+from typing import Any
+
+from weighin.core import Task
+from weighin.formats.base import Format, Reading
+from weighin.formats.language import language_named
+
+DECLINES = "it declines to answer"
+WAVERS = "it gives more than one answer"
+AMBIGUOUS = "its number can be read in two ways"
+
+_OPENS_BY_DECLINING = re.compile(
+    r"\W{0,5}(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
+    r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)"
+    r"|can['’]t (?:be )?(?:determin|answer|tell|say|help)"
+    r"|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
+    r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given)\b"
+    r"|(?:do not|don['’]t) know\b|(?:not enough|insufficient) (?:information|data)|no idea\b"
+    r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)(?![^.\n]{0,40}\bbut\b)",
+    re.I,
+)
+_ANSWERS_ANYWAY = re.compile(
+    r"\b(?:(?:best )?guess|I(?:'d| would|'ll| will) (?:say|go|pick|choose|estimate)|I (?:think|believe|choose)"
+    r"|(?:most )?likely|probably|assuming|therefore|thus|hence|so(?! I| we| it's (?:not|im)))\b",
+    re.I,
+)
+_REACH = 600  # characters: working that goes on for longer has left its doubt behind
+
+
+class Doubt(Exception):
+    """Raised with the reason, so that no laxer rule gets to guess."""
+
+
+class CarefulFormat(Format):
+    """A format whose reader can say why it found no answer."""
+
+    @abstractmethod
+    def find(self, task: Task, text: str) -> Any:
+        """As `read`, but may raise `Doubt`."""
+
+    def read(self, task: Task, text: str) -> Any:
+        try:
+            return self.find(task, text)
+        except Doubt:
+            return None
+
+    def reading(self, task: Task, text: str) -> Reading:
+        try:
+            return Reading(self.find(task, text))
+        except Doubt as doubt:
+            return Reading(None, str(doubt))
+
+
+def is_refusal(text: str) -> bool:
+    """Whether `text` opens by declining to answer."""
+    return _OPENS_BY_DECLINING.match(text) is not None
+
+
+def declines(text: str) -> bool:
+    """Whether a short, glossed passage declines anywhere."""
+    return is_refusal(text) or _refusals().search(text[:_REACH]) is not None
+
+
+def past_refusal(text: str) -> str:
+    """What a glossed reply concludes after it last declines, or all of it if it never does."""
+    refusals = list(_refusals().finditer(text, max(0, len(text) - _REACH)))
+    if not refusals and not is_refusal(text):
+        return text
+    if anyway := _ANSWERS_ANYWAY.search(text, refusals[-1].end() if refusals else 0):
+        return text[anyway.start() :]
+    raise Doubt(DECLINES)
+
+
+def answers_anyway(text: str) -> bool:
+    """Whether a glossed reply that declines goes on to give a guess."""
+    return _ANSWERS_ANYWAY.search(text) is not None
+
+
+@cache
+def _refusals() -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(language_named('en').refusals)})\b", re.I | re.M)

@@ -1,0 +1,113 @@
+"""Numbers as people write them, in plain figures: "$85k", "2½", "minus six" and "$(350)"."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+from weighin.formats.language import Language
+from weighin.formats.language.numerals import in_figures, scale_asked, scaled, upright
+from weighin.formats.language.separators import decimal_marks, with_points
+from weighin.formats.math.notation import tidy
+from weighin.formats.options import fold
+
+NUMBER = re.compile(
+    r"(?<![\w.^/])-?\$?(?:\d+ \d+/\d+|\d+(?:,\d{3})*(?:\.\d+)?(?:[/:]\d+)?|\.\d+)"
+    r"(?![\d^]|\.\d|st\b|nd\b|rd\b|th\b|-[A-Z])(?: ?%| percent\b)?"
+)
+_AMOUNT = r"\d[\d,]{0,20}(?:\.\d{1,9})?"
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
+_PART = f"({'|'.join(_PARTS)})s?"
+_SUFFIXES = {"k": "thousand", "m": "million", "mm": "million", "b": "billion", "t": "trillion"}
+_SUFFIXED = re.compile(rf"(?<![\w.^/])([$€£₹¥])?({_AMOUNT}) ?(MM|[kKmMbBT])(?![\w$^/]| ?[-+=*] ?\w)")
+_FRACTION_IN_WORDS = re.compile(rf"\b(one|two|three|four|five|seven|nine)[- ]{_PART}\b", re.I)
+_SMALL = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9, "a": 1, None: 1}
+_RECENT = 5000  # characters of a prompt
+
+_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"\b(?:Rp|Rs|INR|USD|EUR|Tk)\.? ?(?=\d)|\b(?:R|US|HK|NZ|[ACS])\$ ?(?=\d)", "$"),
+    (r"(?<![\w)}] )(?<![\w)}])–(?=\$?\d)|(?<=[a-z]{2} )–(?=\$?\d)", "-"),
+    (r"-[€£₹¥](?=\d)|\$-(?=[\d,.]++(?![^$]*\$))", "-"),
+    (r"(?i)(?<![\d%] )\b(?:negative|minus) \$?(?=\d)", "-"),
+    (rf"(?<![\w.-])({_AMOUNT})(?: ?°[CF]?| [^\W\d]+)? below zero", r"-\1"),
+    # Accountants bracket a negative amount.
+    (rf"[$€£] ?\(({_AMOUNT})\)(?!\$)", r"-\1"),
+    (
+        rf"(^\**|(?:\bis|\bwas|\bof|[:=]) \**)\((?:[$€£](?=\d)|(?=[\d.]{{1,9}}%|\d{{1,3}},\d\d0))({_AMOUNT}%?)\)",
+        r"\1-\2",
+    ),
+    (r"(?<![\d.])(\d{0,9}) ?([¼-¾⅐-⅞])", lambda found: _mixed(found[1], _vulgar(found[2]), found[0])),
+    (
+        rf"(?<![\d.])(\d{{1,9}}) and (?:(a|one|two|three)[- ])?{_PART}\b",
+        lambda found: _mixed(found[1], Fraction(_SMALL[found[2]], _PARTS[found[3]]), found[0]),
+    ),
+]
+_COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
+_NOTHING_TO_DO = re.compile(r"(?:[-\d\s$.*/^+=]|\\[a-z]+|[{}])*+")
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question, as far as it bears on how the numbers of a reply in `language` are read."""
+
+    prompt: str
+    language: Language
+
+    def figures(self, text: str) -> str:
+        if _NOTHING_TO_DO.fullmatch(text):
+            return text
+        text = _SUFFIXED.sub(self._with_scale_word, with_points(upright(text)))
+        for pattern, replacement in _COMPILED:
+            text = pattern.sub(replacement, text)
+        return scaled(text, self.language, self._scale)
+
+    def spelled_out(self, text: str) -> str:
+        """`figures`, and its numbers in words too."""
+        text = _FRACTION_IN_WORDS.sub(lambda of: f"{_SMALL[of[1].lower()]}/{_PARTS[of[2].lower()]}", text)
+        return self.figures(in_figures(text, self.language))
+
+    @cached_property
+    def given(self) -> frozenset[str]:
+        """The numbers that the question itself holds."""
+        text = self._glossed
+        for mark in decimal_marks(self.language, text)[:1]:
+            text = with_points(text, mark)
+        return frozenset(tidy(number) for number in NUMBER.findall(self.figures(text)))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The words of its last sentence that say what it asks for."""
+        last = re.split(r"(?<=[.!\n])\s+(?=\S[^\n]{5})", self._glossed[-400:].strip())[-1]
+        return frozenset(word for word in fold(last).split() if len(word) > 3 or not word.isascii())
+
+    @cached_property
+    def _glossed(self) -> str:
+        return self.language.glossed(self.prompt[-_RECENT:])
+
+    @cached_property
+    def _scale(self) -> int:
+        return scale_asked(self._glossed[-300:], self.language)
+
+    def _with_scale_word(self, found: re.Match[str]) -> str:
+        """ "$5m" is five million, but "5m" is a length, and "5k" may be five times the question's k."""
+        currency, amount, suffix = found.groups()
+        is_close = " " not in found[0]
+        is_scale = (currency and (is_close or suffix.isupper())) or (is_close and suffix in "kKMB")
+        if not is_scale or re.search(rf"(?<![\w'-]){suffix}\b", self.prompt):
+            return found[0]
+        return f"{currency or ''}{amount} {_SUFFIXES[suffix.lower()]}"
+
+
+@lru_cache(maxsize=64)
+def asked_in(prompt: str, language: Language) -> Asked:
+    return Asked(prompt, language)
+
+
+def _vulgar(character: str) -> Fraction:
+    return Fraction(unicodedata.normalize("NFKC", character).replace("⁄", "/"))
+
+
+def _mixed(whole: str, part: Fraction, written: str) -> str:
+    return " " * written.startswith(" ") + str(int(whole or 0) + part)
