@@ -7,7 +7,7 @@ from typing import Any
 
 from weighin.core import InputError, Proposal, Task
 from weighin.formats.base import Comparison
-from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, declines
+from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, declines, is_refusal
 from weighin.formats.language import language_of
 from weighin.formats.prompting import answer_prompt, fenced
 from weighin.formats.reply import both_ends, clean
@@ -80,7 +80,7 @@ class PairFormat(CarefulFormat):
             rest = said[mark.end() : mark.end() + 100]
             if verdict := _stated(rest) or _verdict(_AFTER_A_MARK.match(rest)):
                 return verdict
-        if declines(_CLAUSE.split(said)[0]) and "but" not in said:
+        if is_refusal(said):
             raise Doubt(DECLINES)
         for line in (said.rpartition("\n")[2], said.partition("\n")[0]):
             if len(line) < 25 and (verdict := _stated(line)) and not _declared(line):
@@ -90,6 +90,8 @@ class PairFormat(CarefulFormat):
             raise Doubt(WAVERS)
         if declared:
             return declared.pop()
+        if declines(said):
+            raise Doubt(DECLINES)
         if len(right := set(_RIGHT.findall(said))) == 1 and {_OTHER[each] for each in right} == set(
             _WRONG.findall(said)
         ):

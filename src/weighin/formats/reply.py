@@ -31,14 +31,17 @@ _BOX_TOKENS = re.compile(r"<\|begin_of_box\|>(.{0,2000}?)<\|end_of_box\|>", re.S
 _SLOT = (
     r"(?:(?:your|the|final|insert|put) ){0,3}(?:ans(?:wer)?|result|number|value|letter|score|label)(?: here)?"
 )
-_PLACEHOLDER = re.compile(
-    rf"\\boxed\{{(?:\\text\{{)?[<\[]?(?:{_SLOT}|\.{{3}}|\?|)[>\]]?\}}|: ?[*$]{{0,2}}(?:<{_SLOT}>(?![^\n]{{0,400}}</)|\[{_SLOT}\])"
-    r"|: ?<[^\W\d]+(?: [^\W\d]+){1,4}>\s*+\Z|\bend your (?:reply|response|answer) with\b",
-    re.I,
-)
+_PLACEHOLDERS = [  # apart, since a pattern that opens with a fixed character is found much sooner
+    re.compile(pattern)
+    for pattern in (
+        rf"\\boxed\{{(?:\\text\{{)?[<\[]?(?i:{_SLOT}|\.{{3}}|\?|)[>\]]?\}}",
+        rf": ?[*$]{{0,2}}(?i:<{_SLOT}>(?![^\n]{{0,400}}</)|\[{_SLOT}\]|<[^\W\d]+(?: [^\W\d]+){{1,4}}>\s*+\Z)",
+        r"nd your (?:reply|response|answer) with\b",
+    )
+]
 _SENTENCE_START = re.compile(r"(?<=[.!?] )|(?<=\n)")
 _HAS_ANSWERED = re.compile(r"answer\W{0,3}(?:is\b|:)|\\boxed|^#### ?-?\d[\d,.]*+$", re.I | re.M)
-_CONCLUSION = re.compile(r"(?<=[^\n]{40})[Tt]he answer is [^\n]{0,20}[^\n:]\.[ \t]*+\n")
+_CONCLUSION = re.compile(r"he answer is (?<=[^\n]{40}[Tt]he answer is )[^\n]{0,20}[^\n:]\.[ \t]*+\n")
 _REVISION = re.compile(
     r"\b(?:wait|actually|however|but|hmm|oops|sorry|mistake|error|wrong|instead|correct\w*|check\w*|verif\w+"
     r"|re-?(?:vis|consider|think|calcul|eval|exam|read)\w*|second thought|should be)\b",
@@ -160,25 +163,27 @@ def _without_echoes(prompt: str, text: str) -> str:
         text = text.lstrip().removeprefix(asked)
     if "<|begin_of_box|>" in text:
         text = _BOX_TOKENS.sub(r"<answer>\1</answer>", text, count=_MOST)
-    if not _PLACEHOLDER.search(text):
-        return text
-    return "".join(each for each in _SENTENCE_START.split(text) if not _PLACEHOLDER.search(each))
+    for placeholder in _PLACEHOLDERS:
+        if placeholder.search(text):
+            text = "".join(each for each in _SENTENCE_START.split(text) if not placeholder.search(each))
+    return text
 
 
 @cache
 def _next_question() -> re.Pattern[str]:
     heading = rf"[#*\[ ]{{0,6}}(?:{question_headings()}) ?\d{{0,3}}[*\]]{{0,2}} ?[:：][*\s]{{0,6}}"
-    return re.compile(rf"(?:^|(?<=[.!] )|(?<=。)){heading}", re.M)
+    return re.compile(rf"[\n.!。](?:(?<=[\n。])| )(?=[^\n:：]{{1,36}}+[:：])({heading})")
 
 
 def _before_next_question(prompt: str, text: str) -> str:
     for question in islice(_next_question().finditer(text), _MOST):
-        said = text[max(0, question.start() - 2 * _REACH) : question.start()]
+        start = question.start(1)
+        said = text[max(0, start - 2 * _REACH) : start]
         if _HAS_ANSWERED.search(language_of(said, prompt).glossed(said)):
-            return text[: question.start()]
-        if question.start() > _BRIEF:
+            return text[:start]
+        if start > _BRIEF:
             continue
-        before = text[: question.start()].strip()
+        before = text[:start].strip()
         if not before or text.startswith(prompt.strip()[:30], question.end()):
             continue  # it restates the question that was asked
         if not before.endswith(":") and not before.startswith(("{", "`", "#", "Let")):
@@ -212,7 +217,7 @@ def statements(text: str) -> Iterator[str]:
         elif marker["tag"]:
             stated = rest.partition("</")[0]
         else:
-            stated = re.sub(r"^[*_]{1,2}(?=\s)", "", rest)
+            stated = re.sub(r"^[*_]{1,2}(?=\s)|^ ?\}", "", rest)  # the brace closes a `\text{`
         if stated and stated.strip():
             yield stated.strip()
 

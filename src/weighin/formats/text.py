@@ -36,6 +36,7 @@ _HEADING = re.compile(
     r"(?:^|(?<=[.。।] )|(?<=。))[#* ]{0,6}[^\s:：*.。]{1,15}(?: [^\s:：*.。]{1,15}){0,2}[* ]{0,3}[:：]", re.M
 )
 _AFTER_LEAD_IN = re.compile(r"[^\n{]{0,200}\s*+(?:```|\{)")
+_GOES_ON = re.compile(r"\b(?:but|however,) (?!I\b|you|if|please)[^.]{0,99}\b(?:is|was|are)\b", re.I)
 _APOLOGY = re.compile(r"\W*+(?:I'm |I am )?(?:sorry|apolog)[^.]{0,20}[.!]", re.I)
 _TAKEN_BACK = re.compile(
     r"[.!…] (?:sorry|wait|no,? wait|oops|actually,? no|correction|scratch that)\b[,:.!—]"
@@ -132,10 +133,7 @@ def _declines(prompt: str, answer: str, language: Language) -> bool:
     if not _asks_a_fact(prompt):
         return _is_short(answer) and is_refusal(glossed)
     first = _sentences_of(glossed, 1 + bool(_APOLOGY.match(glossed)))
-    goes_on = re.search(r"\bbut (?!I|you|if|please)[^.]{0,60}\b(?:is|was)\b", first) or answers_anyway(
-        glossed
-    )
-    return declines(first) and not goes_on
+    return declines(first) and not (_GOES_ON.search(glossed) or answers_anyway(glossed))
 
 
 def _short_answer(task: Task, said: str, language: Language) -> str | None:

@@ -32,6 +32,7 @@ _BEFORE_UNIT = re.compile(r"\\(?:text|mathrm)\b|(?<=\d)(?=[a-zA-Z])")
 _CIRCLED = re.compile("[①-⑳] ?")
 _ORDINALS = dict(zip(["first", "second", "third", "fourth", "fifth", "sixth"], "123456", strict=True))
 _BY_PLACE = re.compile(rf"\b(?:is|'s|with|choose|pick) the ({'|'.join(_ORDINALS)}) (?:option|choice)\b", re.I)
+_NO_OPTION = re.compile(r"\bnone of the (?!above)|\bnot (?:an option|listed|among)|\[\[\d")
 _CONCEDES = re.compile(r"\b(?:but|although|though|while)\b", re.I)
 _MENTION = re.compile(
     r"(?<![\w)])\(([A-Z]{1,2})\)|\b(?i:option|choice) ([A-Z]{1,2})\b|\*\*([A-Z]{1,2})[.):*]"
@@ -107,6 +108,8 @@ def mentioned(sentence: str, options: Options) -> str | None:
     """The one option that a sentence speaks for."""
     letters = {"".join(groups) for groups in _MENTION.findall(sentence)} & options.keys()
     if not letters:
+        if _NO_OPTION.search(sentence):
+            return None
         if (place := _BY_PLACE.search(sentence)) and not _NEGATION.search(sentence):
             return dict(zip(_ORDINALS, options, strict=False)).get(place[1].lower())
         affirmed = affirmed_in(_REASON.split(sentence)[0], options)

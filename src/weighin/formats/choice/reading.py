@@ -29,6 +29,7 @@ _HEADING = re.compile(
     r"|^\W{0,4}[^\W\d]{3,20}(?: [^\W\d]{3,20})?)[\"*]{0,2} ?:(?=([^\n]{1,80})$)",
     re.I | re.M,
 )
+_ONE_LETTER = re.compile(r"(?<!or )(?<!and )\([A-Z]\)(?!,| or)")  # given in spite of any refusal
 _TICKED = re.compile(r"^.*(?:[✅✔✓☑]|\[[xX]\]).*$", re.M)
 _CONCLUDES = re.compile(
     r"\b(?:so|therefore|thus|hence|overall|actually|however|but|in conclusion|(?:has to|must)|leaves)\b", re.I
@@ -43,7 +44,8 @@ def read_choice(prompt: str, text: str, options: Options) -> str | None:
         if len(said) < _SHORT and not said.isascii() and (letter := named(said, options)):
             return letter
         language = language_of(said, prompt)
-        glossed = _glossed(tuple(options.items()), language)
+        is_plain = not language.gloss and all(map(str.isascii, options.values()))
+        glossed = options if is_plain else _glossed(tuple(options.items()), language)
         return _chosen(language.glossed(both_ends(said) if language.gloss else said), glossed)
 
     def stands(conclusion: str) -> bool:
@@ -88,7 +90,7 @@ def _unmarked(text: str, options: Options) -> str | None:
         return _unless_withdrawn(letter, text, options)
     if is_unfinished_json(text):
         return None
-    if len(text) <= _SHORT and not any(map(declines, options.values())):
+    if len(text) <= _SHORT and not _ONE_LETTER.search(text) and not any(map(declines, options.values())):
         first = SENTENCE.split(text)[0]
         if declines(text) and not declines(first) and (letter := _concluded(first, options)):
             return letter  # what the text does not say is often the reason for a label

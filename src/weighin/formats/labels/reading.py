@@ -41,6 +41,8 @@ _MOST_ITEMS = 2000
 
 def read_labels(task: Task, text: str) -> list[str] | None:
     """May raise `Doubt`."""
+    if set(listed := text.strip().split(", ")).issubset(task.choices):
+        return sorted(set(listed))
     said = clean(task.prompt, text)
     language = language_of(said, task.prompt)
     places = _places(task, language.glossed(said), _glossed(task.choices, language))

@@ -10,7 +10,7 @@ from weighin.formats.language.tongues import Language, language_named
 
 _FIGURE = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,15}(?:\.\d{1,9})?"
 _SPELLED = (*range(101), *range(200, 1001, 100))
-_DENOMINATOR_FIRST = re.compile(r"(?<![\d.])(\d{1,9}) ?beneath +(\d{1,9}(?:\.\d{1,9})?)")
+_DENOMINATOR_FIRST = re.compile(r"(?<![\d.])(\d{1,9}) *beneath +(\d{1,9}(?:\.\d{1,9})?)")
 _NO_SCALE = "(?![a-z克米瓦卡焦])"  # 千克 is a kilogram
 _LONGEST = 8  # parts of one number
 

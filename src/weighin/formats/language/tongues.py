@@ -17,6 +17,8 @@ _SCRIPTS = re.compile(
     "|(?P<ar>[\u0620-\u064a]+)|(?P<hi>[\u0900-\u0963]+)|(?P<bn>[\u0980-\u09e3]+)"
 )
 _WORD = re.compile(r"[^\W\d_]+")
+_SURELY_ENGLISH = re.compile(" (?:the|is|of|and) ")
+_SHORTEST = 4
 _SAMPLE = 200  # characters from each end
 _TELLING = 6  # letters: a word this long, such as "Antwort", counts twice
 _SPARE_SPACES = re.compile(r"(?<= ) +| +(?=[.,:;!?)]|$)|^ +", re.M)
@@ -73,6 +75,8 @@ def language_named(code: str) -> Language:
 def language_of(text: str, prompt: str = "") -> Language:
     """The language of `text`. One that is too short to tell is taken to be in that of its prompt."""
     asked = _of_prompt(prompt)
+    if asked == "en" and text.isascii() and (len(text) < _SHORTEST or _SURELY_ENGLISH.search(text)):
+        return language_named("en")  # most replies, so it pays to be quick
     clues = _clues(text)
     clues[asked] = clues.get(asked, 0) + 1.5
     code = max(clues, key=clues.__getitem__)

@@ -23,6 +23,9 @@ from weighin.formats.reply import (
     without_loop,
 )
 
+_COUNTS = re.compile(
+    r"^\D*(?:\d+ (?!hours|minutes|feet|pounds|dollars|years)[a-z ]{3,30}(?:, |,? and )){1,4}\d+ [a-z]\D*$"
+)
 _WANTS_PERCENT = re.compile(r"percent|per cent|(?:what|in|a) \\?%", re.I)
 
 
@@ -99,4 +102,9 @@ def _stated(asked: Asked, passage: str) -> str | None:
     sentence = span[0] if span and "\n" in span[0] else SENTENCE.split(first_line(passage))[0]
     if is_refusal(passage) or declines(re.split(r"\d", sentence)[0]):
         raise Doubt(DECLINES)
-    return result_in(asked, sentence)
+    try:
+        return result_in(asked, sentence)
+    except Doubt:
+        if not _COUNTS.search(sentence):
+            raise
+        return ", ".join(map(tidy, NUMBER.findall(sentence)))  # an answer in several parts

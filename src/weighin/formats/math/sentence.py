@@ -21,11 +21,12 @@ _PROSE = re.compile(
 )
 _EQUALS = re.compile(r"(?<![<>!])=|≈|\\approx")
 _REASON = re.compile(
-    r",? (?:because|since|which|as|when|if|after|given)\b"
+    r",? (?:because|since|which|as(?! an? )|when|if|after|given)\b"
     r"|(?<=[\w%]), (?:with|up|down|an? (?:\w+ )?(?:in|de)crease|compared|versus|including|leaving|i\.e\.|or about)\b"
 )
 _ASIDE = re.compile(
-    r"(?: |(?<=[^\x00-\u03ff]))\((?=[^()]*?(?:[a-z]{2}|[^\x00-\u03ff])|[=≈~]|[$€£]?[\d,.]++%?\))[^()]{1,200}\)|(?<=[\w)] )\[\d\d?\]$|[✓✔✅]"
+    r"(?: |(?<=[^\x00-\u03ff]))\((?!mod\b)(?=[^()]*?(?:[a-z]{2}|[^\x00-\u03ff])|[=≈~]|[$€£]?[\d,.]++%?\))"
+    r"[^()\\_]{1,200}\)(?=[.,;*]*$|[.,;]| [^\W\d]{2})|(?<=[\w)] )\[\d\d?\]$|[✓✔✅]"
 )
 _IS = re.compile(r"\b(?:is|are|be|equals|was|were|of)\b:?")
 _DENIAL = re.compile(r"\bnot\b|\bnone of\b|\bcannot\b|n['’]t\b|\bincorrect\b", re.I)
@@ -35,7 +36,9 @@ _HEDGE = re.compile(
     r"|\d[^.]{0,20} or [^.]{0,9}\d[^.]{0,20}\bdepend|\b(?:somewhere|anywhere) (?:between|from) \S*\d",
     re.I,
 )
+_POINT = re.compile(r"\(-?[\d./]+(?:, -?[\d./]+)+\)(?=[$}. ]*$)")
 _MODIFIER = re.compile(r"\d+-[a-z]")  # "a 3-year average"
+_ROUGHLY = re.compile(r"^[ *€£₹¥]*(?:(?:about|around|roughly|approximately|exactly|only|just) )?[€£₹¥]?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ORDINAL = re.compile(r"\b(\d{1,9})(?:st|nd|rd|th)\b")
 _NO_SOLUTION = re.compile(
@@ -82,7 +85,7 @@ def in_sentence(asked: Asked, sentence: str) -> str | None:
     if _HEDGE.search(sentence):
         raise Doubt(WAVERS)
     result = _claimed(asked, asked.figures(sentence))
-    if result is None or result in asked.given:
+    if result is None or result in asked.given or "beneath" in sentence:
         # "She has five left after eating 3."
         in_words = _claimed(asked, asked.spelled_out(sentence))
         result = in_words if in_words and not (result and in_words in asked.given) else result
@@ -107,6 +110,8 @@ def _claimed(asked: Asked, sentence: str) -> str | None:
     opening = SPAN.match(claim)
     if opening and (result := expression(asked, opening[0])) and not _IS.search(claim, opening.end()):
         return result
+    if point := _POINT.search(claim):
+        return tidy(point[0])
     if len(sides := _EQUALS.split(claim)) > 1:
         claim = sides[-1]
     clauses = _IS.split(claim)
@@ -132,7 +137,7 @@ def _one_of(numbers: list[str], claim: str) -> str:
     """Of several new numbers, the one that something is said to be."""
     if len(set(numbers)) == 1:
         return numbers[0]
-    opened = (NUMBER.match(clause.lstrip(" *€£₹¥")) for clause in _IS.split(claim)[1:])
+    opened = (NUMBER.match(_ROUGHLY.sub("", clause)) for clause in _IS.split(claim)[1:])
     stated = [number for found in opened if found and (number := tidy(found[0])) in numbers]
     stated = stated or [
         tidy(number) for number in NUMBER.findall(_MODIFIER.sub("", claim)) if tidy(number) in numbers
