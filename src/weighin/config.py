@@ -17,6 +17,8 @@ from weighin.providers import EMBEDDED_TEAM, enlist
 CONFIG_FILE = Path("weighin.toml")
 DEFAULT_STORE = "sqlite:///weighin.db"
 
+_ROLES = ("verifier", "reader")
+
 
 @dataclass(frozen=True)
 class Config(Settings):
@@ -45,6 +47,10 @@ class Config(Settings):
     )
     system: str | None = setting(None, "A guideline for every agent.", str, "text")
     examples: Sequence[Mapping[str, Any]] = ()  # rows with a truth, which are shown before each question
+    ask_again: bool = setting(True, "Ask once more when a reply cannot be read.", bool, "true or false")
+    reader: Agent | str | None = setting(
+        None, "Reads the given answers that rules cannot.", str, "an agent's or a model's name"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,7 +64,7 @@ class Config(Settings):
     def _allows(self, name: str, spec: Spec, value: Any) -> bool:
         if name == "name":
             return is_name(value)
-        return spec.allows(value) or (name == "verifier" and isinstance(value, Agent))
+        return spec.allows(value) or (name in _ROLES and isinstance(value, Agent))
 
     @property
     def names_agents(self) -> bool:
@@ -102,8 +108,9 @@ def _config(table: dict[str, Any], folder: Path) -> Config:
         numbered = enumerate(team["agents"], 1)
         team["agents"] = tuple(_agent(each, f"[[agents]] number {n}", folder) for n, each in numbered)
         enlist(team["agents"])  # finds duplicate names and unknown models while the file can still be named
-    if isinstance(team.get("verifier"), dict):
-        team["verifier"] = _agent(team["verifier"], "[verifier]", folder)
+    for role in _ROLES:
+        if isinstance(team.get(role), dict):
+            team[role] = _agent(team[role], f"[{role}]", folder)
     if isinstance(team.get("store"), str):
         team["store"] = _store_beside(team["store"], folder)
     return Config(options=Options(**{key: table[key] for key in _OPTION_KEYS & set(table)}), **team)

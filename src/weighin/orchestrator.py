@@ -38,7 +38,9 @@ class Orchestrator:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.serving = False  # see `Caller`
-        self.members, self.verifier = _enlist_team(config)
+        self.members = {member.name: member for member in enlist(config.agents)}
+        self.verifier = _enlist_as("verifier", config.verifier, self.members)
+        self.reader = _enlist_as("reader", config.reader, self.members)
         self._methods = {config.options.tuned_method.name: config.options.tuned_method}
         self._memory_logs: dict[str, MemoryLog] = {}
         self._database: Database | None = None
@@ -101,7 +103,7 @@ class Orchestrator:
         budgets: list[Budget] = []
         if options.budget_per_question is not None:
             budgets.append(QuestionBudget(options.budget_per_question))
-        if (live or self.verifier) and (total := self.total_budget):
+        if (live or self.verifier or self.reader) and (total := self.total_budget):
             budgets.append(total)
         return Caller(
             {name: member for name, member in members.items() if name not in declined},
@@ -112,6 +114,8 @@ class Orchestrator:
             bids,
             tuple(f"{name} {reason}" for name, reason in declined.items()),
             serving=self.serving,
+            asks_again=self.config.ask_again,
+            reader=None if live else self.reader,
         )
 
     @property
@@ -212,7 +216,7 @@ class Orchestrator:
         return {name: self.method_named(name) for name in self.log.reader.methods() if name in at_hand}
 
     def close(self) -> None:
-        for member in {*self.members.values(), *([self.verifier] if self.verifier else [])}:
+        for member in {*self.members.values(), *filter(None, [self.verifier, self.reader])}:
             member.close()
         if opened := self._opened.pop(os.getpid(), None):
             log, budget = opened
@@ -264,13 +268,12 @@ def with_briefing(question: Question, config: Config) -> Question:
     return replace(question, task=briefed(question.task, config.system, config.examples))
 
 
-def _enlist_team(config: Config) -> tuple[dict[str, Member], Member | None]:
-    members = {member.name: member for member in enlist(config.agents)}
-    verifier = config.verifier
-    if verifier is None:
-        return members, None
+def _enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Member]) -> Member | None:
+    """A member by its name, or else a model of its own."""
+    if wanted is None:
+        return None
     for member in members.values():
-        if verifier in (member.name, member.agent):
-            return members, member
-    agent = Agent(verifier) if isinstance(verifier, str) else verifier
-    return members, enlist([replace(agent, name=agent.name or "verifier")])[0]
+        if wanted in (member.name, member.agent):
+            return member
+    agent = Agent(wanted) if isinstance(wanted, str) else wanted
+    return enlist([replace(agent, name=agent.name or role)])[0]

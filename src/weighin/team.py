@@ -80,6 +80,8 @@ class Team:
         retain_days: float | None = None,
         system: str | None = None,
         examples: Iterable[Row] = (),
+        ask_again: bool = True,
+        reader: Agent | str | None = None,
         **options: Unpack[OptionArguments],
     ) -> None:
         if isinstance(agents, str | Agent) or callable(agents):
@@ -101,6 +103,8 @@ class Team:
             retain_days,
             system,
             tuple(examples),
+            ask_again,
+            reader,
         )
         self._team = Orchestrator(config)
 

@@ -5,9 +5,8 @@ import pytest
 from tests.support.answers import round_of
 from weighin.core import InputError, Proposal, Round, Task
 from weighin.formats import find_format, format_names, grade_round, infer_format, read_round
+from weighin.formats.doubt import DECLINES, UNREADABLE
 from weighin.formats.prompting import fenced
-from weighin.formats.doubt import DECLINES
-from weighin.formats.rounds import UNREADABLE
 
 PLUGIN = """
 from weighin.formats import Comparison, Format
@@ -25,7 +24,10 @@ class Shout(Format):
 def test_unreadable_replies_are_kept_with_a_note():
     round = read_round(round_of("math", ["Hard to tell.", ""]))
     assert not round.votes
-    assert [(p.text, p.notes) for p in round.proposals] == [("Hard to tell.", (UNREADABLE, DECLINES)), ("", ())]
+    assert [(p.text, p.notes) for p in round.proposals] == [
+        ("Hard to tell.", (UNREADABLE, DECLINES)),
+        ("", ()),
+    ]
 
 
 def test_equal_answers_show_their_commonest_spelling():

@@ -28,6 +28,9 @@ def decide(
     vote_on: o.VoteOn = None,
     *,
     options: o.Flags,
+    reader: Annotated[
+        str | None, Option(help="A model, or an agent's name, to read the replies that the rules cannot.")
+    ] = None,
     unconfined_code: o.Unconfined = False,
     concurrency: o.Concurrency = 1,
     batch: o.Batch = "",
@@ -38,12 +41,13 @@ def decide(
 ) -> None:
     """Decide among answers that you already have.
 
-    It calls no model unless a verifier is configured, and keeps nothing unless a store is named.
+    It calls no model but a verifier or a reader, and keeps nothing unless a store is named.
     """
     from weighin.cli.batch import FileBatch
     from weighin.files.tasks import Reading
 
     settings = o.configure(config, store, options, keep=False, unconfined_code=unconfined_code)
+    settings = settings.but(reader=reader)
     defaults = o.task_fields(format, choices, schema, domain, None, scale, vote_on)
     template = o.template_of(template, template_file)
     reading = Reading(True, template, truth_column, tuple(agents or ()), sheet, defaults, o.header_of(header))

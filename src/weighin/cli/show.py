@@ -73,6 +73,11 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             f"{summary.resumed:,} came from an earlier run, with the agents as they were set up then;"
             " to decide them again, give --batch a new name"
         )
+    if summary.unread:
+        declined = f", of which {summary.declined:,} decline to give one" if summary.declined else ""
+        fix = "; --reader MODEL has a model read them" if summary.wants_reader else ""
+        share = f"{summary.unread:,} of the {summary.replies:,} replies"
+        yield f"No answer could be read from {share}{declined}{fix}"
     if summary.lacking:
         yield f"In {counted(summary.lacking, 'row')} a call failed; --fill-in asks only those agents again"
     if summary.corrected:

@@ -60,6 +60,8 @@ class Caller:
     listener: Listener | None = None
     serving: bool = False  # other people's requests share the event loop, so nothing is read on it
     patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
+    asks_again: bool = False  # for the final answer of a member's reply that cannot be read
+    reader: Member | None = None  # who reads such a reply when the answers were given
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
@@ -96,7 +98,7 @@ class Caller:
         """Check the task and load the models, so that a bad set-up is raised before anyone is paid."""
         if task:
             await self.compute(task, find_format(task.format).check, task)
-        for member in (*self.members.values(), *([self.verifier] if self.verifier else ())):
+        for member in (*self.members.values(), *filter(None, [self.verifier, self.reader])):
             with suppress(CallError):  # a failed download only costs that agent its vote
                 await member.prepare()
             if self.budgets and member.price is None and member.name not in self.bids:

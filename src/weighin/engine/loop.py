@@ -9,6 +9,7 @@ from weighin.core import InputError, Round
 from weighin.core.events import Decided
 from weighin.core.record import Feedback, Place, Record, TeamAnswer, new_ref
 from weighin.engine.answer import accept, team_answer
+from weighin.engine.asking_again import settle_doubts
 from weighin.engine.caller import Caller
 from weighin.engine.memory import Memory
 from weighin.engine.question import Question
@@ -45,7 +46,7 @@ async def decide(
     if question.answers is None:
         round = await ask_in_waves(method, log.memory(method), round, caller)
     else:
-        round = await caller.read(round)
+        round = await settle_doubts(await caller.read(round), caller)
     rounds = method.rounds if options.rounds is None else options.rounds
     if rounds and caller.members:
         round = replace(round, rounds=rounds, debate=options.debate)
@@ -102,6 +103,7 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
         if number:
             answers = [replace(answer, wave=number) for answer in answers]
         round = await caller.read(replace(round, proposals=(*round.proposals, *answers)))
+        round = await settle_doubts(round, caller, wave)
         number += 1
     return replace(round, proposals=tuple(sorted(round.proposals, key=lambda each: order[each.agent])))
 

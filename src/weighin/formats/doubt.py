@@ -9,6 +9,7 @@ from weighin.core import Task
 from weighin.formats.base import Format, Reading
 from weighin.formats.language import language_named
 
+UNREADABLE = "no answer could be read from its reply"
 DECLINES = "it declines to answer"
 WAVERS = "it gives more than one answer"
 AMBIGUOUS = "its number can be read in two ways"
@@ -24,7 +25,8 @@ _OPENS_BY_DECLINING = re.compile(
     re.I,
 )
 _ANSWERS_ANYWAY = re.compile(
-    r"\b(?:(?:best )?guess|I(?:'d| would|'ll| will) (?:say|go|pick|choose|estimate)|I (?:think|believe|choose)"
+    r"\b(?:(?:best )?guess|I(?:'d| would|'ll| will) (?:say|go|pick|choose|estimate)|I (?:think|believe"
+    r"|choose)"
     r"|(?:most )?likely|probably|assuming|therefore|thus|hence|so(?! I| we| it's (?:not|im)))\b",
     re.I,
 )

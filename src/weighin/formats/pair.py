@@ -30,7 +30,8 @@ _AFTER_A_MARK = re.compile(rf"{_LEAD}(?:([12])\b|(?-i:(C))\b){_ENDS}")  # C is M
 _RANKED = re.compile(rf"{_LEAD}([AB]) ?(>>?|<<?|=) ?(?!\1)[AB]\b")
 # Not "the answer is", since a judge often quotes the answers that it is judging.
 _MARK = re.compile(
-    r"\[\[|\bfinal answer is\b|\[RESULT\]|<(?:verdict|winner|answer|choice)>|\\boxed\{|\bthe (?:winner|better \w{1,12}) is\b|\bverdict is\b"
+    r"\[\[|\bfinal answer is\b|\[RESULT\]|<(?:verdict|winner|answer|choice)>"
+    r"|\\boxed\{|\bthe (?:winner|better \w{1,12}) is\b|\bverdict is\b"
     r"|(?:(?:^|[.!] |[{,] ?)[#*\"'\- ]{0,6}(?:final[ _])?answer"
     r"|\b(?:winner|verdict|better(?:[ _]\w{1,12})?|overall|choice|preference|preferred))[\"'*_]{0,2} ?:",
     re.I | re.M,
@@ -95,7 +96,7 @@ class PairFormat(CarefulFormat):
         if len(right := set(_RIGHT.findall(said))) == 1 and {_OTHER[each] for each in right} == set(
             _WRONG.findall(said)
         ):
-            return right.pop()
+            return str(right.pop())
         return _stated(said) or _verdict(re.fullmatch(rf"(?i:the answer is){_LEAD}{_SIDE}[*.]{{0,3}}", said))
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:

@@ -84,7 +84,8 @@ _MARKER = re.compile(
     re.I | re.M,
 )
 _SOMEONE_ELSES = re.compile(
-    r"\b(?:people|many|some|students|(?:you|one) (?:might|may|could)|tempting to) (?:\w+ )?(?:think|say|assume|guess)"
+    r"\b(?:people|many|some|students|(?:you|one) (?:might|may|could)|tempting to) (?:\w+ )?(?:think|say"
+    r"|assume|guess)"
     r"(?: that)? the $",
     re.I,
 )

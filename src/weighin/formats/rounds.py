@@ -12,13 +12,12 @@ from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
 from weighin.formats.base import Reading
+from weighin.formats.doubt import UNREADABLE
 from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
 from weighin.formats.values import canonical_json
 from weighin.runtime.blocking import WouldBlock, without_blocking
-
-UNREADABLE = "no answer could be read from its reply"
 
 _CONVERTED = "converted from"
 _SAY_WHEN_THEY_BLOCK = ("math", "text")  # by `about_to_block`; of other formats, only `blocking` is known

@@ -36,7 +36,8 @@ _WAYS = [
         rf"\b(?:give|rate|score|grade|award|go with|I(?: would|'d) say)"
         rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: an?)?(?: solid| {_NAME} of)?"
         rf" [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
-        rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D)|\. (?=[^\n]*+\Z))",
+        rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D)"
+        rf"|\. (?=[^\n]*+\Z))",
         rf"(?:^[*#\s]{{0,6}}|(?:^[*#]{{0,3}}(?:final )?(?:answer|verdict)|\"answer\"){_GIVES}|^\$?\\boxed\{{)"
         rf"(?>{_SCORE})[*\"}}$.!\s]{{0,6}}\Z",
         rf"\A[*#]{{0,3}}answer{_GIVES}(?>{_SCORE}){_NO_NOUN}",

@@ -15,7 +15,7 @@ from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, closeness_of, overlap
 from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, answers_anyway, declines, is_refusal
 from weighin.formats.language import Language, language_of
-from weighin.formats.language.dates import date_in
+from weighin.formats.language.dates import date_in, in_words
 from weighin.formats.options import NEGATIONS, NUMBER_WORDS, changes_the_claim, currencies, fold
 from weighin.formats.reply import answer_field, clean, first_line, spoken, without_loop
 from weighin.runtime.embeddings import embedding
@@ -66,7 +66,6 @@ _FILLER = frozenset(
     {"a", "an", "the", "is", "are", "was", "were", "be", "it", "s", "its", "that", "this", "of", "in", "on"}
     | {"at", "by", "to", "as", "and", "also", "called", "known", "named", "located"}
 )
-_MONTHS = "january february march april may june july august september october november december".split()
 _OPENING = 600
 _NEAR = 0.9  # the most that two different answers can agree
 
@@ -126,7 +125,7 @@ def _is_phrase(text: str) -> bool:
 
 
 def _declines(prompt: str, answer: str, language: Language) -> bool:
-    """Only to a question of fact is "Sorry, I can't" sure to be a refusal, and not the text that was wanted."""
+    """Only to a question of fact is "Sorry, I can't" surely a refusal, and not the text that was wanted."""
     if len(answer) > _PARAGRAPH:
         return False
     glossed = language.glossed(answer)
@@ -241,7 +240,7 @@ def _gist_of(prompt: str, text: str) -> str:
     """A short reply's words, without filler. Of "The capital of France is Paris", only "paris"."""
     language = language_of(prompt)
     if day := date_in(text, language):
-        return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+        return in_words(day)
     text = language.glossed(text)
     if (yes_or_no := _YES_OR_NO.match(text)) and _asks_a_fact(prompt):
         return yes_or_no[1].lower()

@@ -41,14 +41,16 @@ _NEGATION = re.compile(r"\b(?:not|cannot|none|neither|incorrect|wrong|false|trap
 _DECLARED_RIGHT = re.compile(
     r"\b([A-Z])[)*]{0,3} (?:is|seems|looks|would be) (?:the |my )?(?:only )?"
     r"(?:correct|right|best|most \w+|answer|pick|choice|one)\b"
-    r"|\b(?i:choose|pick|select|go(?:ing)? with|say|I think|it's|it is|(?:has to|must) be|leav(?:es|ing)(?: us with)?"
+    r"|\b(?i:choose|pick|select|go(?:ing)? with|say|I think|it's|it is|(?:has to|must) be|leav(?:es"
+    r"|ing)(?: us with)?"
     r"|(?:guess|pick|choice|vote) is|lean(?:ing)? towards?) (?i:option |answer )?[(*]{0,3}"
     r"(?:([A-Za-z])(?:[)*.,!]|$)|([B-Hb-h])(?= (?:on|here|for|because|since|as)\b))",
     re.M,
 )
 _YES_OR_NO = re.compile(
     r"(?:^|[.!?:,;—] ?|\b(?:so|therefore|say|is|but) )[*\"]{0,2}"
-    r"(?:(yes|yeah|yep|yup|absolutely|true)|no|nope|nah|absolutely not|false)[*\"]{0,2}(?=[,.!:;]| [-–—(]|—|$)",
+    r"(?:(yes|yeah|yep|yup|absolutely|true)|no|nope|nah|absolutely not|false)[*\"]{0,2}(?=[,.!:;]| [-–—(]"
+    r"|—|$)",
     re.I | re.M,
 )
 _POLES = {"yes": True, "true": True, "no": False, "false": False}
@@ -164,7 +166,7 @@ def _is_a_verb(option: str, passage: str) -> bool:
 
 
 def said_yes_or_no(text: str, options: Options) -> list[str]:
-    """The options for each plain yes or no in `text`, in order. Empty unless the options are a yes and a no."""
+    """The option for each plain yes or no in `text`. Empty unless the options are a yes and a no."""
     poles = _poles(tuple(options.items()))
     return [poles[bool(found[1])] for found in _YES_OR_NO.finditer(text)] if poles else []
 

@@ -9,7 +9,35 @@ from weighin.formats.language.characters import LETTER, plain
 from weighin.formats.language.tongues import Language
 
 _PART = re.compile(rf"\d+|(?:(?!\d)[{LETTER}])+")
-_BETWEEN = frozenset("st nd rd th er º on the of de del el le am il em г года 年 月 日 号 년 월 일".split())
+_BETWEEN = frozenset(
+    [
+        "st",
+        "nd",
+        "rd",
+        "th",
+        "er",
+        "º",
+        "on",
+        "the",
+        "of",
+        "de",
+        "del",
+        "el",
+        "le",
+        "am",
+        "il",
+        "em",
+        "г",
+        "года",
+        "年",
+        "月",
+        "日",
+        "号",
+        "년",
+        "월",
+        "일",
+    ]
+)
 _LONGEST = 40
 
 
@@ -34,6 +62,12 @@ def date_in(text: str, language: Language) -> date | None:
     with suppress(ValueError, OverflowError):
         return date(int(years[0]), *rest)
     return None
+
+
+def in_words(day: date) -> str:
+    """One spelling for each date, in which its parts are still words to compare: "5 march 1921"."""
+    month = next(name for name, month in _months("en").items() if month == day.month)
+    return f"{day.day} {month} {day.year}"
 
 
 @cache

@@ -24,7 +24,8 @@ class MathFormat(Format):
         return 'Work it out briefly, then end with "Answer:" and the result.'
 
     def read(self, task: Task, text: str) -> str | None:
-        return self.reading(task, text).answer
+        result: str | None = self.reading(task, text).answer
+        return result
 
     def reading(self, task: Task, text: str) -> Reading:
         try:

@@ -35,7 +35,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # Accountants bracket a negative amount.
     (rf"[$€£] ?\(({_AMOUNT})\)(?!\$)", r"-\1"),
     (
-        rf"(^\**|(?:\bis|\bwas|\bof|[:=]) \**)\((?:[$€£](?=\d)|(?=[\d.]{{1,9}}%|\d{{1,3}},\d\d0))({_AMOUNT}%?)\)",
+        rf"(^\**|(?:\bis|\bwas|\bof|[:=]) \**)\((?:[$€£](?=\d)|(?=[\d.]{{1,9}}%"
+        rf"|\d{{1,3}},\d\d0))({_AMOUNT}%?)\)",
         r"\1-\2",
     ),
     (r"(?<![\d.])(\d{0,9}) ?([¼-¾⅐-⅞])", lambda found: _mixed(found[1], _vulgar(found[2]), found[0])),

@@ -63,8 +63,8 @@ _REWRITES: list[tuple[str, _Replacement]] = [
     (r"^[a-zA-Z](?:_\w|\([a-z]\))? ?(?:=|\\in\b) ?(?=[^=]+$)", ""),
     (r"(?<![\d.,(\[])\d{1,3}(?:,\d{3})+(?![\d)\]]|,\d)", lambda found: found[0].replace(",", "")),
     (r"^-?\d{1,3}(?: \d{3})+$", lambda found: found[0].replace(" ", "")),
-    (rf"(?<=[\d}}%])(?: {_NOT_UNITS}[a-zA-Z]{{2}}| ?(?:{_SHORT_UNITS})\b| [mghsLNJWVAKΩ]\b|/[a-z]{{3}})[a-zA-Z ./'-]*"
-     r"(?:\^\{?[23]\}?)?$", ""),
+    (rf"(?<=[\d}}%])(?: {_NOT_UNITS}[a-zA-Z]{{2}}| ?(?:{_SHORT_UNITS})\b| [mghsLNJWVAKΩ]\b|/[a-z]{{3}})"
+     r"[a-zA-Z ./'-]*(?:\^\{?[23]\}?)?$", ""),
     (r"(?<=\\pi) [a-zA-Z]{2}[a-zA-Z ]*$", ""),
     # Numbers, as plain text
     (r"(?<=\d) ?\\frac\{(\d+)\}\{(\d+)\}$", r" \1/\2"),

@@ -22,7 +22,8 @@ _PROSE = re.compile(
 _EQUALS = re.compile(r"(?<![<>!])=|≈|\\approx")
 _REASON = re.compile(
     r",? (?:because|since|which|as(?! an? )|when|if|after|given)\b"
-    r"|(?<=[\w%]), (?:with|up|down|an? (?:\w+ )?(?:in|de)crease|compared|versus|including|leaving|i\.e\.|or about)\b"
+    r"|(?<=[\w%]), (?:with|up|down|an? (?:\w+ )?(?:in|de)crease|compared|versus|including|leaving|i\.e\."
+    r"|or about)\b"
 )
 _ASIDE = re.compile(
     r"(?: |(?<=[^\x00-\u03ff]))\((?!mod\b)(?=[^()]*?(?:[a-z]{2}|[^\x00-\u03ff])|[=≈~]|[$€£]?[\d,.]++%?\))"

@@ -24,10 +24,19 @@ _UNITS = {
     "digital": "kilobyte megabyte gigabyte terabyte",
     "power": "watt kilowatt",
 }
-_OTHER_NAMES = {"metre": "meter", "metres": "meter", "kilometres": "kilometer", "centimetres": "centimeter"} | {
-    "litres": "liter", "lbs": "pound", "hrs": "hour", "h": "hour", "mins": "minute", "mcg": "microgram",
-    "dollar": "dollar", "dollars": "dollar", "cents": "cent", "euro": "euro", "euros": "euro", "€": "euro",
-}  # fmt: skip
+_OTHER_NAMES = {
+    "meter": "metre metres",
+    "kilometer": "kilometre kilometres",
+    "centimeter": "centimetre centimetres",
+    "liter": "litre litres",
+    "microgram": "mcg",
+    "pound": "lbs",
+    "hour": "h hrs",
+    "minute": "mins",
+    "dollar": "dollar dollars",
+    "cent": "cent cents",
+    "euro": "euro euros €",
+}
 _CURRENCIES = {"$": "dollar", "€": "euro"}
 _NOT_UNITS = ("in", "second", "a", "an")
 _RESULT = re.compile(r"-?\d{1,30}(?:\.\d{1,30}|/[1-9]\d{0,29})?")
@@ -112,7 +121,9 @@ def _registry() -> Any:
 def _names(language: Language) -> tuple[re.Pattern[str], dict[str, str]]:
     from babel.units import format_unit
 
-    names = dict(_OTHER_NAMES if language.code == "en" else _names(language_named("en"))[1])
+    names = {name: unit for unit, others in _OTHER_NAMES.items() for name in others.split()}
+    if language.code != "en":
+        names |= _names(language_named("en"))[1]
     for kind, units in _UNITS.items():
         for unit in units.split():
             for length in ("long", "short"):

@@ -15,10 +15,12 @@ _CONCLUDES = r"\b(?:therefore|thus|hence|so|finally|in total|in all|altogether|a
 _CONCLUDING = re.compile(rf"{_CONCLUDES}|\*\*", re.I)
 _CONCLUSION = re.compile(rf"{_CONCLUDES}|\b(?:wait|actually|sorry|correction)\b", re.I)
 _REMARK = re.compile(
-    r"\W*(?:(?:this|that|these|it)(?:'s| is| was| are)? (?:figure|number|amount|value|total|calculated|computed"
+    r"\W*(?:(?:this|that|these|it)(?:'s| is| was| are)? (?:figure|number|amount|value|total|calculated"
+    r"|computed"
     r"|based|derived|found|obtained|taken|comes from|includes|excludes|represents|reflects|compares|assumes"
     r"|up|down|an?|about|roughly|because)|note|check|to (?:check|verify)|verif\w+|(?:for|by|in) (?:comparison"
-    r"|reference|context|contrast)|source|if|let me know|(?:I|we|you) (?:got|get) (?:this|that|it)|breakdown)\b|\(",
+    r"|reference|context|contrast)|source|if|let me know|(?:I|we|you) (?:got|get) (?:this|that|it)"
+    r"|breakdown)\b|\(",
     re.I,
 )
 _FAULT = re.compile(r"\W*(?:\w+ )?error\b", re.I)  # of a server, passed on as a reply
