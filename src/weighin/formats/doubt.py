@@ -11,7 +11,7 @@ from weighin.formats.language import language_named
 
 UNREADABLE = "no answer could be read from its reply"
 DECLINES = "it declines to answer"
-WAVERS = "it gives more than one answer"
+WAVERS = "it does not settle on one answer"
 AMBIGUOUS = "its number can be read in two ways"
 
 _OPENS_BY_DECLINING = re.compile(

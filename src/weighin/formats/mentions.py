@@ -12,12 +12,13 @@ _DETERMINER = re.compile(r"\bno(?= [^\W\d])(?! (?:because|since|as)\b)", re.I)
 _ARABIC_AND = re.compile(r"\bو(?=\w\w)")  # it is joined to the next word
 _CONTRACTED = re.compile(r"n't\b|(?<=\bcan)not\b")
 _DENIED_BEFORE = re.compile(
-    r" (?:not|no|nor|neither|without|never|nothing|hardly|rather than|instead of|far from|except|unlike) "
+    r" (?:not|no|nor|neither|without|never|nothing|hardly|rather than|instead of|far from|short of"
+    r"|except|unlike) "
     r"(?!(?:doubt|question|only|just) )| (?:non|anti|rules? out) $"
 )
 _DENIED_AFTER = re.compile(
     r"(?:(?:\||and|or) )*+(?:(?:is|are|was|were|do|does|did|would|can|has|have) (?:\w+ly |also |all |both )?"
-    r"(?:not|wrong|incorrect|out|ruled out|absent|false)|not $)"
+    r"(?:not|wrong|incorrect|out|ruled out|absent|false)|not $|is not )"
 )
 
 

@@ -39,7 +39,7 @@ _MARK = re.compile(
 _VERY = r"(?:the )?(?:[a-z]{1,12}ly |much |far )?"
 _WINS = (
     rf"(?:is|seems|was) {_VERY}(?:better|best|superior|stronger|preferable|preferred|winner"
-    r"|more (?:accurate|helpful|complete))|wins|outperforms|edges out|beats"
+    r"|more (?:accurate|helpful|complete))|wins|outperforms|edges (?:out|it)|beats|is the one I"
 )
 _LOSES = (
     rf"(?:is|seems|was) {_VERY}(?:worse|weaker|inferior|less (?:accurate|helpful)|not as good|outperformed)"
@@ -51,7 +51,7 @@ _DECLARED = [
         (rf"\bI(?: would|'d)? (?:prefer|choose|pick|go with|lean towards?) [*]{{0,2}}{_SIDE}", True),
         (rf"\b(?:edge|nod|win|vote) (?:goes )?to [*]{{0,2}}{_SIDE}", True),
         (
-            r"\b((?:it(?:'s| is)|call it) a (?:tie|draw)|are (?:tied|equally (?:good|bad))"
+            r"\b((?:it(?:'s| is)|call it) a (?:tie|draw)|are tied|(?:are|them) equally (?:good|bad)"
             r"|neither(?: A nor B)? is better|(?<!to a )(?<!almost a )(?<!nearly a )tie(?=\W*$))\b",
             True,
         ),
@@ -91,7 +91,7 @@ class PairFormat(CarefulFormat):
             raise Doubt(WAVERS)
         if declared:
             return declared.pop()
-        if declines(said):
+        if declines(_CLAUSE.split(said)[0]) and not re.search(r"\b[AB]\b", said[:30]):
             raise Doubt(DECLINES)
         if len(right := set(_RIGHT.findall(said))) == 1 and {_OTHER[each] for each in right} == set(
             _WRONG.findall(said)

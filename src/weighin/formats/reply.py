@@ -84,9 +84,9 @@ _MARKER = re.compile(
     re.I | re.M,
 )
 _SOMEONE_ELSES = re.compile(
-    r"\b(?:people|many|some|students|(?:you|one) (?:might|may|could)|tempting to) (?:\w+ )?(?:think|say"
-    r"|assume|guess)"
-    r"(?: that)? the $",
+    r"\b(?:people|many|some|students|you|key|book|one (?:might|may|could)|tempting to) (?:\w+ )?"
+    r"(?:think|says?|said|assume|guess)(?: that)? the $|\b(?:people's|your|obvious|intuitive) (?:\w+ )?$"
+    r"|^(?:if|had) [^,]*\b(?:had|were|been)\b[^,]*, the $",
     re.I,
 )
 _BRACE = re.compile(r"\\.|[{}]", re.S)

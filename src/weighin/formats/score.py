@@ -19,7 +19,7 @@ _DIGITS = r"(?:(?<![\w)-])-)?(?<![\w.])(?:\d{1,12}(?:[.,]\d{1,12})?|\.\d{1,12})(
 _NUMBER = rf"(?:{_DIGITS}|\b(?a:{'|'.join(NUMBER_WORDS)})\b)"
 _OUT_OF = r"(?: ?/ ?| \(?(?:out of(?: a possible)?|of|on a scale of|de|von|sur|su|van|из) )"
 _SCORE = (
-    rf"(?P<score>{_NUMBER})(?P<percent> ?%)?[*_]{{0,2}}(?: (?:stars?|points?|[分点점]))?"
+    rf"(?P<score>{_NUMBER})(?P<percent> ?%)?[*_]{{0,2}}(?: (?:stars?|points?|pontos|puntos|punti|[分点점]))?"
     rf"(?:{_OUT_OF}(?P<top>{_NUMBER})|(?P<hedge>(?: ?[-–] ?| to | or ){_DIGITS}))?"
 )
 _NO_NOUN = r"(?!\d|[.,]\d| (?!because|for|on|as|since|overall|rather|and|but|here|due|given)[a-z])"
@@ -33,23 +33,26 @@ _WAYS = [
         rf"\b(?:final|overall|total|revised|updated|corrected)[ _]{_NAME}{_GIVES}{_SCORE}",
         rf"\b(?:overall|total){_GIVES}(?>{_SCORE}){_NO_NOUN}",
         rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}{_GIVES}{_SCORE}",
-        rf"\b(?:give|rate|score|grade|award|go with|I(?: would|'d) say)"
-        rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: an?)?(?: solid| {_NAME} of)?"
+        rf"\b(?:give|rate|score(?! of)|grade|award|go with|put|lands|earns|I(?: would|'d) say)"
+        rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: about)?(?: an?)?(?: solid"
+        rf"| {_NAME} of)?"
         rf" [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
         rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D)"
         rf"|\. (?=[^\n]*+\Z))",
         rf"(?:^[*#\s]{{0,6}}|(?:^[*#]{{0,3}}(?:final )?(?:answer|verdict)|\"answer\"){_GIVES}|^\$?\\boxed\{{)"
         rf"(?>{_SCORE})[*\"}}$.!\s]{{0,6}}\Z",
         rf"\A[*#]{{0,3}}answer{_GIVES}(?>{_SCORE}){_NO_NOUN}",
-        rf"\A[^\d\n:：]{{1,25}}[:：][* ]{{0,3}}(?>{_SCORE})[*.!]{{0,3}}\Z",
+        rf"\A[^\d\n:：]{{1,25}}[:：][* ]{{0,3}}(?>{_SCORE})[*.!]{{0,3}}(?:\Z|\n\n(?![^\n:]{{1,25}}:))",
     )
 ]
 # These count only if the whole reply agrees, since it may be scoring several things.
 _MENTIONS = [
     re.compile(way, re.I)
     for way in (
-        rf"{_NAME}{_GIVES}{_SCORE}",
-        rf"(?={_NUMBER}[*_]{{0,2}}(?: stars?\b| points? out| [分点점]|{_OUT_OF}{_NUMBER})){_SCORE}",
+        rf"{_NAME}{_GIVES}(?>{_SCORE})(?! (?:requires|means|is|would|needs))",
+        rf"(?<![\w:]\*\*)\*\*(?>{_SCORE})\*\*(?![:.]? ?\w+:)",
+        rf"(?={_NUMBER}[*_]{{0,2}}(?:[ -]stars?\b| points? out|{_OUT_OF}{_NUMBER})){_SCORE}",
+        rf"(?<![~〜-])(?={_DIGITS} [分点점]){_SCORE}",
         rf"\b(?:it(?:'s| is)|this is|(?<!n't )(?<!not )deserves?) an? (?:solid )?(?>{_SCORE}){_NO_NOUN}",
     )
 ]
@@ -62,6 +65,7 @@ _SCALE_IN_WORDS = re.compile(
 )
 # Numbers that are no scores when there are several: those of a list, and of a rubric that is quoted.
 _SERIES = [re.compile(r"^[ *]{0,4}\d{1,2}[.)] (?=\S)", re.M), re.compile(rf"\b{_NAME} \d{{1,3}}:", re.I)]
+_QUOTED = re.compile(r'(?<=[a-z] )"[^"\n]{1,80}"(?= [a-z])')  # from what is being judged
 _PLUS = re.compile(r"(?<![\w)])\+(?=\d)")
 _NEAR = 0.9  # the most that two different scores can agree
 
@@ -74,7 +78,7 @@ class ScoreFormat(CarefulFormat):
         said = both_ends(clean(task.prompt, text.replace(self.instruction(task), "")))
         said = upright(language_of(said, task.prompt).glossed(said))
         said = _STARS.sub(lambda stars: f"{len(stars[1])} stars", said.replace("½", ".5"))
-        said = _PLUS.sub("", said)
+        said = _QUOTED.sub("", _PLUS.sub("", said))
         for series in _SERIES:
             said = series.sub("• ", said) if len(set(series.findall(said))) > 1 else said
         stated = {_on_scale(found, task.scale) for found in _statements(_SCALE_IN_WORDS.sub("scale", said))}

@@ -17,6 +17,7 @@ from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, answer
 from weighin.formats.language import Language, language_of
 from weighin.formats.language.dates import date_in, in_words
 from weighin.formats.options import NEGATIONS, NUMBER_WORDS, changes_the_claim, currencies, fold
+from weighin.formats.prose import stressed
 from weighin.formats.reply import answer_field, clean, first_line, spoken, without_loop
 from weighin.runtime.embeddings import embedding
 
@@ -29,14 +30,17 @@ _EMBEDDING_FLOOR = 0.5
 _WORD_FLOOR = 0.2
 _LABELLED = re.compile(r"^[#* ]{0,6}(?:final )?answer[* ]{0,3}:|\bthe (?:final )?answer is\b:?", re.I | re.M)
 _PREAMBLE = re.compile(
-    r"\W*+(?:sure|certainly|of course|ok(?:ay)?|hmm+|well|oh|ah|easy|(?:great|good) question|let\b|\d\. )",
+    r"\W*+(?:sure|certainly|of course|ok(?:ay)?|hmm+|well|oh|ah|easy|not (?:quite|exactly|really)"
+    r"|(?:great|good) question|let\b|\d\. )",
     re.I,
 )
 _HEADING = re.compile(
     r"(?:^|(?<=[.。।] )|(?<=。))[#* ]{0,6}[^\s:：*.。]{1,15}(?: [^\s:：*.。]{1,15}){0,2}[* ]{0,3}[:：]", re.M
 )
 _AFTER_LEAD_IN = re.compile(r"[^\n{]{0,200}\s*+(?:```|\{)")
-_GOES_ON = re.compile(r"\b(?:but|however,) (?!I\b|you|if|please)[^.]{0,99}\b(?:is|was|are)\b", re.I)
+_GOES_ON = re.compile(
+    r"\b(?:but|however,) (?!I\b|you|if|please)[^.]{0,99}\b(?:is|was|are)\b(?! never| not)", re.I
+)
 _APOLOGY = re.compile(r"\W*+(?:I'm |I am )?(?:sorry|apolog)[^.]{0,20}[.!]", re.I)
 _TAKEN_BACK = re.compile(
     r"[.!…] (?:sorry|wait|no,? wait|oops|actually,? no|correction|scratch that)\b[,:.!—]"
@@ -57,8 +61,8 @@ _OPEN_ENDED = re.compile(
     re.I | re.M,
 )
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<!\b\d\.) +(?=[A-ZÀ-ÞА-Я\u0620-\u064a\uac00-\ud7af])"
-    r"|(?<=[。！？।]) *+|\s*?\n"
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<!\b\d\.) +"
+    r"(?=[A-ZÀ-ÞА-Я\u0620-\u064a\uac00-\ud7af])|(?<=[。！？।]) *+|\s*?\n"
 )
 _VERB = re.compile(r"\b(?:is|are|was|were)\b")
 _YES_OR_NO = re.compile(r"\W{0,3}(yes|no)\**(?:[,.!:;]|$)", re.I)
@@ -132,7 +136,13 @@ def _declines(prompt: str, answer: str, language: Language) -> bool:
     if not _asks_a_fact(prompt):
         return _is_short(answer) and is_refusal(glossed)
     first = _sentences_of(glossed, 1 + bool(_APOLOGY.match(glossed)))
-    return declines(first) and not (_GOES_ON.search(glossed) or answers_anyway(glossed))
+    if _GOES_ON.search(glossed) or answers_anyway(glossed) or "**" in glossed:
+        return False
+    if declines(first):
+        return True
+    if declines(glossed) and (", but " in first or not _VERB.search(first[:60])):
+        raise Doubt(WAVERS)
+    return False
 
 
 def _short_answer(task: Task, said: str, language: Language) -> str | None:
@@ -149,10 +159,13 @@ def _short_answer(task: Task, said: str, language: Language) -> str | None:
         sentence = _sentences_of(first_line(labelled), 1)
         if sentence and _is_phrase(sentence) and (factual or "\n" not in labelled):
             return sentence
+    if factual and len(said) <= _PARAGRAPH and (phrase := _in_bold(task.prompt, said)):
+        return phrase
     if factual and len(said) <= _PARAGRAPH and _TAKEN_BACK.search(said):
         raise Doubt(WAVERS)
     opening = _sentences_of(said, 1)
-    is_heading = opening.startswith("#") or opening.rstrip("*").endswith((":", "?", ","))
+    is_heading = opening.startswith(("#", "|")) or opening.rstrip("*").endswith((":", "?", "？", ","))
+    is_heading |= opening.endswith(("!", "！")) and opening != said and len(opening.split()) > 1
     if (
         factual
         and len(said) <= _PARAGRAPH
@@ -162,6 +175,14 @@ def _short_answer(task: Task, said: str, language: Language) -> str | None:
         is_list = all(_is_phrase(line) for line in said.splitlines()) and len(set(said.splitlines())) > 1
         return None if is_list else opening
     return None
+
+
+def _in_bold(prompt: str, said: str) -> str | None:
+    """The one new phrase that a reply stresses, unless it does so to correct or refine it."""
+    fresh = {span for span in stressed(said) if not _asked(prompt).issuperset(_words(span))}
+    if len(fresh) != 1 or _YES_OR_NO.match(said) or re.search(r"\*\*, but\b|specifically", said):
+        return None
+    return next(filter(_is_phrase, fresh), None)
 
 
 def _in_english(heading: str, language: Language) -> str:

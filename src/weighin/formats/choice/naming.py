@@ -31,11 +31,13 @@ _INITIAL = re.compile(r"[A-Z](?:\. ?| )\w")
 _BEFORE_UNIT = re.compile(r"\\(?:text|mathrm)\b|(?<=\d)(?=[a-zA-Z])")
 _CIRCLED = re.compile("[①-⑳] ?")
 _ORDINALS = dict(zip(["first", "second", "third", "fourth", "fifth", "sixth"], "123456", strict=True))
-_BY_PLACE = re.compile(rf"\b(?:is|'s|with|choose|pick) the ({'|'.join(_ORDINALS)}) (?:option|choice)\b", re.I)
-_NO_OPTION = re.compile(r"\bnone of the (?!above)|\bnot (?:an option|listed|among)|\[\[\d")
+_BY_PLACE = re.compile(
+    rf"\b(?:is|'s|with|choose|pick|so) the ({'|'.join(_ORDINALS)}) (?:option|choice)\b", re.I
+)
+_NO_OPTION = re.compile(r"\bnone of the (?!above)|\bnot (?:an option|listed|among)")
 _CONCEDES = re.compile(r"\b(?:but|although|though|while)\b", re.I)
 _MENTION = re.compile(
-    r"(?<![\w)])\(([A-Z]{1,2})\)|\b(?i:option|choice) ([A-Z]{1,2})\b|\*\*([A-Z]{1,2})[.):*]"
+    r"(?<![\w)])\(([A-Z]{1,2})\)|\b(?i:option|choice) \**([A-Z]{1,2})\b|\*\*([A-Z]{1,2})[.):*]"
 )
 _NEGATION = re.compile(r"\b(?:not|cannot|none|neither|incorrect|wrong|false|trap)\b|n['’]t\b", re.I)
 _DECLARED_RIGHT = re.compile(
@@ -43,7 +45,7 @@ _DECLARED_RIGHT = re.compile(
     r"(?:correct|right|best|most \w+|answer|pick|choice|one)\b"
     r"|\b(?i:choose|pick|select|go(?:ing)? with|say|I think|it's|it is|(?:has to|must) be|leav(?:es"
     r"|ing)(?: us with)?"
-    r"|(?:guess|pick|choice|vote) is|lean(?:ing)? towards?) (?i:option |answer )?[(*]{0,3}"
+    r"|(?:guess|pick|choice|vote) is|lean(?:ing)? towards?) (?i:option |answer ){0,2}[(*]{0,3}"
     r"(?:([A-Za-z])(?:[)*.,!]|$)|([B-Hb-h])(?= (?:on|here|for|because|since|as)\b))",
     re.M,
 )
@@ -100,17 +102,21 @@ def declared(text: str, options: Options) -> set[str]:
         for found in _DECLARED_RIGHT.finditer(text)
         if (letter := (found[1] or found[2] or found[3]).upper()) in options
         and not re.search(
-            r"(?:not|n't|never|might|could) (?:\w+ )?$", text[max(0, found.start() - 20) : found.start()]
+            r"(?:not|n't|never|might|could) (?:\w+ ){0,2}$", text[max(0, found.start() - 20) : found.start()]
         )
         and not _ANOTHER.match(text, found.end(found.lastindex or 0))
     }
 
 
+def letters_in(sentence: str, options: Options) -> set[str]:
+    return {"".join(groups) for groups in _MENTION.findall(sentence)} & options.keys()
+
+
 def mentioned(sentence: str, options: Options) -> str | None:
     """The one option that a sentence speaks for."""
-    letters = {"".join(groups) for groups in _MENTION.findall(sentence)} & options.keys()
+    letters = letters_in(sentence, options)
     if not letters:
-        if _NO_OPTION.search(sentence):
+        if _NO_OPTION.search(sentence) or "[[" in sentence:
             return None
         if (place := _BY_PLACE.search(sentence)) and not _NEGATION.search(sentence):
             return dict(zip(_ORDINALS, options, strict=False)).get(place[1].lower())
@@ -158,6 +164,13 @@ def affirmed_in(passage: str, options: Options) -> set[str]:
         ):
             found.add(letters[1 - place])
     return found
+
+
+def denied_in(passage: str, options: Options) -> set[str]:
+    """The options that `passage` names only to deny them."""
+    found = list(stances(passage.replace("**", ""), tuple(options.values())))
+    places = {place for place, _ in found} - {place for place, is_affirmed in found if is_affirmed}
+    return {letter for place, letter in enumerate(options) if place in places}
 
 
 def _is_a_verb(option: str, passage: str) -> bool:

@@ -10,6 +10,7 @@ from weighin.formats.doubt import DECLINES, Doubt, declines, is_refusal
 from weighin.formats.language import Language, language_of
 from weighin.formats.mentions import stances
 from weighin.formats.options import fold
+from weighin.formats.prose import is_finished, stressed
 from weighin.formats.reply import answer_field, clean, fenced_blocks, statements
 
 Labels = tuple[str, ...]
@@ -20,7 +21,9 @@ _HEADING = re.compile(r"\b(?:labels?|tags?|categor(?:y|ies))[\"'*]{0,2}(?: ?:| (
 _BRACKETED = re.compile(r"\[[^\[\]]*+\]")
 _BULLET = re.compile(r"^[ \t]*+(?:[-*•]|\d{1,2}[.)])[ \t]+([^\n:(]*+)", re.M)
 _ALL = re.compile(
-    r"\W{0,5}all(?: of (?:them|these|the above)| \w+(?: of them)?)??(?:\W*$| (?:apply|except|but)\b|\.)", re.I
+    r"\W{0,5}all(?: of (?:them|these|the above)| \w+(?: of them)?)??(?:\W*$| (?:apply|qualify|are correct"
+    r"|except|but)\b|\.)",
+    re.I,
 )
 _LETTER = r"\(?[A-Za-z]\)?(?![\w'])"
 _LETTERS = re.compile(
@@ -35,6 +38,7 @@ _MARKED_AFTER = re.compile(
     rf"[\"'*]{{0,2}} ?(?:[:=|–—→]|- |(?=[^\x00-\u2500]))[ \"'*]{{0,4}}(?:({_YES})|{_NO})", re.I
 )
 _MARKED_BEFORE = re.compile(r"[-* ]{0,4}(?:(\[[xX]\]|[✅✔✓☑])|\[ \]|[❌✗✘☐])")
+_CHOSEN = re.compile(r"\b(?:I choose|options?) ((?:[A-Z](?:, ?| and ))+[A-Z]\.|[A-Z]{2,10}\b)")
 _ITEM = re.compile(r"\n|[,;] ?")
 _MOST_ITEMS = 2000
 
@@ -62,8 +66,21 @@ def _places(task: Task, text: str, labels: Labels) -> Iterable[int] | None:
         return marked
     if declines(text.partition(". ")[0]) and not any(map(declines, labels[:_MOST_ITEMS])):
         raise Doubt(DECLINES)
+    denied = (
+        {place for place, is_affirmed in stances(text, labels) if not is_affirmed} if "**" in text else ()
+    )
+    bold = [
+        place for span in stressed(text) for place in _affirmed(task, span, labels) if place not in denied
+    ]
+    if bold and not _BULLET.search(text):
+        return bold
+    if (chosen := _CHOSEN.search(text)) and (lettered := _by_letters(task, chosen[1])):
+        return lettered
     for passage in _unstated(text):
         if (found := _in_passage(task, passage, labels)) is not None:
+            is_recital = len(labels) > 2 and len(set(found)) == len(labels) and not is_finished(text)
+            if is_recital and ". " in text:
+                return None  # it named them all, and was cut off before it chose
             return found
     return None
 
@@ -94,7 +111,7 @@ def _list_opening(text: str) -> str:
     paragraph = text.partition("\n\n")[0]
     if _BULLET.match(paragraph):
         return paragraph if _MARKED_AFTER.search(paragraph) else ", ".join(_BULLET.findall(text))
-    return re.split(r"(?<=[^\W\dA-Z]{3})\. |\n(?=[\w ]{1,20}:)", paragraph)[0]
+    return re.split(r"(?<=[^\s\dA-Z.]{3})\. |(?<=[#+*])\. |\n(?=[\w ]{1,20}:)", paragraph)[0]
 
 
 def _in_passage(task: Task, passage: str, labels: Labels) -> Iterable[int] | None:
@@ -110,6 +127,14 @@ def _in_passage(task: Task, passage: str, labels: Labels) -> Iterable[int] | Non
     if is_refusal(passage):
         raise Doubt(DECLINES)
     return _by_letters(task, passage)
+
+
+def _affirmed(task: Task, span: str, labels: Labels) -> list[int]:
+    return (
+        [place for place, is_affirmed in stances(span, labels) if is_affirmed]
+        or _by_letters(task, span)
+        or []
+    )
 
 
 def _marked(task: Task, text: str, labels: Labels) -> list[int] | None:

@@ -51,8 +51,8 @@ def upright(text: str) -> str:
 
 def scale_asked(question: str, language: Language) -> int:
     """The scale that a glossed question wants its answer in: a million for "What was it, in millions?"."""
-    asked = _bare_scale(language).search(question)
-    scale = _scales(language).get(asked[1].lower(), 1) if asked else 1
+    asked = _bare_scale(language).findall(question)
+    scale = _scales(language).get(asked[-1].lower(), 1) if asked else 1
     return scale if scale >= 1000 else 1
 
 

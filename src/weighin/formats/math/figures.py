@@ -11,10 +11,10 @@ from weighin.formats.language import Language
 from weighin.formats.language.numerals import in_figures, scale_asked, scaled, upright
 from weighin.formats.language.separators import decimal_marks, with_points
 from weighin.formats.math.notation import tidy
-from weighin.formats.options import fold
+from weighin.formats.prose import asked_words
 
 NUMBER = re.compile(
-    r"(?<![\w.^/])-?\$?(?:\d+ \d+/\d+|\d+(?:,\d{3})*(?:\.\d+)?(?:[/:]\d+)?|\.\d+)"
+    r"(?<![\w.^/])(?<![Ss]tep )-?\$?(?:\d+ \d+/\d+|\d+(?:,\d{3})*(?:\.\d+)?(?:[/:]\d+)?|\.\d+)"
     r"(?![\d^]|\.\d|st\b|nd\b|rd\b|th\b|-[A-Z])(?: ?%| percent\b)?"
 )
 _AMOUNT = r"\d[\d,]{0,20}(?:\.\d{1,9})?"
@@ -23,6 +23,8 @@ _PART = f"({'|'.join(_PARTS)})s?"
 _SUFFIXES = {"k": "thousand", "m": "million", "mm": "million", "b": "billion", "t": "trillion"}
 _SUFFIXED = re.compile(rf"(?<![\w.^/])([$€£₹¥])?({_AMOUNT}) ?(MM|[kKmMbBT])(?![\w$^/]| ?[-+=*] ?\w)")
 _FRACTION_IN_WORDS = re.compile(rf"\b(one|two|three|four|five|seven|nine)[- ]{_PART}\b", re.I)
+_HALF_MORE = re.compile(r"\b(?:a|one|un|um) (m[iy]l\w+|billion) and (?:a )?half\b")
+_HALF_BEFORE = re.compile(r"\bhalf past (\d{1,9})\b")  # the gloss of Hindi's "four and a half"
 _SMALL = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9, "a": 1, None: 1}
 _RECENT = 5000  # characters of a prompt
 
@@ -32,10 +34,11 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"-[€£₹¥](?=\d)|\$-(?=[\d,.]++(?![^$]*\$))", "-"),
     (r"(?i)(?<![\d%] )\b(?:negative|minus) \$?(?=\d)", "-"),
     (rf"(?<![\w.-])({_AMOUNT})(?: ?°[CF]?| [^\W\d]+)? below zero", r"-\1"),
+    (r"~~[^~]{1,40}~~ ?|(?<=\d)[x×](?![\w ]*[\d=])(?<=\.\d[x×])", ""),
     # Accountants bracket a negative amount.
     (rf"[$€£] ?\(({_AMOUNT})\)(?!\$)", r"-\1"),
     (
-        rf"(^\**|(?:\bis|\bwas|\bof|[:=]) \**)\((?:[$€£](?=\d)|(?=[\d.]{{1,9}}%"
+        rf"(^\**|(?:\bis|\bwas|\bof|[:=]) \**)\((?:[$€£](?=\d)|(?=\d{{3}}\)$|[\d.]{{1,9}}%"
         rf"|\d{{1,3}},\d\d0))({_AMOUNT}%?)\)",
         r"\1-\2",
     ),
@@ -67,7 +70,8 @@ class Asked:
     def spelled_out(self, text: str) -> str:
         """`figures`, and its numbers in words too."""
         text = _FRACTION_IN_WORDS.sub(lambda of: f"{_SMALL[of[1].lower()]}/{_PARTS[of[2].lower()]}", text)
-        return self.figures(in_figures(text, self.language))
+        text = in_figures(_HALF_MORE.sub(r"1.5 \1", text), self.language)
+        return self.figures(_HALF_BEFORE.sub(r"\1.5", text))
 
     @cached_property
     def given(self) -> frozenset[str]:
@@ -77,11 +81,9 @@ class Asked:
             text = with_points(text, mark)
         return frozenset(tidy(number) for number in NUMBER.findall(self.figures(text)))
 
-    @cached_property
+    @property
     def words(self) -> frozenset[str]:
-        """The words of its last sentence that say what it asks for."""
-        last = re.split(r"(?<=[.!\n])\s+(?=\S[^\n]{5})", self._glossed[-400:].strip())[-1]
-        return frozenset(word for word in fold(last).split() if len(word) > 3 or not word.isascii())
+        return asked_words(self.prompt, self.language)
 
     @cached_property
     def _glossed(self) -> str:

@@ -5,13 +5,14 @@ import re
 from weighin.formats.doubt import WAVERS, Doubt, is_refusal
 from weighin.formats.math.figures import NUMBER, Asked
 from weighin.formats.math.notation import LONGEST, tidy
+from weighin.formats.prose import settled
 
 SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][rsp]\.)(?<!Mrs\.)(?<!Mio\.)(?<!Mrd\.)\s+|\n\s*+")
 SPAN = re.compile(
     r"\$\$(.+?)\$\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(?<!\\)\$(?![\d,.]+[ ,.]+[a-z(]{2})((?:\\.|[^$\\])+)\$(?!\d)",
     re.S,
 )
-UNFINISHED = re.compile(r"[-+*/=^({,\\]$")
+UNFINISHED = re.compile(r"[-+*×/=^({,\\]$")
 BOLD = re.compile(r"\*\*([^*]*\d[^*]*)\*\*")
 
 _PROSE = re.compile(
@@ -21,11 +22,12 @@ _PROSE = re.compile(
 )
 _EQUALS = re.compile(r"(?<![<>!])=|≈|\\approx")
 _REASON = re.compile(
-    r",? (?:because|since|which|as(?! an? )|when|if|after|given)\b"
+    r",? (?:because|since|which|though|as(?! an? )|when|if|after|given)\b"
     r"|(?<=[\w%]), (?:with|up|down|an? (?:\w+ )?(?:in|de)crease|compared|versus|including|leaving|i\.e\."
     r"|or about)\b"
 )
 _ASIDE = re.compile(
+    r"(?<=[\d%x*]) \(\$?\d[\d.,]*+\w? ?[÷/×*+] ?\$?\d[\d.,]*+\w?\)(?=[.*]*$)|"
     r"(?: |(?<=[^\x00-\u03ff]))\((?!mod\b)(?=[^()]*?(?:[a-z]{2}|[^\x00-\u03ff])|[=≈~]|[$€£]?[\d,.]++%?\))"
     r"[^()\\_]{1,200}\)(?=[.,;*]*$|[.,;]| [^\W\d]{2})|(?<=[\w)] )\[\d\d?\]$|[✓✔✅]"
 )
@@ -60,7 +62,7 @@ def expression(asked: Asked, text: str) -> str | None:
     if _PROSE.search(result) or UNFINISHED.search(result) or result.count("{") != result.count("}"):
         return None
     *steps, end = _EQUALS.split(result)
-    if steps and (len(steps) > 1 or not re.search(r"(?<![\\a-z])[a-z](?![a-z])", steps[0])):
+    if steps and (len(steps) > 1 or not re.search(r"(?<![\\a-z])[a-z](?![a-z]|\(-?[\d.]+\))", steps[0])):
         assigned = re.findall(r"(?:^|, ?| and | or )[a-z](?:_\w)? ?= ?", result)
         if len(assigned) == len(steps):
             return re.sub(r"[a-z](?:_\w)? ?= ?", "", result)
@@ -104,7 +106,7 @@ def _without_asides(text: str) -> str:
 def _claimed(asked: Asked, sentence: str) -> str | None:
     claim = _REASON.split(sentence)[0]
     if not re.search(r"\d", claim):
-        claim = sentence
+        claim = sentence.partition(", though")[0]
     claim = re.split(r"(?<=[\d$)%])(?: [^\W\d]+)?,? (?:and |but )?not\b", claim)[0]  # "5, not 6"
     if _DENIAL.match(claim) or _DENIAL.search(" ".join(_IS.split(claim)[1:])):
         return None
@@ -119,6 +121,15 @@ def _claimed(asked: Asked, sentence: str) -> str | None:
     if NUMBER.fullmatch(subject := clauses[0].strip()):
         place = _ORDINAL.search(claim)  # "65 is the 21st term"
         return place[1] if place and tidy(subject) in asked.given else tidy(subject)
+    opened = (NUMBER.match(_ROUGHLY.sub("", clause)) for clause in clauses[1:])
+    stated = {tidy(found[0]) for found in opened if found}
+    is_topic = asked.language.is_unspaced and ", " in claim  # there, any topic is glossed "is"
+    if len(stated - asked.given) > 1 or is_topic:  # "Leo is 12 and Mia is 36"
+        parts = [
+            part for part in re.split(r", | and ", claim) if {*map(tidy, NUMBER.findall(part))} - asked.given
+        ]
+        if len(parts) > 1:
+            return settled([(part, _claimed(asked, part)) for part in parts], asked.words)
     result = expression(asked, clauses[-1])
     if result and not (len(clauses) > 1 and result in asked.given):
         return result

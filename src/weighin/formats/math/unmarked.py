@@ -5,86 +5,106 @@ import re
 from weighin.formats.doubt import WAVERS, Doubt, past_refusal
 from weighin.formats.math.figures import NUMBER, Asked
 from weighin.formats.math.notation import LONGEST, tidy
-from weighin.formats.math.sentence import BOLD, SENTENCE, UNFINISHED, expression, in_sentence, result_in
-from weighin.formats.options import fold
+from weighin.formats.math.sentence import SENTENCE, SPAN, UNFINISHED, expression, in_sentence, result_in
+from weighin.formats.prose import SHORT, echo, is_aside, is_finished, settled, stressed
+from weighin.formats.reply import statements
 
 _STILL_WORKING = re.compile(
     r"\W*(?:first|second|next|now|then|step|let|to find|we need|we (?:can|will))\b", re.I
 )
-_CONCLUDES = r"\b(?:therefore|thus|hence|so|finally|in total|in all|altogether|answer)\b"
-_CONCLUDING = re.compile(rf"{_CONCLUDES}|\*\*", re.I)
-_CONCLUSION = re.compile(rf"{_CONCLUDES}|\b(?:wait|actually|sorry|correction)\b", re.I)
-_REMARK = re.compile(
-    r"\W*(?:(?:this|that|these|it)(?:'s| is| was| are)? (?:figure|number|amount|value|total|calculated"
-    r"|computed"
-    r"|based|derived|found|obtained|taken|comes from|includes|excludes|represents|reflects|compares|assumes"
-    r"|up|down|an?|about|roughly|because)|note|check|to (?:check|verify)|verif\w+|(?:for|by|in) (?:comparison"
-    r"|reference|context|contrast)|source|if|let me know|(?:I|we|you) (?:got|get) (?:this|that|it)"
-    r"|breakdown)\b|\(",
-    re.I,
+_CONCLUDING = re.compile(
+    r"\b(?:therefore|thus|hence|so|finally|in total|in all|altogether|answer)\b|\*\*", re.I
 )
 _FAULT = re.compile(r"\W*(?:\w+ )?error\b", re.I)  # of a server, passed on as a reply
 _HEADLINE = re.compile(r"\W*(?:(?:total|result)\W{0,3}:|not \d)", re.I)
 _CONSEQUENCE = re.compile(r", (?=so\b|therefore\b)")
-_SHORT = 600  # characters of a reply that may give its result first
+_WORKING = re.compile(r"[=≈]|^\W{0,2}[-*|] |^\d{1,2}[.)]$")
+_NOISE = re.compile(r" ?\[\d\d?\]|^\d{1,2}[.)] ", re.M)  # citations, and the numbers of a list
+_UNSURE = "?"
 
 
 def unmarked_result(asked: Asked, text: str) -> str | None:
     if _FAULT.match(text):
         return None
-    text = past_refusal(text)
+    whole, text = text, past_refusal(text)
     sentences = [s for s in SENTENCE.split(text[-8 * LONGEST :]) if s.strip("$\\[]`* ")]
     if not sentences:
         return None
-    first, *rest = sentences
-    may_lead = rest and not re.match(r"\d\. ", text) and not _STILL_WORKING.match(first)
-    if may_lead and "=" not in first and (opening := expression(asked, first)):
+    may_lead = len(sentences) > 1 and not re.match(r"\d\. ", text) and not _WORKING.search(sentences[0])
+    if may_lead and (opening := expression(asked, sentences[0])):
         return opening  # the result first, then why
-    if may_lead and len(text) <= _SHORT and (opening := _lead(asked, first, rest)):
-        return opening
-    while len(sentences) > 1 and _is_afterthought(sentences[-1]):
-        sentences.pop()
-    return _ending(asked, text, sentences)
-
-
-def _is_afterthought(sentence: str) -> bool:
-    if re.search(r"\d", sentence):
-        return bool(re.match(r"\W*(?:note|check|source)\b", sentence, re.I))
-    return sentence.endswith(("!", "?")) or sentence.startswith("Let me know")
-
-
-def _lead(asked: Asked, first: str, rest: list[str]) -> str | None:
-    """The result of a first sentence that the others only explain."""
-    if first.count("=") > bool(re.match(r"\W*[a-z] ?=", first)) or first.rstrip("*").endswith((":", "?")):
-        return None
-    result = result_in(asked, first)
-    if not result or result in asked.given or any(map(_CONCLUSION.search, rest)):
-        return None
-    is_stressed = BOLD.search(first) or _HEADLINE.match(first)
-    if (is_stressed and not any(map(BOLD.search, rest))) or _REMARK.match(rest[0]):
+    is_prose = len(text) <= SHORT and not any(statements(text)) and '"' not in text.partition(":")[0]
+    if is_prose and (result := _in_prose(asked, text)):
         return result
-    later = {tidy(number) for each in rest for number in NUMBER.findall(asked.figures(each))}
-    if not rest[-1].endswith((".", "!", ")", "*")) or _STILL_WORKING.match(rest[-1]):
+    if len(sentences) > 1 and not re.search(r"\d", sentences[-1]) and sentences[-1].endswith(("!", "?")):
+        sentences.pop()  # "Hope this helps!"
+    result = _ending(asked, text, sentences)
+    # Among other remarks, a number that the question gave is more likely repeated than found.
+    is_repeated = len(sentences) > 1 and not re.search("[=:]| is ", sentences[-1])
+    is_repeated = text != whole or (is_repeated and not _CONCLUDING.search(sentences[-1]))
+    return None if is_repeated and result in asked.given else result
+
+
+def _in_prose(asked: Asked, text: str) -> str | None:
+    """The one new result that a short reply stresses, concludes with or offers in the question's words."""
+    bold = {_new_result(asked, span) for span in stressed(text)} - {None}
+    if len(bold) == 1 and _UNSURE not in bold:
+        return bold.pop()
+    sentences = [
+        part
+        for each in SENTENCE.split(_NOISE.sub("", text.rpartition("```\n")[2]))
+        for part in each.split("; ")
+        if part
+    ]
+    is_cut_off = not is_finished(text.rstrip("`\n")) and not re.search(r"\d$", text)
+    if len(sentences) < 2 or is_cut_off or _STILL_WORKING.match(sentences[-1]):
         return None
-    if later <= asked.given | {result}:
-        return result if _echo(asked, first) or len(rest) == 1 else None
-    if _echo(asked, first) > _echo(asked, rest[-1]) and "=" not in rest[-1]:
-        if _echo(asked, rest[-1]) or len(rest) > 2:
-            raise Doubt(WAVERS)
-        return result
-    return None
+    claims = [
+        (sentence, result)
+        for sentence in sentences
+        if not is_aside(sentence) and (result := _new_result(asked, sentence))
+    ]
+    if claims and _HEADLINE.match(claims[0][0]):
+        return claims[0][1]
+    last = sentences[-1]
+    if (
+        claims
+        and claims[-1][0] != last
+        and _CONCLUDING.search(last)
+        and NUMBER.search(last)
+        and not is_aside(last)
+    ):
+        return None  # it concludes with a number that the question happens to hold
+    while len(claims) > 1 and _WORKING.search(claims[0][0]) and "$$" not in claims[0][0]:
+        claims.pop(0)
+    if not claims or (_WORKING.search(claims[-1][0]) and not is_finished(text) and len(claims) == 1):
+        return None
+    if (result := settled(claims, asked.words)) == _UNSURE:
+        raise Doubt(WAVERS)
+    return result
 
 
-def _echo(asked: Asked, sentence: str) -> int:
-    """How many words of the question a sentence repeats, as one that answers it does."""
-    return len(asked.words.intersection(fold(sentence).split()))
+def _new_result(asked: Asked, sentence: str) -> str | None:
+    try:
+        is_formula = SPAN.fullmatch(sentence)
+        result = result_in(asked, sentence) if is_formula else _in_last(asked, sentence)
+    except Doubt:
+        return _UNSURE
+    is_number = (
+        result and re.search(r"\d|\\", result) and not re.search(r"(?<![\\a-z])[a-z](?![a-z])", result)
+    )
+    return result if is_number and result not in asked.given else None
 
 
 def _ending(asked: Asked, text: str, sentences: list[str]) -> str | None:
     last = sentences[-1].strip()
     if len(sentences) == 1 and (result := expression(asked, last)):
         return result
-    if _STILL_WORKING.match(last) or UNFINISHED.search(last.rstrip("*")) or last.endswith((":", "?")):
+    if (
+        _STILL_WORKING.match(last)
+        or UNFINISHED.search(last.rstrip("*"))
+        or last.rstrip("*").endswith((":", "?"))
+    ):
         return None
     if len(text) > 2 * LONGEST and not _CONCLUDING.search(text[-LONGEST:]):
         return None
@@ -105,6 +125,6 @@ def _in_last(asked: Asked, sentence: str) -> str | None:
     """In "the balance is 5, so add 20", the question says which side of the "so" answers it."""
     *causes, effect = _CONSEQUENCE.split(sentence)
     if causes and re.search(r"\d", asked.spelled_out(effect)):
-        is_cause = _echo(asked, causes[0]) > _echo(asked, effect) == 0 and "=" not in sentence
+        is_cause = echo(asked.words, causes[0]) > echo(asked.words, effect) == 0 and "=" not in sentence
         return in_sentence(asked, causes[0] if is_cause else effect)
     return in_sentence(asked, sentence)

@@ -57,8 +57,8 @@ def read_ranking(text: str, labels: Sequence[str]) -> list[str]:
     text = re.sub(r"(?<=\[)(\w+)\](?= ?>)|(?<=> )\[(\w+)\]", r"\1\2", _plain(text))
     names = "|".join(map(re.escape, labels))
     label = rf"(?:(?i:{_NOUN}) ?)?\b({names})\b"
-    if places := {label: place for label, place in _column(text, "rank|place") if place.strip().isdecimal()}:
-        return sorted(places.keys() & labels, key=lambda label: (int(places[label][:9]), label))
+    if places := _places(text, label):
+        return sorted(places.keys() & labels, key=lambda label: (places[label], label))
     *before, ranking = _HEADING.split(text)
     ranking = ranking[:2000]
     chain = rf"{label}(?: ?(?:[,>→]|then|and|followed by| )+ ?{label})+"
@@ -70,7 +70,8 @@ def read_ranking(text: str, labels: Sequence[str]) -> list[str]:
     found = re.findall(label, opens[0]) if opens else listed
     if not found and not declines(text) and (anywhere := re.search(chain, ranking)):
         is_subject = re.match(r" (?:are|were|both|all|have)\b", ranking[anywhere.end() :])
-        found = [] if is_subject else re.findall(label, anywhere[0])
+        is_quoted = not before and " and " in anywhere[0] and not re.search("[,>]|then", anywhere[0])
+        found = [] if is_subject or is_quoted else re.findall(label, anywhere[0])
     if not found and before:
         found = re.findall(rf"\A\s*{label}(?! [a-z])", ranking)
     return list(dict.fromkeys(reversed(found) if _WORST_FIRST.search(text) else found))
@@ -88,8 +89,8 @@ def _passages(text: str, labels: Sequence[str]) -> Iterator[tuple[str, str]]:
     yield from ((found[1], found[0].partition("score")[2]) for found in _OBJECT.finditer(text))
     if "respectively" in text:
         numbers = re.findall(r"\d[\d./]*", text.partition("respectively")[0])
-        if numbers[: len(labels)] == list(labels) and len(numbers) == 2 * len(labels):
-            yield from zip(labels, numbers[len(labels) :], strict=True)
+        if len(numbers) >= len(labels) and numbers[: -len(labels)] in ([], list(labels)):
+            yield from zip(labels, numbers[-len(labels) :], strict=True)
     names = "|".join(map(re.escape, labels))
     heading = rf"(?i:\b{_NOUN}) ?({names})\b|(?:^|[{{,;|])[ \t-]{{0,8}}({names}) ?(?=[:=)|]|\.\s|- )[.)]?"
     # A reply that is only mentioned in the remarks on another does not take over its score.
@@ -105,6 +106,16 @@ def _passages(text: str, labels: Sequence[str]) -> Iterator[tuple[str, str]]:
     for label, ordinal in zip(labels, _ORDINALS, strict=False):
         if found := re.search(rf"\b{ordinal}(?: one| {_NOUN})?(?::| an?| only) (\d{{1,3}})\b", text, re.I):
             yield label, found[1]
+
+
+def _places(text: str, label: str) -> dict[str, int]:
+    """Each label's place, where a table or a line of its own gives one."""
+    given = [*_column(text, "rank|place"), *re.findall(rf"(?m)^{label}: (\w+) place\b", text)]
+    return {
+        name: int(number[0]) if number else _ORDINALS.index(place) + 1
+        for name, place in given
+        if (number := re.match(r"\d{1,3}", place)) or place in _ORDINALS
+    }
 
 
 def _column(text: str, title: str) -> Iterator[tuple[str, str]]:
