@@ -2,8 +2,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+# For embedded models, embeddings and plots. A team that only calls APIs does without them.
+LOCAL_ONLY := gguf|huggingface-hub|matplotlib|onnxruntime|tokenizers|xllamacpp
+# Between them, these use every dependency.
+SMOKE := tests/formats tests/cli/test_commands.py tests/files/test_reading.py tests/store/test_store.py \
+	tests/providers/test_agents.py tests/providers/test_costs.py tests/providers/test_embedded.py \
+	tests/server/test_chat.py tests/server/test_decisions.py \
+	tests/batch/test_resume.py::test_a_cluster_finishes_the_batch_when_a_worker_dies \
+	tests/audit/test_audit.py::test_the_commands_write_files_that_a_spreadsheet_opens
 
-.PHONY: demo install test lint lock
+.PHONY: demo install test lowest lint lock
 
 demo: install
 	@rm -f examples/demo.db*
@@ -13,7 +22,13 @@ install: .venv/run.installed
 
 # One thread a model, since the tests themselves run side by side.
 test: .venv/dev.installed
-	WEIGHIN_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	WEIGHIN_THREADS=1 $(BIN)/python $(PYTEST)
+
+# The smoke test, on the oldest versions that pyproject.toml allows.
+lowest: .venv/dev.installed
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --compile-bytecode --no-deps --requirement requirements/lowest.txt --editable .
+	WEIGHIN_THREADS=1 .venv-lowest/bin/python $(PYTEST) $(SMOKE)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
@@ -25,6 +40,9 @@ lint: .venv/dev.installed
 lock: .venv/dev.installed
 	$(COMPILE) --all-extras --group dev --output-file requirements/dev.txt
 	$(COMPILE) --constraints requirements/dev.txt --output-file requirements/run.txt
+	$(COMPILE) --extra postgres --extra dask --group smoke --resolution lowest-direct --upgrade --output-file requirements/lowest.txt
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' \
+		| grep -vE '^($(LOCAL_ONLY))>' > requirements/api.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("weighin needs Python 3.11 or later; name one with make PYTHON=...")'

@@ -70,6 +70,11 @@ def main() -> None:
     logging.getLogger("weighin").addHandler(NoticeHandler())
     try:
         app(prog_name="weighin")
+    except ModuleNotFoundError as error:
+        if error.name != "matplotlib":  # which requirements/api.txt leaves out
+            raise
+        complain("plots need matplotlib; run pip install matplotlib")
+        sys.exit(1)
     except (WeighinError, OSError) as error:
         complain(str(error))
         if isinstance(error, OSError):

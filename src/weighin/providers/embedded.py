@@ -45,6 +45,7 @@ class Embedded(Backend):
         return FREE
 
     def load(self) -> None:
+        require_llama_cpp()  # before gigabytes are downloaded for it
         self._llama = _shared(gguf_file(self._model), self.context_tokens)
 
     async def complete(self, request: Request) -> Reply:
@@ -61,6 +62,16 @@ class Embedded(Backend):
 
     def close(self) -> None:
         self._llama = None
+
+
+def require_llama_cpp() -> None:
+    try:
+        import xllamacpp  # noqa: F401
+    except ImportError as error:
+        raise InputError(
+            f"embedded models need xllamacpp ({described(error)}); name API models in weighin.toml with "
+            "`weighin init`, or run pip install xllamacpp gguf huggingface-hub, which may need a C++ compiler"
+        ) from error
 
 
 def _shared(file: Path, context_tokens: int) -> "Llama":

@@ -48,15 +48,19 @@ def _model() -> Any:
     # Left alone, ONNX Runtime reports to its maker as soon as it is imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
+        with _loading:
+            import onnxruntime  # first, so that nothing is downloaded in vain
         vocabulary, network = _files()
         with _loading:
-            import onnxruntime
-
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1  # no thread pool: questions already run side by side
             session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
             _loaded.append((_tokenizer(vocabulary), session))
         return _loaded[-1]
+    except ImportError as error:
+        fix = "pip install onnxruntime tokenizers huggingface-hub, where they have wheels"
+        _log.warning("Comparing long answers by their words (%s); for their meaning, run %s", error, fix)
+        return None
     except Exception as error:  # offline, disk full, a broken file: each library has its own errors
         cause = type(error).__name__
         _log.warning("%s cannot be loaded (%s); comparing long answers by their words", _MODEL, cause)
