@@ -11,7 +11,7 @@ from weighin.formats.language import Language, language_of
 from weighin.formats.mentions import stances
 from weighin.formats.options import fold
 from weighin.formats.prose import is_finished, stressed
-from weighin.formats.reply import answer_field, clean, fenced_blocks, statements
+from weighin.formats.reply import answer_field, both_ends, clean, fenced_blocks, statements
 
 Labels = tuple[str, ...]
 
@@ -49,7 +49,9 @@ def read_labels(task: Task, text: str) -> list[str] | None:
         return sorted(set(listed))
     said = clean(task.prompt, text)
     language = language_of(said, task.prompt)
-    places = _places(task, language.glossed(said), _glossed(task.choices, language))
+    places = _places(
+        task, language.glossed(both_ends(said) if language.gloss else said), _glossed(task.choices, language)
+    )
     return None if places is None else sorted({task.choices[place] for place in places})
 
 

@@ -23,6 +23,7 @@ _PART = f"({'|'.join(_PARTS)})s?"
 _SUFFIXES = {"k": "thousand", "m": "million", "mm": "million", "b": "billion", "t": "trillion"}
 _SUFFIXED = re.compile(rf"(?<![\w.^/])([$€£₹¥])?({_AMOUNT}) ?(MM|[kKmMbBT])(?![\w$^/]| ?[-+=*] ?\w)")
 _FRACTION_IN_WORDS = re.compile(rf"\b(one|two|three|four|five|seven|nine)[- ]{_PART}\b", re.I)
+_DURATION = re.compile(r"(?<![\d.])(\d{1,4}) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?) ?min(?:ute)?s?\b")
 _HALF_MORE = re.compile(r"\b(?:a|one|un|um) (m[iy]l\w+|billion) and (?:a )?half\b")
 _HALF_BEFORE = re.compile(r"\bhalf past (\d{1,9})\b")  # the gloss of Hindi's "four and a half"
 _SMALL = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9, "a": 1, None: 1}
@@ -35,6 +36,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?i)(?<![\d%] )\b(?:negative|minus) \$?(?=\d)", "-"),
     (rf"(?<![\w.-])({_AMOUNT})(?: ?°[CF]?| [^\W\d]+)? below zero", r"-\1"),
     (r"~~[^~]{1,40}~~ ?|(?<=\d)[x×](?![\w ]*[\d=])(?<=\.\d[x×])", ""),
+    (r"\b(\d{1,9}) choose (\d{1,9})\b", r"\\binom{\1}{\2}"),
     # Accountants bracket a negative amount.
     (rf"[$€£] ?\(({_AMOUNT})\)(?!\$)", r"-\1"),
     (
@@ -65,6 +67,7 @@ class Asked:
         text = _SUFFIXED.sub(self._with_scale_word, with_points(upright(text)))
         for pattern, replacement in _COMPILED:
             text = pattern.sub(replacement, text)
+        text = _DURATION.sub(self._in_one_unit, text)
         return scaled(text, self.language, self._scale)
 
     def spelled_out(self, text: str) -> str:
@@ -92,6 +95,10 @@ class Asked:
     @cached_property
     def _scale(self) -> int:
         return scale_asked(self._glossed[-300:], self.language)
+
+    def _in_one_unit(self, found: re.Match[str]) -> str:
+        minutes = 60 * int(found[1]) + int(found[2])
+        return f"{minutes} minutes" if "minut" in self.words else f"{Fraction(minutes, 60)} hours"
 
     def _with_scale_word(self, found: re.Match[str]) -> str:
         """ "$5m" is five million, but "5m" is a length, and "5k" may be five times the question's k."""

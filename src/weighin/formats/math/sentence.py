@@ -20,6 +20,7 @@ _PROSE = re.compile(
     r"|(?i:is|so|not|but|for|any|all|the|of|we|it|he|she|has|are|to|in)\b)"
     r"|[À-ÖØ-öø-ž\u0400-\u09ff\u3040-\ud7af]"
 )
+_MATHEMATICS = re.compile(r"\d|\\[a-z]|^-?[a-zα-ω]$|[a-z] ?[-+^/⌋⌉]|^\(?[a-z]\)?(?:, \(?[a-z]\)?)+$")
 _EQUALS = re.compile(r"(?<![<>!])=|≈|\\approx")
 _REASON = re.compile(
     r",? (?:because|since|which|though|as(?! an? )|when|if|after|given)\b"
@@ -45,9 +46,12 @@ _ROUGHLY = re.compile(r"^[ *€£₹¥]*(?:(?:about|around|roughly|approximately
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ORDINAL = re.compile(r"\b(\d{1,9})(?:st|nd|rd|th)\b")
 _NO_SOLUTION = re.compile(
-    r"\W{0,3}(?:there (?:is|are) |(?:it|the \w+) has )?no (?:such|(?:real |valid |number ){0,2}solutions?)\b",
+    r"\W{0,3}(?:(?:that )?there (?:is|are) |(?:it|the \w+) has )?no "
+    r"(?:such|(?:real |valid |number |other ){0,2}solutions?|(?:largest |smallest )?value|minimum|maximum)\b",
     re.I,
 )
+_ENDLESS = re.compile(r"\W{0,3}(?:there are )?infinitely many\b", re.I)
+_NONE_LEFT = re.compile(r"[^\d.]{0,40}\b(?:are|is|has|have) no [a-z ]{3,30} (?:left|remaining)\b[^\d]*$")
 
 
 def result_in(asked: Asked, sentence: str) -> str | None:
@@ -67,13 +71,17 @@ def expression(asked: Asked, text: str) -> str | None:
         if len(assigned) == len(steps):
             return re.sub(r"[a-z](?:_\w)? ?= ?", "", result)
         return tidy(end) or None
-    return result if re.search(r"\d|\\[a-z]|^-?[a-zα-ω]$|[a-z] ?[-+^/]", result) else None
+    return result if _MATHEMATICS.search(result) else None
 
 
 def name_in(text: str) -> str | None:
     """A result in a few words, such as "even" or "no solution"."""
     if _NO_SOLUTION.match(text):
         return "no solution"
+    if _ENDLESS.match(text):
+        return "infinitely many"
+    if _NONE_LEFT.match(text):
+        return "0"
     name = tidy(SENTENCE.split(text.strip())[0])
     return (
         name if re.fullmatch(r"\(?[A-Za-z]+\)?(?: [A-Za-z]+){0,2}", name) and not is_refusal(name) else None

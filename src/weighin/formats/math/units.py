@@ -58,7 +58,8 @@ def quantity_in(text: str, result: str, language: Language) -> str | None:
             pattern, units = _names(language)
             gap = _BEFORE_UNIT.match(ending, found.end())
             if named := pattern.match(ending, gap.end() if gap else found.end()):
-                return None if _COMPOUND.match(ending, named.end()) else f"{result} {units[named[0].lower()]}"
+                unit = units.get(named[0].lower())
+                return f"{result} {unit}" if unit and not _COMPOUND.match(ending, named.end()) else None
             is_money = found[1] and not ending.startswith(("$", "\\", " \\"), found.end())
             return f"{result} {_CURRENCIES[found[1]]}" if is_money else None
     return None
@@ -76,7 +77,7 @@ def in_one_unit(prompt: str, quantities: Sequence[str]) -> tuple[str, list[str]]
     pattern, units = _names(language_of(prompt))
     question = prompt[-_ENDING:]
     asked = {
-        units[named[0].lower()]
+        units.get(named[0].lower())
         for named in pattern.finditer(question)
         if not re.search(
             rf"(?:\d[ -]?|[{LETTER}'](?<![\u3040-\ud7af])|\b(?:per|an?|each) )$", question[: named.start()]
