@@ -6,7 +6,7 @@ PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 # For embedded models, embeddings and plots. A team that only calls APIs does without them.
 LOCAL_ONLY := gguf|huggingface-hub|matplotlib|onnxruntime|tokenizers|xllamacpp
 # Between them, these use every dependency.
-SMOKE := tests/formats tests/cli/test_commands.py tests/files/test_reading.py tests/store/test_store.py \
+SMOKE := tests/install/test_smoke.py tests/formats tests/cli/test_commands.py tests/files/test_reading.py tests/store/test_store.py \
 	tests/providers/test_agents.py tests/providers/test_costs.py tests/providers/test_embedded.py \
 	tests/server/test_chat.py tests/server/test_decisions.py \
 	tests/batch/test_resume.py::test_a_cluster_finishes_the_batch_when_a_worker_dies \
