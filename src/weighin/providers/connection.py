@@ -54,8 +54,11 @@ class Connection:
         secure = "https" in (urlsplit(url).scheme, urlsplit(self._proxy or "").scheme)
         self._tls = _trusted_certificates() if secure else None
 
-    async def post(self, body: bytes) -> Response:
-        """As much of the response as came. Never raises, as aiohttp's errors hold the request's headers."""
+    async def post(self, body: bytes, url: str = "", extra: Mapping[str, str] | None = None) -> Response:
+        """As much of the response as came. Never raises, as aiohttp's errors hold the request's headers.
+
+        `url` is another one on the same host, and `extra` holds headers for this request alone.
+        """
         session = await self._session()
         status: int | None = None
         headers: Mapping[str, str] = {}
@@ -63,7 +66,7 @@ class Connection:
         try:
             # With no redirects, the key stays with its own endpoint.
             async with session.post(
-                self._url, data=body, allow_redirects=False, proxy=self._proxy
+                url or self._url, data=body, headers=extra, allow_redirects=False, proxy=self._proxy
             ) as response:
                 status, headers = response.status, response.headers
                 while chunk := await response.content.readany():

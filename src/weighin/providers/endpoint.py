@@ -3,13 +3,12 @@
 import json
 import os
 from base64 import b64encode
-from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from weighin.core import Agent, CallError, InputError, Reply, Request
 from weighin.core.agent import without_credentials
-from weighin.providers.base import Backend, DeclinedError, one_line
+from weighin.providers.base import DeclinedError, one_line
 from weighin.providers.bills import billed, usage_in
 from weighin.providers.completion import read_completion, wire_settings
 from weighin.providers.connection import Connection, Response, is_local, is_private
@@ -17,19 +16,18 @@ from weighin.providers.failures import read_error, retry_after
 from weighin.providers.loose import at
 from weighin.providers.prices import FREE, Price, listed
 from weighin.providers.quirks import OPEN_MODELS, PROVIDERS, Provider, maker_of
-from weighin.providers.refusals import NO_SHAPES, REFUSALS, Draft, Lesson
+from weighin.providers.refusals import Adaptable, Draft, Lesson
 from weighin.providers.structured import response_format
 from weighin.providers.thoughts import FIELDS, Thoughts
 from weighin.providers.tokens import estimate_usage, least_prompt
 
 HIDDEN = "[hidden]"
 _SHORTEST_IN_REPLIES = 8  # a placeholder such as "EMPTY" or "x" must not be cut out of answers
-_MOST_LESSONS = 500  # callers can send ever new bad values
 _SMALLEST_CONTEXT = 1024
 _UNKNOWN = Provider("", "")
 
 
-class Endpoint(Backend):
+class Endpoint(Adaptable):
     def __init__(self, model: str, provider: Provider | None, agent: Agent) -> None:
         self.name = self._model = model
         self.identity = model.rpartition("/")[2] or model  # the same model, whoever hosts it
@@ -37,7 +35,7 @@ class Endpoint(Backend):
         address = without_credentials(self._url)
         # A provider's key is picked up only for that provider's own address.
         host = next((p for p in PROVIDERS.values() if _origin(p.base_url) == _origin(address)), None)
-        self._key_variable = agent.api_key_env or (host.api_key_env if host else None)
+        self.key_variable = agent.api_key_env or (host.api_key_env if host else None)
         port = urlsplit(address).port
         self._provider = provider or next(
             (p for p in PROVIDERS.values() if port and p.own_port == port), None
@@ -70,33 +68,14 @@ class Endpoint(Backend):
         return self._list_price
 
     def load(self) -> None:
-        self._credentials = Credentials(self._url, self._key_variable, self._model)
+        self._credentials = Credentials(self._url, self.key_variable, self._model)
         query = urlsplit(self._url).query
         url = f"{self._address.removesuffix('/chat/completions')}/chat/completions{query and '?'}{query}"
         self._connection = Connection(url, self._credentials.headers)
 
-    async def complete(self, request: Request) -> Reply:
+    async def _send(self, draft: Draft, request: Request) -> Reply:
         assert self._connection is not None
-        lessons = self._lessons
-        while True:
-            draft = self._draft(request, lessons)
-            response = await self._connection.post(draft.body(self._model))
-            try:
-                reply = self._read(response, request)
-            except CallError as error:
-                if error.status not in REFUSALS:
-                    self._remember(lessons)
-                    raise
-                lesson = draft.lesson_from(error)
-                if lesson is None or lesson in lessons:  # the changes did not help, so none is remembered
-                    raise
-                lessons |= {lesson}
-                if error.usage is not None:  # the call was reserved for once
-                    self._remember(lessons)
-                    raise
-            else:
-                self._remember(lessons)
-                return replace(reply, notes=tuple(draft.notes)) if draft.notes else reply
+        return self._read(await self._connection.post(draft.body(self._model)), request)
 
     def added_tokens(self, request: Request) -> int:
         return self._thoughts.size(request.messages)
@@ -116,13 +95,6 @@ class Endpoint(Backend):
         if lessons:
             draft.heed(lessons)
         return draft
-
-    def _remember(self, lessons: frozenset[Lesson]) -> None:
-        if lessons is not self._lessons:
-            lessons |= self._lessons
-            is_full = len(lessons) > _MOST_LESSONS
-            self._lessons = frozenset(each for each in lessons if not is_full or each.value is None)
-            self.takes_shapes &= NO_SHAPES not in lessons
 
     def _read(self, response: Response, request: Request) -> Reply:
         status, hide = response.status, self._credentials.hide
@@ -180,6 +152,7 @@ class Credentials:
     def __init__(self, base_url: str, api_key_env: str | None, model: str) -> None:
         url = urlsplit(base_url)
         self.headers: dict[str, str] = {}
+        self.key: str | None = None
         secrets = [value for name, value in parse_qsl(url.query) if "version" not in name]
         if url.username or url.password:
             user, password = unquote(url.username or ""), unquote(url.password or "")
@@ -192,7 +165,7 @@ class Credentials:
                 raise InputError(f"model {model!r} needs a key; set the environment variable {api_key_env}")
             if not (key.isascii() and key.isprintable()):
                 raise InputError(f"{api_key_env} holds characters that no key has; set it to the key alone")
-            self.headers["Authorization"] = f"Bearer {key}"
+            self.key, self.headers["Authorization"] = key, f"Bearer {key}"
             secrets.append(key)
         spellings = {each for secret in secrets if secret for each in (secret, quote(secret, safe=""))}
         self._secrets = sorted(spellings, key=len, reverse=True)

@@ -2,17 +2,20 @@
 
 import json
 import re
+from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from weighin.core import CallError, Message
+from weighin.core import CallError, Message, Reply, Request
 from weighin.providers import thoughts
+from weighin.providers.base import Backend
 from weighin.providers.loose import at
 from weighin.providers.quirks import DISPENSABLE
 
 REFUSALS = (400, 403, 404, 422)  # OpenRouter's is a 404, when none of a model's hosts takes a setting
 
+_MOST_LESSONS = 500  # callers can send ever new bad values
 _UNSUPPORTED = re.compile(
     r"support|unrecognized|unknown|unavailable|deprecated|not (permitted|allowed|enabled|available)"
     r"|extra.forbidden|instead|max_completion|type: input should be",
@@ -145,6 +148,46 @@ class Draft:
         else:
             chat[place] = chat[place].with_text(f"{chat[place].text}\n\n{words}")
         self.messages = chat
+
+
+class Adaptable(Backend):
+    """A model behind an API, which asks again without what is refused, and remembers what helped."""
+
+    _lessons: frozenset[Lesson] = frozenset()
+
+    async def complete(self, request: Request) -> Reply:
+        lessons = self._lessons
+        while True:
+            draft = self._draft(request, lessons)
+            try:
+                reply = await self._send(draft, request)
+            except CallError as error:
+                if error.status not in REFUSALS:
+                    self._remember(lessons)
+                    raise
+                lesson = draft.lesson_from(error)
+                if lesson is None or lesson in lessons:  # the changes did not help, so none is remembered
+                    raise
+                lessons |= {lesson}
+                if error.usage is not None:  # the call was reserved for once
+                    self._remember(lessons)
+                    raise
+            else:
+                self._remember(lessons)
+                return replace(reply, notes=tuple(draft.notes)) if draft.notes else reply
+
+    @abstractmethod
+    def _draft(self, request: Request, lessons: frozenset[Lesson]) -> Draft: ...
+
+    @abstractmethod
+    async def _send(self, draft: Draft, request: Request) -> Reply: ...
+
+    def _remember(self, lessons: frozenset[Lesson]) -> None:
+        if lessons is not self._lessons:
+            lessons |= self._lessons
+            is_full = len(lessons) > _MOST_LESSONS
+            self._lessons = frozenset(each for each in lessons if not is_full or each.value is None)
+            self.takes_shapes &= NO_SHAPES not in lessons
 
 
 def _lesson(name: str, value: Any, said: str) -> Lesson:
