@@ -14,6 +14,7 @@ CHOICES = ("joy", "fear", "7")
 PIECES = [
     *"AaBC0137 \n.,:-+/^=$%*`'\"\\(){}[]\ud800\0²٣é",
     *["Answer: ", "the answer is ", '"answer": ', "\\boxed{", "\\frac", "<think>", "</think>", "```", "Q: "],
+    *["答案是", "万", "Antwort: ", " kg", " g", " million", "½", "İ", "**", "three "],
     *["joy", "fear", "none", "True", "NaN", "1e999", "0.333333", "not "],
 ]
 ANSWERS = [
@@ -61,7 +62,8 @@ def test_agreement_is_symmetric_and_an_answer_is_right_by_itself(name, texts):
 
 @every_format
 @pytest.mark.parametrize(
-    "piece", ["9", "[", '{"a":', "\\boxed{", " \n", "answer is ", '"answer": "', "$1 ", "A. "]
+    "piece",
+    ["9", "[", '{"a":', "\\boxed{", " \n", "answer is ", '"answer": "', "$1 ", "A. ", "1万", "1,", "** "],
 )
 def test_a_very_long_reply_leaves_the_others_alone(name, piece):
     """A pattern that backtracks would not finish."""

@@ -21,6 +21,10 @@ from weighin.methods.steps.rating_reader import read_ranking, read_scores
         ("On a scale from 0 to 100, I would give it a 60.", 0.6),
         ("Solid work, 4 out of 5.", 0.8),
         ("<think>Reply 1: 10</think>Reply 1: 80", 0.8),
+        ("Reply 1: 41, which is wrong. Score: 5", 0.05),
+        ("Respuesta 1: 72,5 puntos", 0.725),
+        ("It gets 41, which is wrong.", None),
+        ("Reply 1: 41, which is wrong.", None),
         ("Score: 150", None),
         ("Score: -5", None),
         ("Reply 1: -5", None),
@@ -48,6 +52,8 @@ def test_one_score(text, score):
         '```json\n{"1": 70, "2": 20}\n```',
         "| Reply 1 | 70 |\n| Reply 2 | 20 |",
         "[70, 20]",
+        "| Reply | Result | Score |\n|---|---|---|\n| 1 | 64 | 70 |\n| 2 | 72 | 20 |",
+        "Reply 1: 70\nReply 2: 90\nI misread the second. Revised:\nReply 2: 20",
         "### Reply 1\nIt has 2 slips.\nScore: 70\n### Reply 2\nIt gets the sum wrong.\nScore: 20",
         "Reply 1 looks fine and reply 2 does not.\nReply 1: 70\nReply 2: 20",
         "Reply 1: 70\nReply 2: 20\nReply 3: 99\nReply 1: 5",
@@ -80,6 +86,18 @@ def test_a_score_for_nobody_in_particular_is_missing():
 )
 def test_rankings(text, ranking):
     assert read_ranking(text, "ABC") == list(ranking)
+
+
+@pytest.mark.parametrize(
+    ("text", "ranking"),
+    [
+        ("Ranking: 2, 1, 3\n1. Reply 2 is exact\n2. 1 slip\n3. Wrong", "213"),
+        ("From worst to best: 3, 1, 2", "213"),
+        ("I can't rank Reply 1, Reply 2 and Reply 3.", ""),
+    ],
+)
+def test_rankings_of_numbered_replies(text, ranking):
+    assert read_ranking(text, "123") == list(ranking)
 
 
 @settings(derandomize=True, deadline=None)

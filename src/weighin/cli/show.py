@@ -74,7 +74,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             " to decide them again, give --batch a new name"
         )
     if summary.unread:
-        declined = f", of which {summary.declined:,} decline to give one" if summary.declined else ""
+        declined = f", of which {summary.declined:,} declined" if summary.declined else ""
         fix = "; --reader MODEL has a model read them" if summary.wants_reader else ""
         share = f"{summary.unread:,} of the {summary.replies:,} replies"
         yield f"No answer could be read from {share}{declined}{fix}"

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from weighin.core import InputError, Task
 
@@ -22,12 +22,6 @@ class Comparison:
     keys: Sequence[str | None]  # one for each answer; None takes its vote away (code that cannot run)
     closeness: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # see `Round.closeness`
     reasons: Mapping[int, str] = field(default_factory=dict)  # why an answer has no vote, by its position
-
-
-class Reading(NamedTuple):
-    answer: Any
-    doubt: str | None = None  # why there is no answer, if the reader can tell
-    quantity: str | None = None  # see `Proposal.quantity`
 
 
 class Format(ABC):
@@ -52,10 +46,6 @@ class Format(ABC):
     @abstractmethod
     def read(self, task: Task, text: str) -> Any:
         """The final answer in a raw reply, as a JSON value; None if it states none."""
-
-    def reading(self, task: Task, text: str) -> Reading:
-        """`read`, with what else the reader can say of the reply."""
-        return Reading(self.read(task, text))
 
     @abstractmethod
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:

@@ -3,10 +3,10 @@
 import re
 from abc import abstractmethod
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from weighin.core import Task
-from weighin.formats.base import Format, Reading
+from weighin.formats.base import Format
 from weighin.formats.language import language_named
 
 UNREADABLE = "no answer could be read from its reply"
@@ -33,6 +33,12 @@ _ANSWERS_ANYWAY = re.compile(
 _REACH = 600  # characters: working that goes on for longer has left its doubt behind
 
 
+class Reading(NamedTuple):
+    answer: Any
+    doubt: str | None = None  # why there is no answer, if the reader can tell
+    quantity: str | None = None  # see `Proposal.quantity`
+
+
 class Doubt(Exception):
     """Raised with the reason, so that no laxer rule gets to guess."""
 
@@ -42,19 +48,20 @@ class CarefulFormat(Format):
 
     @abstractmethod
     def find(self, task: Task, text: str) -> Any:
-        """As `read`, but may raise `Doubt`."""
+        """As `read`, but it may raise `Doubt`, or give a whole `Reading`."""
 
     def read(self, task: Task, text: str) -> Any:
-        try:
-            return self.find(task, text)
-        except Doubt:
-            return None
+        return reading_of(self, task, text).answer
 
-    def reading(self, task: Task, text: str) -> Reading:
-        try:
-            return Reading(self.find(task, text))
-        except Doubt as doubt:
-            return Reading(None, str(doubt))
+
+def reading_of(format: Format, task: Task, text: str) -> Reading:
+    if not isinstance(format, CarefulFormat):
+        return Reading(format.read(task, text))
+    try:
+        found = format.find(task, text)
+    except Doubt as doubt:
+        return Reading(None, str(doubt))
+    return found if isinstance(found, Reading) else Reading(found)
 
 
 def is_refusal(text: str) -> bool:

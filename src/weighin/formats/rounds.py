@@ -11,8 +11,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
-from weighin.formats.base import Reading
-from weighin.formats.doubt import UNREADABLE
+from weighin.formats.doubt import UNREADABLE, Reading, reading_of
 from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
@@ -48,7 +47,7 @@ def read_round(round: Round) -> Round:
     """
     task = round.task
     format = find_format(task.format)
-    read = cache(partial(format.reading, task))  # agents often write the very same reply
+    read = cache(partial(reading_of, format, task))  # agents often write the very same reply
     readings = [_read(read, task, proposal) for layer in round.layers for proposal in layer]
     if len({r.proposal.quantity.partition(" ")[2] for r in readings if r.proposal.quantity}) > 1:
         readings = _in_one_unit(task, readings)

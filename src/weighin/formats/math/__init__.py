@@ -6,8 +6,8 @@ from math import isfinite
 from typing import Any
 
 from weighin.core import InputError, Task
-from weighin.formats.base import Comparison, Format, Reading
-from weighin.formats.doubt import Doubt, is_refusal
+from weighin.formats.base import Comparison
+from weighin.formats.doubt import CarefulFormat, Reading, is_refusal
 from weighin.formats.math.equality import keys_of
 from weighin.formats.math.notation import tidy
 from weighin.formats.math.reading import as_asked, read_math
@@ -17,21 +17,14 @@ _REMARK = re.compile(
 )
 
 
-class MathFormat(Format):
+class MathFormat(CarefulFormat):
     blocking = True
 
     def instruction(self, task: Task) -> str:
         return 'Work it out briefly, then end with "Answer:" and the result.'
 
-    def read(self, task: Task, text: str) -> str | None:
-        result: str | None = self.reading(task, text).answer
-        return result
-
-    def reading(self, task: Task, text: str) -> Reading:
-        try:
-            return read_math(task.prompt, text)
-        except Doubt as doubt:
-            return Reading(None, str(doubt))
+    def find(self, task: Task, text: str) -> Reading:
+        return read_math(task.prompt, text)
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:
         return Comparison(keys_of([str(answer) for answer in answers]))

@@ -105,7 +105,7 @@ class Asked:
         currency, amount, suffix = found.groups()
         is_close = " " not in found[0]
         is_scale = (currency and (is_close or suffix.isupper())) or (is_close and suffix in "kKMB")
-        if not is_scale or re.search(rf"(?<![\w'-]){suffix}\b", self.prompt):
+        if not is_scale or re.search(rf"(?<![\w'-]){suffix}\b|\d{suffix} ?[+=^]", self.prompt):
             return found[0]
         return f"{currency or ''}{amount} {_SUFFIXES[suffix.lower()]}"
 

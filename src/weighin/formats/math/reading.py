@@ -2,8 +2,7 @@
 
 import re
 
-from weighin.formats.base import Reading
-from weighin.formats.doubt import AMBIGUOUS, DECLINES, Doubt, declines, is_refusal
+from weighin.formats.doubt import AMBIGUOUS, DECLINES, Doubt, Reading, declines, is_refusal
 from weighin.formats.language import language_of
 from weighin.formats.language.separators import decimal_marks, with_points
 from weighin.formats.math.figures import NUMBER, Asked, asked_in

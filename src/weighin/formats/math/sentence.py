@@ -16,7 +16,7 @@ UNFINISHED = re.compile(r"[-+*×/=^({,\\]$")
 BOLD = re.compile(r"\*\*([^*]*\d[^*]*)\*\*")
 
 _PROSE = re.compile(
-    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|[a-zA-Z]{2,3}:"
+    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|[a-zA-Z]{2,3}:|[A-Z][a-z]{1,2} (?=\w)"
     r"|(?i:is|so|not|but|for|any|all|the|of|we|it|he|she|has|are|to|in)\b)"
     r"|[À-ÖØ-öø-ž\u0400-\u09ff\u3040-\ud7af]"
 )
