@@ -32,7 +32,7 @@ READINGS = [
     ("| Depth | 2 |\n| **Overall** | **4** |", 4),
     ("Rating: ★★★★☆", 4),
     ("I can't evaluate this without seeing step 3.", None),
-    ("Score: FİVE", None),
+    ("Score: FİVE", 5),
     ("Score:\n1. Clarity is good\n2. Accuracy is good\nOverall I would say 4.", 4),
     ("Rubric: Score 1: bad. Score 5: good.\nThis deserves a 3.", 3),
     ("I would give this a score of 4. A score of 5 requires citations.", 4),
