@@ -22,6 +22,7 @@ from weighin.methods import PRESETS, settings_of
 from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.providers import PROVIDERS
+from weighin.providers.sdk import APIS
 from weighin.server.app import create_app
 from weighin.server.service import Service
 from weighin.server.settings import Settings
@@ -97,7 +98,12 @@ def settings():
             yield from (
                 f"method {name} {each}" for p in (method.trust, method.selector) for each in settings_of(p)
             )
-    for kind, names in {"method": PRESETS, "format": BUILT_IN, "provider": PROVIDERS, "by": KINDS}.items():
+    for kind, names in {
+        "method": PRESETS,
+        "format": BUILT_IN,
+        "provider": PROVIDERS | APIS,
+        "by": KINDS,
+    }.items():
         yield from (f"{kind} {name}" for name in names)
 
 

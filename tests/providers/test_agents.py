@@ -92,7 +92,7 @@ import sys
 from weighin.core import Agent
 from weighin.providers import EMBEDDED_TEAM, enlist
 enlist([*EMBEDDED_TEAM, Agent("gpt-4o-mini")])
-print(*{"openai", "numpy", "genai_prices", "xllamacpp", "huggingface_hub"} & set(sys.modules))
+print(*{"openai", "pydantic_ai", "numpy", "genai_prices", "xllamacpp", "huggingface_hub"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
 

@@ -63,7 +63,7 @@ def failure(status, message="scripted failure", *, headers=None, **error):
 
 
 class FakeProvider:
-    def __init__(self, *script, latency=0.0, port=0, record=True, tls=None):
+    def __init__(self, *script, latency=0.0, port=0, record=True, tls=None, path="/v1/chat/completions"):
         self.script = list(script) or ["Answer: 42"]
         self.latency = latency
         self.requests = []
@@ -71,6 +71,7 @@ class FakeProvider:
         self._port = port
         self._record = record
         self._tls = tls
+        self._path = path
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()
@@ -87,7 +88,7 @@ class FakeProvider:
 
     async def _start(self):
         app = web.Application(client_max_size=2**26)
-        app.router.add_post("/v1/chat/completions", self._handle)
+        app.router.add_post(self._path, self._handle)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024, ssl_context=self._tls).start()

@@ -12,8 +12,9 @@ from weighin.providers.embedded import Embedded
 from weighin.providers.endpoint import Endpoint
 from weighin.providers.function import Function
 from weighin.providers.member import Member
-from weighin.providers.quirks import PROVIDERS, maker_of
+from weighin.providers.quirks import PROVIDERS, Provider, maker_of
 from weighin.providers.recording import Playback
+from weighin.providers.sdk import APIS, RESPONSES_ONLY, SdkModel
 
 EMBEDDED_TEAM = tuple(
     Agent(f"HuggingFaceTB/SmolLM2-{size}-Instruct", name=f"smol-{size.lower()}")
@@ -48,7 +49,9 @@ def _backend(agent: Agent) -> Backend:
         return Function(model)
     kind, _, rest = model.partition(":")
     if kind in PROVIDERS and rest:
-        return Endpoint(rest, PROVIDERS[kind], agent)
+        return _hosted(rest, PROVIDERS[kind], agent)
+    if kind in APIS and rest and not APIS[kind].is_behind_gateway(agent.base_url):
+        return SdkModel(rest, APIS[kind], agent)
     if agent.base_url:
         return Endpoint(model, None, agent)
     if kind == "python":
@@ -61,15 +64,21 @@ def _backend(agent: Agent) -> Backend:
         return Embedded(model, agent.context_tokens)
     owner, _, rest = model.partition("/")
     if owner in PROVIDERS and rest:
-        return Endpoint(rest, PROVIDERS[owner], agent)
+        return _hosted(rest, PROVIDERS[owner], agent)
     if rest and ":" not in owner:
         return Embedded(model, agent.context_tokens)
     if maker := maker_of(model):
-        return Endpoint(model, maker, agent)
+        return _hosted(model, maker, agent)
     raise InputError(
         f"cannot tell where model {model!r} runs; give a base_url, write PROVIDER:MODEL with one of "
-        f"{', '.join(PROVIDERS)}, or name a hub model (OWNER/NAME) or a path (./FOLDER, FILE.gguf)"
+        f"{', '.join([*PROVIDERS, *APIS])}, or name a hub model (OWNER/NAME) or a path (./FOLDER, FILE.gguf)"
     )
+
+
+def _hosted(model: str, provider: Provider, agent: Agent) -> Backend:
+    if provider.name == "openai" and not agent.base_url and RESPONSES_ONLY.match(model):
+        return SdkModel(model, APIS["openai-responses"], agent)
+    return Endpoint(model, provider, agent)
 
 
 def _names(agents: Sequence[Agent], backends: Sequence[Backend]) -> list[str]:

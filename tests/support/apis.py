@@ -1,0 +1,130 @@
+"""Replies and errors as each API that needs the extra writes them, for a `FakeProvider` to play.
+
+Every reply reports 100 tokens read, 60 of them from the cache, and 20 written.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tests.support.provider import Response, completion
+
+CALL = "weather", {"city": "Oslo"}
+
+
+def chat(text, *, calls=False, cut=False):
+    usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+    usage["prompt_tokens_details"] = {"cached_tokens": 60}
+    call = {"id": "c1", "type": "function", "function": {"name": CALL[0], "arguments": json.dumps(CALL[1])}}
+    more = {"tool_calls": [call]} if calls else {}
+    return completion(text, usage=usage, finish="length" if cut else "stop", **more)
+
+
+def responses(text, *, calls=False, cut=False):
+    words = {"type": "output_text", "text": text, "annotations": []}
+    said = {"type": "message", "id": "m1", "role": "assistant", "status": "completed", "content": [words]}
+    call = {"type": "function_call", "id": "f1", "call_id": "c1", "name": CALL[0]}
+    return {
+        "id": "r1",
+        "object": "response",
+        "created_at": 0,
+        "model": "fake",
+        "status": "incomplete" if cut else "completed",
+        "incomplete_details": {"reason": "max_output_tokens"} if cut else None,
+        "output": [said] * bool(text) + [call | {"arguments": json.dumps(CALL[1])}] * calls,
+        "usage": {
+            "input_tokens": 100,
+            "input_tokens_details": {"cached_tokens": 60},
+            "output_tokens": 20,
+            "output_tokens_details": {"reasoning_tokens": 15},
+            "total_tokens": 120,
+        },
+    }
+
+
+def messages(text, *, calls=False, cut=False):
+    call = {"type": "tool_use", "id": "c1", "name": CALL[0], "input": CALL[1]}
+    return {
+        "id": "m1",
+        "type": "message",
+        "role": "assistant",
+        "model": "fake",
+        "content": [{"type": "text", "text": text}] * bool(text) + [call] * calls,
+        "stop_reason": "max_tokens" if cut else "tool_use" if calls else "end_turn",
+        "usage": {"input_tokens": 40, "cache_read_input_tokens": 60, "output_tokens": 20},
+    }
+
+
+def gemini(text, *, calls=False, cut=False):
+    parts = [{"text": text}] * bool(text) + [{"functionCall": {"name": CALL[0], "args": CALL[1]}}] * calls
+    counts = {"promptTokenCount": 100, "cachedContentTokenCount": 60, "totalTokenCount": 120}
+    return {
+        "candidates": [
+            {"content": {"role": "model", "parts": parts}, "finishReason": "MAX_TOKENS" if cut else "STOP"}
+        ],
+        "usageMetadata": counts | {"candidatesTokenCount": 5, "thoughtsTokenCount": 15},
+        "modelVersion": "fake",
+    }
+
+
+def converse(text, *, calls=False, cut=False):
+    call = {"toolUse": {"toolUseId": "c1", "name": CALL[0], "input": CALL[1]}}
+    return {
+        "output": {
+            "message": {"role": "assistant", "content": [{"text": text}] * bool(text) + [call] * calls}
+        },
+        "stopReason": "max_tokens" if cut else "tool_use" if calls else "end_turn",
+        "usage": {"inputTokens": 40, "cacheReadInputTokens": 60, "outputTokens": 20, "totalTokens": 120},
+        "metrics": {"latencyMs": 1},
+    }
+
+
+@dataclass
+class Api:
+    model: str
+    reply: Callable
+    path: str  # where a request must arrive
+    key_header: str
+    schema_field: str  # under which a JSON Schema is sent
+    base_path: str = ""
+
+    def failure(self, status, message, **headers):
+        error = {"message": message} if self.reply is converse else {"error": {"message": message}}
+        if self.reply is gemini:
+            error["error"]["code"] = status
+        return Response(error, status, {name.replace("_", "-"): value for name, value in headers.items()})
+
+
+APIS = [
+    Api("openai-responses:gpt-6-luna", responses, "/v1/responses", "Authorization", "text", "/v1"),
+    Api("azure:gpt-6-luna", chat, "/openai/v1/chat/completions", "Authorization", "response_format"),
+    Api("anthropic-native:claude-haiku-5-5", messages, "/v1/messages", "Authorization", "output_config"),
+    Api(
+        "gemini-native:gemini-3.8-flash",
+        gemini,
+        "/v1beta/models/gemini-3.8-flash:generateContent",
+        "x-goog-api-key",
+        "generationConfig",
+    ),
+    Api(
+        "vertex:gemini-3.8-flash",
+        gemini,
+        "/publishers/google/models/gemini-3.8-flash:generateContent",
+        "x-goog-api-key",
+        "generationConfig",
+    ),
+    Api(
+        "vertex:claude-haiku-5-5",
+        messages,
+        "/projects/fake-project/locations/global/publishers/anthropic/models/claude-haiku-5-5:rawPredict",
+        "Authorization",
+        "output_config",
+    ),
+    Api(
+        "bedrock:global.anthropic.claude-sonnet-4-6",
+        converse,
+        "/model/global.anthropic.claude-sonnet-4-6/converse",
+        "Authorization",
+        "outputConfig",
+    ),
+]
