@@ -8,7 +8,7 @@ LOCAL_ONLY := gguf|huggingface-hub|matplotlib|onnxruntime|tokenizers|xllamacpp
 # Between them, these use every dependency.
 SMOKE := tests/install/test_smoke.py tests/formats tests/cli/test_commands.py tests/files/test_reading.py tests/store/test_store.py \
 	tests/providers/test_agents.py tests/providers/test_costs.py tests/providers/test_embedded.py \
-	tests/server/test_chat.py tests/server/test_decisions.py \
+	tests/server/test_chat.py tests/server/test_decisions.py tests/docs/test_model_names.py \
 	tests/batch/test_resume.py::test_a_cluster_finishes_the_batch_when_a_worker_dies \
 	tests/audit/test_audit.py::test_the_commands_write_files_that_a_spreadsheet_opens
 

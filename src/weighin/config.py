@@ -122,7 +122,7 @@ def _agent(table: Any, where: str, folder: Path) -> Agent:
             table = {"model": table}
         _check_keys(table, _AGENT_KEYS)
         if "model" not in table:
-            raise InputError('model is missing; add a line such as model = "gpt-4o-mini"')
+            raise InputError('model is missing; add a line such as model = "gpt-6-luna"')
         return Agent(**table | {"model": _model_beside(table["model"], folder)})
     except InputError as error:
         raise InputError(f"{where}: {error}") from None

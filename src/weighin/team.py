@@ -85,7 +85,7 @@ class Team:
         **options: Unpack[OptionArguments],
     ) -> None:
         if isinstance(agents, str | Agent) or callable(agents):
-            raise InputError("agents must be a list, such as Team([Agent('gpt-4o-mini'), ...])")
+            raise InputError("agents must be a list, such as Team([Agent('gpt-6-luna'), ...])")
         _check_names(options, OptionArguments)
         members = tuple(
             a if isinstance(a, Agent) else Agent(a) for a in (EMBEDDED_TEAM if agents is None else agents)

@@ -104,7 +104,8 @@ def test_init_writes_a_team_for_the_keys_it_finds(tmp_path):
     bare = {name: value for name, value in os.environ.items() if name not in keys}
     weighin("init", cwd=tmp_path, env=bare | {"GEMINI_API_KEY": "secret-1", "DEEPSEEK_API_KEY": "secret-2"})
     path = tmp_path / "weighin.toml"
-    assert [agent.name for agent in load_config(path).agents] == ["gemini", "deepseek"]
+    providers = [agent.model.partition(":")[0] for agent in load_config(path).agents]
+    assert providers == ["gemini", "deepseek", "gemini"]
     assert "secret" not in path.read_text()
     assert weighin("init", cwd=tmp_path, env=bare).code == 2
     weighin("init", "--force", cwd=tmp_path, env=bare)

@@ -75,7 +75,7 @@ def test_a_name_given_twice_is_refused():
 @pytest.mark.parametrize("provider", [p for p in PROVIDERS.values() if p.api_key_env], ids=lambda p: p.name)
 async def test_each_default_model_has_a_price_and_asks_for_its_own_key(provider, monkeypatch):
     monkeypatch.delenv(provider.api_key_env, raising=False)
-    agent = member(f"{provider.name}:{provider.default_model}")
+    agent = member(f"{provider.name}:{provider.models[0]}")
     assert 0 < agent.price.input <= agent.price.output <= 5
     with pytest.raises(InputError, match=provider.api_key_env):
         await agent.prepare()

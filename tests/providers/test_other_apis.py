@@ -15,6 +15,7 @@ from tests.support.provider import DROP, HANG, FakeProvider, Response
 from weighin import Agent, Team
 from weighin.core import InputError, Request
 from weighin.providers.base import CutOffError, DeclinedError
+from weighin.providers.checkup import check
 
 KEY = "fake-key-0123456789"
 SCHEMA = {
@@ -284,3 +285,10 @@ def test_they_vote_together_and_the_same_model_is_one_group(mock):
     team = Team([Agent(model, base_url=mock.origin) for model in (claude, on_bedrock)], method="majority")
     decision = team.ask("What is 2 + 2?", format="math")
     assert (decision.answer, decision.status, len(mock.requests)) == ("4", "ok", 2)
+
+
+async def test_the_doctor_examines_each(api, mock, agent):
+    mock.script = [api.reply('{"checked_total": 4}'), api.reply("", calls=True)]
+    (checkup,) = await check([agent], 60, tools=True)
+    assert (checkup.status, checkup.key, len(mock.requests)) == ("ok", "FAKE_KEY", 2)
+    assert checkup.supports == {"schema": True, "logprobs": False, "usage": True, "tools": True}

@@ -13,6 +13,7 @@ from weighin.cli.agents import agents
 from weighin.cli.ask import ask
 from weighin.cli.audit import audit
 from weighin.cli.decide import decide
+from weighin.cli.doctor import doctor
 from weighin.cli.explain import explain
 from weighin.cli.export import export
 from weighin.cli.feedback import feedback
@@ -43,6 +44,7 @@ app.command()(forget)
 app.command()(rename)
 app.command()(serve)
 app.command()(init)
+app.command()(doctor)
 app.add_typer(bench.app, name="bench")
 
 

@@ -1,12 +1,20 @@
 """`weighin init`"""
 
 import os
-from typing import Annotated
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from weighin.cli import options as o
 from weighin.core import InputError
+
+if TYPE_CHECKING:
+    from weighin.providers import Provider
+
+_SMALLEST_TEAM = 3
 
 _SETTINGS = """\
 # weighin's team. Every key is described in docs/configuration.md.
@@ -49,10 +57,7 @@ def init(
         raise InputError(f"{path} exists; edit it, or replace it with --force")
     keyed = [provider for provider in PROVIDERS.values() if provider.api_key_env]
     found = [provider for provider in keyed if os.environ.get(provider.api_key_env or "", "").strip()]
-    agents = [
-        {"name": each.name, "model": f"{each.name}:{each.default_model}", "api_key_env": each.api_key_env}
-        for each in found
-    ] or [{"name": agent.name, "model": agent.model} for agent in EMBEDDED_TEAM]
+    agents = _team(found) or [{"name": agent.name, "model": agent.model} for agent in EMBEDDED_TEAM]
     text = _SETTINGS.format(method=Options.method, store=DEFAULT_STORE, timeout=60 if found else 600)
     if not found:
         text += "\n# Three small models that run on this machine. They are only for trying things out."
@@ -64,6 +69,24 @@ def init(
         names = ", ".join(provider.api_key_env or "" for provider in keyed)
         print(f"Wrote {path} with three small local models, since none of these is set: {names}.")
         return
-    print(f"Wrote {path} with an agent for each key found: {', '.join(each.name for each in found)}.")
-    if len(found) < 3:
+    print(f"Wrote {path} with a team of {', '.join(str(agent['model']) for agent in agents)}.")
+    if len(agents) < _SMALLEST_TEAM:
         print("A team works best with three or more different models; add some to the file.")
+    elif len(found) == 1 and "/" not in found[0].models[0]:
+        print("One maker's models share mistakes; add another maker's when you can.")
+    print("`weighin doctor` checks each of them, and shows its price.")
+
+
+def _team(providers: "Sequence[Provider]") -> list[dict[str, Any]]:
+    """A cheap model of each provider, and then their others in turn, until a vote has a majority."""
+    turns = zip_longest(*([(each, model) for model in each.models] for each in providers))
+    seats = [seat for turn in turns for seat in turn if seat][: max(len(providers), _SMALLEST_TEAM)]
+    taken = Counter(provider.name for provider, _ in seats)
+    return [
+        {
+            "name": provider.name if taken[provider.name] == 1 else model.rpartition("/")[2],
+            "model": f"{provider.name}:{model}",
+            "api_key_env": provider.api_key_env,
+        }
+        for provider, model in seats
+    ]

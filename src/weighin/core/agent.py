@@ -15,7 +15,7 @@ from weighin.core.task import Task
 class Agent:
     """A model and how to call it. Making one does no I/O.
 
-    `model` is a name (`"gpt-4o-mini"`, `"ollama:llama3.2"`, a hub name, a `.gguf` file,
+    `model` is a name (`"gpt-6-luna"`, `"ollama:llama3.2"`, a hub name, a `.gguf` file,
     `"recording:PATH#MODEL"`, `"python:MODULE:FUNCTION"`), a function, or an object with `complete`.
     """
 

@@ -44,8 +44,13 @@ class Embedded(Backend):
     def list_price(self) -> Price:
         return FREE
 
+    def is_on_disk(self) -> bool:
+        """Whether `load` would neither download nor convert."""
+        _require_llama_cpp()
+        return gguf_file(self._model, build=False).is_file()
+
     def load(self) -> None:
-        require_llama_cpp()  # before gigabytes are downloaded for it
+        _require_llama_cpp()  # before gigabytes are downloaded for it
         self._llama = _shared(gguf_file(self._model), self.context_tokens)
 
     async def complete(self, request: Request) -> Reply:
@@ -64,7 +69,7 @@ class Embedded(Backend):
         self._llama = None
 
 
-def require_llama_cpp() -> None:
+def _require_llama_cpp() -> None:
     try:
         import xllamacpp  # noqa: F401
     except ImportError as error:

@@ -55,6 +55,11 @@ class Endpoint(Adaptable):
         self._thoughts = Thoughts()
         self._connection: Connection | None = None
 
+    @property
+    def login(self) -> str | None:
+        """What it sends in place of a key, in words."""
+        return "the login in base_url" if urlsplit(self._url).username else None
+
     def list_price(self) -> Price | None:
         if self._provider and self._provider.api_key_env is None:
             return FREE

@@ -64,6 +64,10 @@ class Member:
         return self._backend.list_price() if self.agent.price is None else Price.declared(self.agent.price)
 
     @property
+    def backend(self) -> Backend:
+        return self._backend
+
+    @property
     def context_tokens(self) -> int | None:
         """The room for a prompt and its reply; None when it is unknown."""
         return self.agent.context_tokens or self._backend.context_tokens

@@ -10,7 +10,7 @@ class Provider:
     name: str
     base_url: str
     api_key_env: str | None = None  # None for a server of one's own, which is free
-    default_model: str | None = None  # a cheap one
+    models: tuple[str, ...] = ()  # the team that `weighin init` writes, from a cheap one on
     prefixes: tuple[str, ...] = ()  # of model names that need no `provider:` in front
     concurrency: int = 64
     # The schemas that it may be offered. A "closed" one names every field; Gemini would leave out the others.
@@ -30,18 +30,22 @@ PROVIDERS = {
             "openai",
             "https://api.openai.com/v1",
             "OPENAI_API_KEY",
-            "gpt-5.4-mini",
+            ("gpt-6-luna", "gpt-6.1-terra", "gpt-6.1-sol"),
             ("gpt-", "chatgpt-", "o1", "o3", "o4", "ft:gpt-"),
             shapes="any",
         ),
         Provider(
-            "anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-haiku-4-5", ("claude-",)
+            "anthropic",
+            "https://api.anthropic.com/v1",
+            "ANTHROPIC_API_KEY",
+            ("claude-haiku-5-5", "claude-sonnet-5-5", "claude-opus-5-5"),
+            ("claude-",),
         ),
         Provider(
             "gemini",
             "https://generativelanguage.googleapis.com/v1beta/openai",
             "GEMINI_API_KEY",
-            "gemini-3.5-flash-lite",
+            ("gemini-3.5-flash-lite", "gemini-3.8-flash", "gemini-3.1-flash-lite"),
             ("gemini-",),
             shapes="closed",
             needs_back=("thought_signature",),
@@ -50,13 +54,13 @@ PROVIDERS = {
             "openrouter",
             "https://openrouter.ai/api/v1",
             "OPENROUTER_API_KEY",
-            "meta-llama/llama-3.3-70b-instruct",
+            ("deepseek/deepseek-v4.1-flash", "google/gemini-3.5-flash-lite", "openai/gpt-6-luna"),
         ),
         Provider(
             "deepseek",
             "https://api.deepseek.com/v1",
             "DEEPSEEK_API_KEY",
-            "deepseek-flash",
+            ("deepseek-flash", "deepseek-v4-pro"),
             ("deepseek-",),
             needs_back=("reasoning_content",),
         ),

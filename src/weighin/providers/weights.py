@@ -23,8 +23,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "weighin"
 
 
-def gguf_file(model: str) -> Path:
-    """The file for a path or a hub name. A `#Q4_0` at the end picks the quantization of a conversion."""
+def gguf_file(model: str, *, build: bool = True) -> Path:
+    """The file for a path or a hub name. A `#Q4_0` at the end picks the quantization of a conversion.
+
+    Without `build`, it may not exist yet.
+    """
     source, _, quantization = model.partition("#")
     quantization = quantization.upper() or _QUANTIZATIONS[0]
     if quantization not in _QUANTIZATIONS:
@@ -38,7 +41,7 @@ def gguf_file(model: str) -> Path:
         raise InputError(f"no model at {path}; name a .gguf file, a model's folder or a hub model")
     stem = _fingerprint(path) if path.is_dir() else source.replace("/", "--")
     target = cache_folder() / "models" / f"{stem}.{quantization}.gguf"
-    if not target.is_file():
+    if build and not target.is_file():
         try:
             _build(source, path, target, quantization)
         except InputError as error:

@@ -1,5 +1,6 @@
 """One call through Pydantic AI, with its reply and its errors put in OpenAI's shape."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,9 @@ from weighin.providers.refusals import Draft
 from weighin.providers.sdk.translation import as_messages, as_parameters, as_settings
 from weighin.providers.sdk.transport import NoReply
 from weighin.providers.tokens import estimate_usage
+
+# weighin asks for token probabilities by itself, and does without them.
+warnings.filterwarnings("ignore", r"Sampling parameters \['openai_logprobs', 'openai_top_logprobs'\]")
 
 
 @dataclass(frozen=True)
