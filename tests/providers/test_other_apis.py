@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.apis import APIS, CALL, converse, gemini, messages
 from tests.support.calls import error_of, member, question, reply_of
+from tests.support.cli import weighin
 from tests.support.provider import DROP, HANG, FakeProvider, Response
 from weighin import Agent, Team
 from weighin.core import InputError, Request
@@ -177,6 +178,14 @@ async def test_a_page_that_is_no_reply_costs_only_the_vote(mock, agent):
 async def test_a_call_that_hangs_times_out(mock, agent):
     mock.script = [HANG]
     assert "timed out" in str(await error_of(agent, timeout=0.2))
+
+
+def test_a_call_to_bedrock_that_hangs_lets_the_command_end(mock, tmp_path):
+    mock.script = [HANG]
+    agent = f'[[agents]]\nmodel = "{APIS[-1].model}"\nbase_url = "{mock.origin}"'
+    (tmp_path / "weighin.toml").write_text(f"timeout = 1\n{agent}")
+    result = weighin("ask", "What is 2 + 2?", cwd=tmp_path, timeout=120)
+    assert result.code == 1 and "timed out" in result.out + result.err
 
 
 def test_an_agent_works_from_one_event_loop_after_another(api, mock, agent):

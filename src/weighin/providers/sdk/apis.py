@@ -14,7 +14,7 @@ class Api:
     login: str | None = None  # what stands in for a key
     is_cloud: bool = False
     fetches_images: bool = True  # from an address in a message
-    concurrency: int = 64
+    blocks: bool = False  # its SDK holds a thread for each call
 
     def owns(self, url: str) -> bool:
         parts = urlsplit(url)
@@ -54,7 +54,7 @@ APIS = {
             login="AWS credentials",
             is_cloud=True,
             fetches_images=False,
-            concurrency=32,  # each call takes one of AnyIO's 40 threads
+            blocks=True,
         ),
         Api(
             "vertex",

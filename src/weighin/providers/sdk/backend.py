@@ -1,11 +1,13 @@
 """One agent's model behind such an API."""
 
+import asyncio
 import os
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 from weighin.core import Agent, InputError, Reply, Request
-from weighin.providers.base import described
+from weighin.providers.base import described, in_thread
 from weighin.providers.completion import read_completion, wire_settings
 from weighin.providers.endpoint import Credentials
 from weighin.providers.prices import Price, listed
@@ -28,7 +30,6 @@ class SdkModel(Adaptable):
         self.name = self._model = model
         self.identity = _BEDROCKS_PREFIX.sub("", model.rpartition("/")[2]) or model
         self.endpoint = url or api.base_url
-        self.concurrency = api.concurrency
         self._api, self._url = api, url
         self._is_own = url is None or api.owns(url)
         self.takes_shapes = bool(agent.structured_output) or (self._is_own and not api.is_cloud)
@@ -79,4 +80,7 @@ class SdkModel(Adaptable):
 
     async def _send(self, draft: Draft, request: Request) -> Reply:
         assert self._client is not None
-        return read_completion(await self._client.complete(draft, request), request, self._list_price)
+        call = partial(self._client.complete, draft, request)
+        # Started from a thread of ours, a call that hangs does not keep the process from ending.
+        body = await (in_thread(lambda: asyncio.run(call())) if self._api.blocks else call())
+        return read_completion(body, request, self._list_price)
