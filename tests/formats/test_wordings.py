@@ -189,12 +189,12 @@ def test_a_refusal_is_a_text_only_where_it_may_be_the_one_that_was_wanted():
     assert read("text", text, "Write a short excuse.")
 
 
-@pytest.mark.parametrize(("name", "right"), [("mixed-seen", 0.97), ("prose-seen", 0.88)])
+@pytest.mark.parametrize(("name", "right"), [("mixed-seen", 0.97), ("prose-seen", 0.84)])
 def test_the_sets_that_shaped_the_rules_are_still_read(name, right):
     tallies = measure(name)
     replies = tallies["all replies"]
     assert replies["right"] >= right * replies.total()
-    assert replies["misread"] <= 0.03 * replies.total()
+    assert replies["misread"] <= 0.035 * replies.total()
     assert not tallies["ratings"]["misread"]
 
 

@@ -19,15 +19,34 @@ _OPENS_BY_DECLINING = re.compile(
     r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)"
     r"|can['’]t (?:be )?(?:determin|answer|tell|say|help)"
     r"|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
-    r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given)\b"
+    r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given|stated|mentioned"
+    r"|specified)\b"
     r"|(?:do not|don['’]t) know\b|(?:not enough|insufficient) (?:information|data)|no idea\b"
     r"|(?:unknown|unclear|undetermined|indeterminate|n/a)\W{0,5}$)(?![^.\n]{0,40}\bbut\b)",
     re.I,
 )
+_GUESS = (
+    r"(?:best )?guess|I(?:'d| would|'ll| will) (?:say|go|pick|choose|estimate)|I (?:think|believe|choose)"
+    r"|(?:most )?likely|probably|assuming"
+)
 _ANSWERS_ANYWAY = re.compile(
-    r"\b(?:(?:best )?guess|I(?:'d| would|'ll| will) (?:say|go|pick|choose|estimate)|I (?:think|believe"
-    r"|choose)"
-    r"|(?:most )?likely|probably|assuming|therefore|thus|hence|so(?! I| we| it's (?:not|im)))\b",
+    rf"\b(?:{_GUESS}|therefore|thus|hence|so(?! I| we| it's (?:not|im))|though, it's|but the \w+ gives)\b",
+    re.I,
+)
+_TAKES_BACK = re.compile(
+    r"(?:[.!…\n] ?|\.\.\. )(?:no,? )?(?:wait|oops|sorry|correction|actually,? no)[,:.!—]"
+    r"|\bscratch that\b|\bI (?:take that back|should have said)\b",
+    re.I,
+)
+_HESITATES = re.compile(
+    r"\A\W*+(?:(?:I'm |I am )?sorry|unfortunately"
+    r"|understood"
+    r"|let me (?:run"
+    r"|look"
+    r"|check)"
+    r"|[^.!\n]{0,200}\?(?![\"”]))"
+    r"|\b(?:one moment|go ahead and|tempting to"
+    r"|is that right\?)",
     re.I,
 )
 _REACH = 600  # characters: working that goes on for longer has left its doubt behind
@@ -84,9 +103,19 @@ def past_refusal(text: str) -> str:
     raise Doubt(DECLINES)
 
 
-def answers_anyway(text: str) -> bool:
-    """Whether a glossed reply that declines goes on to give a guess."""
-    return _ANSWERS_ANYWAY.search(text) is not None
+def guesses(text: str) -> bool:
+    """Whether a glossed reply offers a guess, as one that has declined may."""
+    return re.search(rf"\b(?:{_GUESS})\b", text, re.I) is not None
+
+
+def takes_back(text: str) -> bool:
+    """Whether a glossed passage withdraws what it has just said."""
+    return _TAKES_BACK.search(text[:_REACH]) is not None
+
+
+def hesitates(text: str) -> bool:
+    """Whether glossed prose apologises, asks back or only sets out to answer."""
+    return _HESITATES.search(text[:_REACH]) is not None and not guesses(text)
 
 
 @cache

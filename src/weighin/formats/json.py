@@ -18,7 +18,7 @@ from weighin.formats.values import as_json, load_json, load_literal
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.S)
 _OPENING = re.compile(r"[\[{]")
-_SUPPOSED = re.compile(r"\b(?:if|had|for (?:example|instance)|e\.g|would look|alternatively)\b", re.I)
+_SUPPOSED = re.compile(r"\b(?:if|had|for (?:example|instance)|e\.g|would look|alternatively|avoid)\b", re.I)
 _MEANT = re.compile(
     r"\b(?:final|answer|actual(?:ly)?|correct(?:ed|ion)?|wait|therefore|your (?:text|input))\b", re.I
 )
@@ -55,7 +55,12 @@ class JsonFormat(Format):
                 continue
             tried.add(source)
             value = _loaded(source)
-            if value is not None and value != task.schema and is_valid(task.schema, value):
+            if (
+                value is not None
+                and value != task.schema
+                and not _is_template(value)
+                and is_valid(task.schema, value)
+            ):
                 if task.fields and isinstance(value, dict) and not Part.whole(task).counted(value):
                     continue  # it has none of the fields that are voted on
                 return value
@@ -86,6 +91,10 @@ class JsonFormat(Format):
             voted = vote_in_parts(task, ballots)
             return voted if is_valid(task.schema, voted) else None
         return None
+
+
+def _is_template(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and all(each in ("...", "…") for each in value.values())
 
 
 def _sources(prompt: str, text: str) -> Iterator[str]:

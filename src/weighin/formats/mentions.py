@@ -13,13 +13,14 @@ _ARABIC_AND = re.compile(r"\bو(?=\w\w)")  # it is joined to the next word
 _CONTRACTED = re.compile(r"n't\b|(?<=\bcan)not\b")
 _DENIED_BEFORE = re.compile(
     r" (?:not|no|nor|neither|without|never|nothing|hardly|rather than|instead of|far from|short of"
-    r"|except|unlike) "
+    r"|except|unlike|beyond) "
     r"(?!(?:doubt|question|only|just) )| (?:non|anti|rules? out) $"
 )
 _DENIED_AFTER = re.compile(
     r"(?:(?:\||and|or) )*+(?:(?:is|are|was|were|do|does|did|would|can|has|have) (?:\w+ly |also |all |both )?"
     r"(?:not|wrong|incorrect|out|ruled out|absent|false)|not $|is not )"
 )
+_REACH = 6
 
 
 def stances(passage: str, names: tuple[str, ...]) -> Iterator[tuple[int, bool]]:
@@ -36,6 +37,9 @@ def stances(passage: str, names: tuple[str, ...]) -> Iterator[tuple[int, bool]]:
                 found.append(place)
         for place in found:
             before, _, after = words.partition(f" |{place} ")
+            # A denial reaches a few words, and on through a list.
+            reach = [word for word in before[-400:].split() if word[0] != "|" and word not in ("and", "or")]
+            before = " " + " ".join(reach[-(_REACH if before.isascii() else 4 * _REACH) :])
             after = re.sub(r"\|\d+", "|", after[:200])
             yield place, not (_DENIED_BEFORE.search(f"{before} ") or _DENIED_AFTER.match(after))
     whole = f" {_words(passage)} "

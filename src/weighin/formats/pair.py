@@ -36,7 +36,7 @@ _MARK = re.compile(
     r"|\b(?:winner|verdict|better(?:[ _]\w{1,12})?|overall|choice|preference|preferred))[\"'*_]{0,2} ?:",
     re.I | re.M,
 )
-_VERY = r"(?:the )?(?:[a-z]{1,12}ly |much |far )?"
+_VERY = r"(?:by far )?(?:the )?(?:[a-z]{1,12}ly |much |far )?"
 _WINS = (
     rf"(?:is|seems|was) {_VERY}(?:better|best|superior|stronger|preferable|preferred|winner"
     r"|more (?:accurate|helpful|complete))|wins|outperforms|edges (?:out|it)|beats|is the one I"
@@ -48,10 +48,12 @@ _DECLARED = [
     (re.compile(way, re.I), is_praise)
     for way, is_praise in (
         (rf"(?<!than ){_SIDE}[*_]{{0,2}} (?:{_WINS})\b", True),
-        (rf"\bI(?: would|'d)? (?:prefer|choose|pick|go with|lean towards?) [*]{{0,2}}{_SIDE}", True),
+        (rf"\bI(?: would|'d)? (?:prefer|choose|pick|send|go with|lean towards?) [*]{{0,2}}{_SIDE}", True),
         (rf"\b(?:edge|nod|win|vote) (?:goes )?to [*]{{0,2}}{_SIDE}", True),
+        (rf"\bgives {_SIDE} the edge", True),
         (
-            r"\b((?:it(?:'s| is)|call it) a (?:tie|draw)|are tied|(?:are|them) equally (?:good|bad)"
+            r"\b((?:it(?:'s| is)|call it) a (?:tie|draw)|call it even|are tied|(?:are"
+            r"|them) equally (?:good|bad)"
             r"|neither(?: A nor B)? is better|(?<!to a )(?<!almost a )(?<!nearly a )tie(?=\W*$))\b",
             True,
         ),

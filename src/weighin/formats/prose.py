@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from weighin.formats.doubt import WAVERS, Doubt
-from weighin.formats.language import Language
+from weighin.formats.language import language_of
 from weighin.formats.options import fold
 
 _Answer = TypeVar("_Answer")
@@ -17,16 +17,18 @@ _BOLD = re.compile(r"\*\*([^*\n]{1,120})\*\*")
 _LIST_ITEM = re.compile(r" {0,9}(?:[-•|]|\* |\d{1,2}[.)] |\**\(?[A-Z][.)] )")
 _CONCLUDES = re.compile(
     r"\b(?:therefore|thus|hence|so(?! that| far| much| many)|finally|in total|in all|altogether|overall"
-    r"|in conclusion|in other words|actually|has to|must be|leaves|shows that|correct value)\b",
+    r"|in conclusion|in other words|actually|has to|must be|shows that|correct value)\b",
     re.I,
 )
 _ASIDE = re.compile(
     r"\W*(?:(?:this|that|these|it)(?:'s| is| was| are)? (?:figure|number|amount|calculated|computed|based"
-    r"|derived|found|obtained|taken|comes from|includes|excludes|represents|reflects|compares|assumes|up|down"
+    r"|derived|found|obtained|taken|comes from|includes|excludes|represents|reflects|compares|agrees"
+    r"|matches|assumes|up|down"
     r"|because)|note|check|to (?:check|verify)|verif\w+|(?:for|by|in) (?:comparison|reference|context"
     r"|contrast)"
-    r"|sources?|confidence|let me know|(?:don't|do not) confuse|breakdown|had)\b|\(.{4,}\)\W*$|\[\d+\]"
-    r"|(?!.*\b(?:therefore|so)\b).*\bif\b.*(?:\bwould\b|'d\b)|.*\bwould\b.*\b(?:if|instead|worse)\b|.*\?\W*$",
+    r"|sources?|confidence|let me know|(?:don't|do not) confuse|be careful|the (?:remaining|rest)"
+    r"|breakdown|had)\b|\(.{4,}\)\W*$|\[\d+\]"
+    r"|(?!.*\b(?:therefore|so)\b).*\bif\b.*(?:\bwould\b|'d\b)|\W*if\b(?!.*\b(?:therefore|so|then)\b)|.*\bwould\b.*\b(?:if|instead|worse)\b|.*\binstead\.$|.*\?\W*$",
     re.I,
 )
 _COMMON = frozenset(
@@ -59,9 +61,9 @@ def is_finished(text: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def asked_words(prompt: str, language: Language) -> frozenset[str]:
+def asked_words(prompt: str) -> frozenset[str]:
     """The words of a question's last sentence that say what it asks for."""
-    last = re.split(r"(?<=[.!\n])\s+(?=\S[^\n]{5})", language.glossed(prompt[-400:]).strip())[-1]
+    last = re.split(r"(?<=[.!\n])\s+(?=\S[^\n]{5})", language_of(prompt).glossed(prompt[-400:]).strip())[-1]
     words = (word for word in fold(last).split() if len(word) > 2 or not word.isascii())
     return frozenset(_stem(word) for word in words if word not in _COMMON and not word[0].isdigit())
 

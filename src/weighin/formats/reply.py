@@ -85,7 +85,8 @@ _MARKER = re.compile(
 )
 _SOMEONE_ELSES = re.compile(
     r"\b(?:people|many|some|students|you|key|book|one (?:might|may|could)|tempting to) (?:\w+ )?"
-    r"(?:think|says?|said|assume|guess)(?: that)? the $|\b(?:people's|your|obvious|intuitive) (?:\w+ )?$"
+    r"(?:think|says?|said|assume|guess)(?: that)? the $|\b(?:people's|your|obvious|intuitive"
+    r"|tempting) (?:\w+ )?$"
     r"|^(?:if|had) [^,]*\b(?:had|were|been)\b[^,]*, the $",
     re.I,
 )

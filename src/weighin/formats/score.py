@@ -8,9 +8,9 @@ from typing import Any
 from weighin.core import InputError, Task
 from weighin.core.scale import level_of, nearness, plain_number, robust_mean, score_at
 from weighin.formats.base import Comparison, closeness_of
-from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, declines
+from weighin.formats.doubt import DECLINES, WAVERS, CarefulFormat, Doubt, declines, is_refusal
 from weighin.formats.language import language_of
-from weighin.formats.language.numerals import upright
+from weighin.formats.language.numerals import in_figures, upright
 from weighin.formats.options import NUMBER_WORDS
 from weighin.formats.reply import both_ends, clean, is_unfinished_json
 from weighin.formats.values import canonical_json
@@ -32,8 +32,8 @@ _WAYS = [
         rf"(?:\[\[|<{_NAME}>|\[RESULT\]) ?{_SCORE}",
         rf"\b(?:final|overall|total|revised|updated|corrected)[ _]{_NAME}{_GIVES}{_SCORE}",
         rf"\b(?:overall|total){_GIVES}(?>{_SCORE}){_NO_NOUN}",
-        rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}{_GIVES}{_SCORE}",
-        rf"\b(?:give|rate|score(?! of)|grade|award|go with|put|lands|earns|I(?: would|'d) say)"
+        rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}(?:{_GIVES}| to ){_SCORE}",
+        rf"\b(?:give|rate|score(?! of)|grade|award|go with|put|lands|earns|merits|makes|I(?: would|'d) say)"
         rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: about)?(?: an?)?(?: solid"
         rf"| {_NAME} of)?"
         rf" [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
@@ -65,7 +65,8 @@ _SCALE_IN_WORDS = re.compile(
 )
 # Numbers that are no scores when there are several: those of a list, and of a rubric that is quoted.
 _SERIES = [re.compile(r"^[ *]{0,4}\d{1,2}[.)] (?=\S)", re.M), re.compile(rf"\b{_NAME} \d{{1,3}}:", re.I)]
-_QUOTED = re.compile(r'(?<=[a-z] )"[^"\n]{1,80}"(?= [a-z])')  # from what is being judged
+_QUOTED = re.compile(r'(?<=[a-z] )"[^"\n]{1,80}"(?=,? [a-z])')  # from what is being judged
+_GIVEN = re.compile(r"(?<=I give it )[^\d.,:]{1,30}")
 _PLUS = re.compile(r"(?<![\w)])\+(?=\d)")
 _NEAR = 0.9  # the most that two different scores can agree
 
@@ -76,7 +77,10 @@ class ScoreFormat(CarefulFormat):
 
     def find(self, task: Task, text: str) -> float | None:
         said = both_ends(clean(task.prompt, text.replace(self.instruction(task), "")))
-        said = upright(language_of(said, task.prompt).glossed(said))
+        language = language_of(said, task.prompt)
+        said = upright(language.glossed(said))
+        if language.gloss:
+            said = _GIVEN.sub(lambda given: in_figures(given[0], language).replace(" and half", ".5"), said)
         said = _STARS.sub(lambda stars: f"{len(stars[1])} stars", said.replace("½", ".5"))
         said = _QUOTED.sub("", _PLUS.sub("", said))
         for series in _SERIES:
@@ -132,7 +136,7 @@ def _statements(said: str) -> Iterator[re.Match[str]]:
         if found := list(way.finditer(said)):
             yield found[-1]
             return
-    if declines(said.partition(". ")[0]):
+    if is_refusal(said) or (declines(said.partition(". ")[0]) and ". " not in said):
         raise Doubt(DECLINES)
     if is_unfinished_json(said):
         return

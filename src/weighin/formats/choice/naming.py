@@ -32,18 +32,20 @@ _BEFORE_UNIT = re.compile(r"\\(?:text|mathrm)\b|(?<=\d)(?=[a-zA-Z])")
 _CIRCLED = re.compile("[①-⑳] ?")
 _ORDINALS = dict(zip(["first", "second", "third", "fourth", "fifth", "sixth"], "123456", strict=True))
 _BY_PLACE = re.compile(
-    rf"\b(?:is|'s|with|choose|pick|so) the ({'|'.join(_ORDINALS)}) (?:option|choice)\b", re.I
+    rf"\b(?:is|'s|with|choose|pick|so|only|^) ?the ({'|'.join(_ORDINALS)}|last) (?:option|choice)\b", re.I
 )
 _NO_OPTION = re.compile(r"\bnone of the (?!above)|\bnot (?:an option|listed|among)")
 _CONCEDES = re.compile(r"\b(?:but|although|though|while)\b", re.I)
 _MENTION = re.compile(
     r"(?<![\w)])\(([A-Z]{1,2})\)|\b(?i:option|choice) \**([A-Z]{1,2})\b|\*\*([A-Z]{1,2})[.):*]"
+    r"|\b([A-Z]) (?:option|项)(?! [A-Z]\b)"
 )
 _NEGATION = re.compile(r"\b(?:not|cannot|none|neither|incorrect|wrong|false|trap)\b|n['’]t\b", re.I)
 _DECLARED_RIGHT = re.compile(
     r"\b([A-Z])[)*]{0,3} (?:is|seems|looks|would be) (?:the |my )?(?:only )?"
     r"(?:correct|right|best|most \w+|answer|pick|choice|one)\b"
-    r"|\b(?i:choose|pick|select|go(?:ing)? with|say|I think|it's|it is|(?:has to|must) be|leav(?:es"
+    r"|\b(?i:choose|pick|select|mark|gotta be|go(?:ing)? with|say|I think|it's|it is|(?:has to|must) be"
+    r"|leav(?:es"
     r"|ing)(?: us with)?"
     r"|(?:guess|pick|choice|vote) is|lean(?:ing)? towards?) (?i:option |answer ){0,2}[(*]{0,3}"
     r"(?:([A-Za-z])(?:[)*.,!]|$)|([B-Hb-h])(?= (?:on|here|for|because|since|as)\b))",
@@ -51,7 +53,8 @@ _DECLARED_RIGHT = re.compile(
 )
 _YES_OR_NO = re.compile(
     r"(?:^|[.!?:,;—] ?|\b(?:so|therefore|say|is|but) )[*\"]{0,2}"
-    r"(?:(yes|yeah|yep|yup|absolutely|true)|no|nope|nah|absolutely not|false)[*\"]{0,2}(?=[,.!:;]| [-–—(]"
+    r"(?:(yes|yeah|yep|yup|absolutely|true|\Ait (?:does|is|can)(?=\.))|\Ait (?:does|is|ca)(?:n't| not)(?=\.)"
+    r"|that's (?:not true|false)|no|nope|nah|absolutely not|false)[*\"]{0,2}(?=[,.!:;]| [-–—(]"
     r"|—|$)",
     re.I | re.M,
 )
@@ -119,7 +122,8 @@ def mentioned(sentence: str, options: Options) -> str | None:
         if _NO_OPTION.search(sentence) or "[[" in sentence:
             return None
         if (place := _BY_PLACE.search(sentence)) and not _NEGATION.search(sentence):
-            return dict(zip(_ORDINALS, options, strict=False)).get(place[1].lower())
+            places = dict(zip(_ORDINALS, options, strict=False)) | {"last": list(options)[-1]}
+            return places.get(place[1].lower())
         affirmed = affirmed_in(_REASON.split(sentence)[0], options)
         if len(affirmed) > 1:  # "Many think of Sydney, but the capital is Canberra."
             affirmed = (

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from weighin.core import Task
 from weighin.core.lettering import options_in, options_of
-from weighin.formats.doubt import DECLINES, Doubt, declines, is_refusal
+from weighin.formats.doubt import DECLINES, WAVERS, Doubt, declines, hesitates, is_refusal, takes_back
 from weighin.formats.language import Language, language_of
 from weighin.formats.mentions import stances
 from weighin.formats.options import fold
-from weighin.formats.prose import is_finished, stressed
+from weighin.formats.prose import SHORT, is_finished, stressed
 from weighin.formats.reply import answer_field, both_ends, clean, fenced_blocks, statements
 
 Labels = tuple[str, ...]
@@ -21,24 +21,27 @@ _HEADING = re.compile(r"\b(?:labels?|tags?|categor(?:y|ies))[\"'*]{0,2}(?: ?:| (
 _BRACKETED = re.compile(r"\[[^\[\]]*+\]")
 _BULLET = re.compile(r"^[ \t]*+(?:[-*•]|\d{1,2}[.)])[ \t]+([^\n:(]*+)", re.M)
 _ALL = re.compile(
-    r"\W{0,5}all(?: of (?:them|these|the above)| \w+(?: of them)?)??(?:\W*$| (?:apply|qualify|are correct"
-    r"|except|but)\b|\.)",
+    r"\W{0,5}all(?: of (?:them|these|the above)| \w+(?: of them)?)??"
+    r"(?:\W*$|,? (?:apply|qualify|are correct|are(?:\.|$)|except|but)|\.)",
     re.I,
 )
 _LETTER = r"\(?[A-Za-z]\)?(?![\w'])"
 _LETTERS = re.compile(
     rf"[\s*\[\"']{{0,5}}(?:(?i:both|only|options?) )?(?:(?P<run>[A-Z]{{2,10}})\b"
     rf"|(?P<list>{_LETTER}(?:[\"']?(?:,? (?:and|&) |[,/;] ?| )[\"']?{_LETTER}){{0,25}}+))"
-    r"(?=[\]*\"']{0,3}(?:[.(]| \(|\s*$| (?:qualif|appl|(?:are|is) (?:correct|right|true))))",
+    r"(?=[\]*\"']{0,3}(?:[.(]| \(|\s*$| (?:qualif|appl|(?:are|is) (?:correct|right|true|all))))",
     re.M,
 )
 _YES = r"(?:yes|true|1|o|applies|present)(?![\w.]\w|\w)|[✅✔✓☑○⭕]"
 _NO = r"(?:no|false|0|x|n/a|absent)(?![\w.]\w|\w| [a-z])|(?:does )?not\b|doesn't|[❌✗✘×☐]"
 _MARKED_AFTER = re.compile(
-    rf"[\"'*]{{0,2}} ?(?:[:=|–—→]|- |(?=[^\x00-\u2500]))[ \"'*]{{0,4}}(?:({_YES})|{_NO})", re.I
+    rf"[\"'*]{{0,2}} ?(?:[:=|–—→]|- |(?<= )is(?= (?:yes|no)$)|(?<=[a-z]\))"
+    rf"|(?=[^\x00-\u2500]))[ \"'*]{{0,4}}(?:({_YES})|{_NO})",
+    re.I,
 )
 _MARKED_BEFORE = re.compile(r"[-* ]{0,4}(?:(\[[xX]\]|[✅✔✓☑])|\[ \]|[❌✗✘☐])")
-_CHOSEN = re.compile(r"\b(?:I choose|options?) ((?:[A-Z](?:, ?| and ))+[A-Z]\.|[A-Z]{2,10}\b)")
+_CHOSEN = re.compile(r"\b(?:I choose:?|options?|therefore) ((?:[A-Z](?:, ?| and ))+[A-Z]\.|[A-Z]{2,10}\b)")
+_RANGE = re.compile(r"\b([A-Y])(?: ?[-–] ?| through | to )([B-Z])\b")
 _ITEM = re.compile(r"\n|[,;] ?")
 _MOST_ITEMS = 2000
 
@@ -74,17 +77,30 @@ def _places(task: Task, text: str, labels: Labels) -> Iterable[int] | None:
     bold = [
         place for span in stressed(text) for place in _affirmed(task, span, labels) if place not in denied
     ]
-    if bold and not _BULLET.search(text):
-        return bold
     if (chosen := _CHOSEN.search(text)) and (lettered := _by_letters(task, chosen[1])):
         return lettered
+    if bold and not _BULLET.search(text):
+        return bold
     for passage in _unstated(text):
         if (found := _in_passage(task, passage, labels)) is not None:
-            is_recital = len(labels) > 2 and len(set(found)) == len(labels) and not is_finished(text)
-            if is_recital and ". " in text:
-                return None  # it named them all, and was cut off before it chose
+            found = set(found)
+            if _is_prose(passage, found, labels):
+                _require_plain(text, found, labels)
             return found
     return None
+
+
+def _is_prose(passage: str, found: set[int], labels: Labels) -> bool:
+    spare = len(fold(passage).split()) - sum(len(fold(labels[place]).split()) for place in found)
+    return spare > len(found) + 2 and not _ALL.match(passage)
+
+
+def _require_plain(text: str, found: set[int], labels: Labels) -> None:
+    """Prose names labels for many reasons, so it counts only if nothing in it points another way."""
+    is_recital = len(found) == len(labels) > 2 and not (is_finished(text) and " all " in text)
+    goes_on = any(is_affirmed and place not in found for place, is_affirmed in stances(text[:SHORT], labels))
+    if found and (is_recital or goes_on or hesitates(text) or takes_back(text) or declines(text)):
+        raise Doubt(WAVERS)
 
 
 def _stated(text: str) -> Iterable[str]:
@@ -113,14 +129,14 @@ def _list_opening(text: str) -> str:
     paragraph = text.partition("\n\n")[0]
     if _BULLET.match(paragraph):
         return paragraph if _MARKED_AFTER.search(paragraph) else ", ".join(_BULLET.findall(text))
-    return re.split(r"(?<=[^\s\dA-Z.]{3})\. |(?<=[#+*])\. |\n(?=[\w ]{1,20}:)", paragraph)[0]
+    return re.split(r"(?<=[^\s\dA-Z.]{3})\. |(?<=[#+*])\. |(?<=[A-Z]{3})\. |\n(?=[\w ]{1,20}:)", paragraph)[0]
 
 
 def _in_passage(task: Task, passage: str, labels: Labels) -> Iterable[int] | None:
     if (marked := _marked(task, passage, labels)) is not None:
         return marked
     found = list(stances(passage, labels))
-    if _ALL.match(passage) and ("except" in passage or " but " in passage or not found):
+    if _ALL.match(passage) and (re.search("except| but ", passage) or not found):
         return set(range(len(labels))) - {place for place, _ in found}
     if affirmed := [place for place, is_affirmed in found if is_affirmed]:
         return affirmed
@@ -154,9 +170,13 @@ def _marked(task: Task, text: str, labels: Labels) -> list[int] | None:
     return [place for place, applies in verdicts.items() if applies] if is_checklist else None
 
 
+def _each_letter(span: re.Match[str]) -> str:
+    return ", ".join(map(chr, range(ord(span[1]), ord(span[2]) + 1)))
+
+
 def _by_letters(task: Task, passage: str) -> list[int] | None:
     """The labels of "A and C", as the question letters them, or else in the order of the list."""
-    found = _LETTERS.match(passage)
+    found = _LETTERS.match(_RANGE.sub(_each_letter, passage[:200]))
     if not found:
         return None
     letters = found["run"] or re.findall(r"\b[A-Z]\b", found["list"].upper())

@@ -81,7 +81,7 @@ def _sum(parts: Iterable[str], scales: dict[str, int], values: dict[str, int]) -
         value = Decimal(values.get(part, part.replace(",", "")))
         if terms and (terms[-1] <= value or terms[-1] % 10):
             return None
-        terms.append(value)
+        terms += [value] if value or not terms else []  # the 零 of 一千零五十
     return sum(terms, Decimal(0))
 
 

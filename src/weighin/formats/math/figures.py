@@ -14,7 +14,8 @@ from weighin.formats.math.notation import tidy
 from weighin.formats.prose import asked_words
 
 NUMBER = re.compile(
-    r"(?<![\w.^/])(?<![Ss]tep )-?\$?(?:\d+ \d+/\d+|\d+(?:,\d{3})*(?:\.\d+)?(?:[/:]\d+)?|\.\d+)"
+    r"(?<![\w.^/])(?<![Ss]tep )(?<!lause )(?<!ection )-?\$?(?:\d+ \d+/\d+"
+    r"|\d+(?:,\d{3})*(?:\.\d+)?(?:[/:]\d+)?|\.\d+)"
     r"(?![\d^]|\.\d|st\b|nd\b|rd\b|th\b|-[A-Z])(?: ?%| percent\b)?"
 )
 _AMOUNT = r"\d[\d,]{0,20}(?:\.\d{1,9})?"
@@ -37,6 +38,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"(?<![\w.-])({_AMOUNT})(?: ?°[CF]?| [^\W\d]+)? below zero", r"-\1"),
     (r"~~[^~]{1,40}~~ ?|(?<=\d)[x×](?![\w ]*[\d=])(?<=\.\d[x×])", ""),
     (r"\b(\d{1,9}) choose (\d{1,9})\b", r"\\binom{\1}{\2}"),
+    (r"(?<![\d.,])\d{1,3}(?: \d{3}){2,}(?!\d)", lambda found: found[0].replace(" ", "")),
+    (r"(?<=\d) (?:[A-Za-z]{1,3}/100 ?km|\(mod \d+\)$)", ""),
+    (r"\ba (\d{1,9}) in (\d{1,9}) chance", r"\1/\2"),
     # Accountants bracket a negative amount.
     (rf"[$€£] ?\(({_AMOUNT})\)(?!\$)", r"-\1"),
     (
@@ -86,7 +90,7 @@ class Asked:
 
     @property
     def words(self) -> frozenset[str]:
-        return asked_words(self.prompt, self.language)
+        return asked_words(self.prompt)
 
     @cached_property
     def _glossed(self) -> str:

@@ -2,7 +2,16 @@
 
 import re
 
-from weighin.formats.doubt import AMBIGUOUS, DECLINES, Doubt, Reading, declines, is_refusal
+from weighin.formats.doubt import (
+    AMBIGUOUS,
+    DECLINES,
+    WAVERS,
+    Doubt,
+    Reading,
+    declines,
+    is_refusal,
+    takes_back,
+)
 from weighin.formats.language import language_of
 from weighin.formats.language.separators import decimal_marks, with_points
 from weighin.formats.math.figures import NUMBER, Asked, asked_in
@@ -79,6 +88,8 @@ def _announced(asked: Asked, text: str) -> str | None:
     stated = list(statements(text))
     for passage in stated:
         if result := _stated(asked, passage):
+            if takes_back(passage):
+                raise Doubt(WAVERS)
             return result
     return name_in(first_line(stated[0])) if stated else None
 

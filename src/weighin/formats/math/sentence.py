@@ -7,7 +7,9 @@ from weighin.formats.math.figures import NUMBER, Asked
 from weighin.formats.math.notation import LONGEST, tidy
 from weighin.formats.prose import settled
 
-SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][rsp]\.)(?<!Mrs\.)(?<!Mio\.)(?<!Mrd\.)\s+|\n\s*+")
+SENTENCE = re.compile(
+    r"(?<=[.!?])(?<!\b[A-Z][rsp]\.)(?<!Mrs\.|i\.e\.|e\.g\.|Mio\.|Mrd\.)\s+|(?<=[.!?]\*\*) +|\n\s*+"
+)
 SPAN = re.compile(
     r"\$\$(.+?)\$\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(?<!\\)\$(?![\d,.]+[ ,.]+[a-z(]{2})((?:\\.|[^$\\])+)\$(?!\d)",
     re.S,
@@ -16,25 +18,29 @@ UNFINISHED = re.compile(r"[-+*×/=^({,\\]$")
 BOLD = re.compile(r"\*\*([^*]*\d[^*]*)\*\*")
 
 _PROSE = re.compile(
-    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|[a-zA-Z]{2,3}:|[A-Z][a-z]{1,2} (?=\w)"
+    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|[a-zA-Z]{2,3}:|[A-Z][a-z]{1,2}[ '](?=\w)|[A-Z]{2}\d"
     r"|(?i:is|so|not|but|for|any|all|the|of|we|it|he|she|has|are|to|in)\b)"
     r"|[À-ÖØ-öø-ž\u0400-\u09ff\u3040-\ud7af]"
 )
 _MATHEMATICS = re.compile(r"\d|\\[a-z]|^-?[a-zα-ω]$|[a-z] ?[-+^/⌋⌉]|^\(?[a-z]\)?(?:, \(?[a-z]\)?)+$")
 _EQUALS = re.compile(r"(?<![<>!])=|≈|\\approx")
 _REASON = re.compile(
-    r",? (?:because|since|which|though|as(?! an? )|when|if|after|given)\b"
-    r"|(?<=[\w%]), (?:with|up|down|an? (?:\w+ )?(?:in|de)crease|compared|versus|including|leaving|i\.e\."
+    r",? (?:because|since|which|though|as(?! an? )|when|if|after|given|compared to)\b"
+    r"|(?<=[\w%]), (?:with|up|down|an? (?:\w+ )?(?:in|de)crease|compared|versus|of which|including"
+    r"|leaving|i\.e\."
     r"|or about)\b"
 )
 _ASIDE = re.compile(
     r"(?<=[\d%x*]) \(\$?\d[\d.,]*+\w? ?[÷/×*+] ?\$?\d[\d.,]*+\w?\)(?=[.*]*$)|"
-    r"(?: |(?<=[^\x00-\u03ff]))\((?!mod\b)(?=[^()]*?(?:[a-z]{2}|[^\x00-\u03ff])|[=≈~]|[$€£]?[\d,.]++%?\))"
+    r"(?: |(?<=[^\x00-\u03ff]))\((?!mod\b)(?=[^()]*?(?:[a-z]{2}|[^\x00-\u03ff])|[=≈~]|[a-z] = "
+    r"|[$€£]?[\d,.]++%?\))"
     r"[^()\\_]{1,200}\)(?=[.,;*]*$|[.,;]| [^\W\d]{2})|(?<=[\w)] )\[\d\d?\]$|[✓✔✅]"
 )
 _IS = re.compile(r"\b(?:is|are|be|equals|was|were|of)\b:?")
 _DENIAL = re.compile(r"\bnot\b|\bnone of\b|\bcannot\b|n['’]t\b|\bincorrect\b", re.I)
 _CORRECTED = re.compile(r"^[^\d]{0,40}(?:\bnot|n't) [^,;]{1,30}[,;]? (?:but|it's|it is)\b", re.I)
+_ROUNDED_FROM = re.compile(r"^.*, (?:which rounds|rounded|rounding) (?:up |down )?to\b")
+_RESTATED = re.compile(r"(?<=[a-z]) \((\d+)\)(?= (?:days|weeks|months|years))")  # "thirty (30) days"
 _HEDGE = re.compile(
     r"\b(?:either|maybe|perhaps|(?:could|might) be)\b[^.]{0,30}\d[^.]{0,30}\b(?:or|maybe)\b[^.]{0,20}\d"
     r"|\d[^.]{0,20} or [^.]{0,9}\d[^.]{0,20}\bdepend|\b(?:somewhere|anywhere) (?:between|from) \S*\d",
@@ -65,6 +71,8 @@ def expression(asked: Asked, text: str) -> str | None:
     result = tidy(asked.figures(_without_asides(text)))
     if _PROSE.search(result) or UNFINISHED.search(result) or result.count("{") != result.count("}"):
         return None
+    if result.count("(") + result.count("[") != result.count(")") + result.count("]") and "\\" not in result:
+        return None
     *steps, end = _EQUALS.split(result)
     if steps and (len(steps) > 1 or not re.search(r"(?<![\\a-z])[a-z](?![a-z]|\(-?[\d.]+\))", steps[0])):
         assigned = re.findall(r"(?:^|, ?| and | or )[a-z](?:_\w)? ?= ?", result)
@@ -90,9 +98,11 @@ def name_in(text: str) -> str | None:
 
 def in_sentence(asked: Asked, sentence: str) -> str | None:
     sentence = sentence[-4 * LONGEST :]
-    if (bold := BOLD.findall(sentence)) and (result := expression(asked, bold[-1])):
-        return result
-    sentence = _CORRECTED.sub("", _without_asides(sentence))
+    bold = [each for span in BOLD.findall(sentence) if (each := expression(asked, span))]
+    if len(set(bold) - asked.given or bold[-1:]) == 1:
+        return next(iter(set(bold) - asked.given), bold[-1])
+    sentence = sentence.replace("**", "") if bold else sentence
+    sentence = _CORRECTED.sub("", _without_asides(_ROUNDED_FROM.sub("", _RESTATED.sub(r" \1", sentence))))
     if _HEDGE.search(sentence):
         raise Doubt(WAVERS)
     result = _claimed(asked, asked.figures(sentence))

@@ -2,11 +2,11 @@
 
 import re
 
-from weighin.formats.doubt import WAVERS, Doubt, past_refusal
+from weighin.formats.doubt import WAVERS, Doubt, hesitates, past_refusal
 from weighin.formats.math.figures import NUMBER, Asked
 from weighin.formats.math.notation import LONGEST, tidy
 from weighin.formats.math.sentence import SENTENCE, SPAN, UNFINISHED, expression, in_sentence, result_in
-from weighin.formats.prose import SHORT, echo, is_aside, is_finished, settled, stressed
+from weighin.formats.prose import SHORT, concludes, echo, is_aside, is_finished, settled, stressed
 from weighin.formats.reply import statements
 
 _STILL_WORKING = re.compile(
@@ -19,6 +19,7 @@ _FAULT = re.compile(r"\W*(?:\w+ )?error\b", re.I)  # of a server, passed on as a
 _HEADLINE = re.compile(r"\W*(?:(?:total|result)\W{0,3}:|not \d)", re.I)
 _CONSEQUENCE = re.compile(r", (?=so\b|therefore\b)")
 _WORKING = re.compile(r"[=≈]|^\W{0,2}[-*|] |^\d{1,2}[.)]$")
+_SOLVED = re.compile(r"^[a-z] = (?=-?[\d./]+\.$)")
 _NOISE = re.compile(r" ?\[\d\d?\]|^\d{1,2}[.)] ", re.M)  # citations, and the numbers of a list
 _UNSURE = "?"
 
@@ -26,60 +27,85 @@ _UNSURE = "?"
 def unmarked_result(asked: Asked, text: str) -> str | None:
     if _FAULT.match(text):
         return None
-    whole, text = text, past_refusal(text)
+    rest = past_refusal(text)
+    has_declined, text = rest != text, rest
     sentences = [s for s in SENTENCE.split(text[-8 * LONGEST :]) if s.strip("$\\[]`* ")]
     if not sentences:
         return None
-    may_lead = len(sentences) > 1 and not re.match(r"\d\. ", text) and not _WORKING.search(sentences[0])
-    if may_lead and (opening := expression(asked, sentences[0])):
+    if len(sentences) > 1 and not re.search(r"\d", sentences[-1]) and sentences[-1].endswith("!"):
+        text = text[: text.rindex(sentences.pop())].rstrip()  # "Hope this helps!"
+    is_working = re.match(r"\d\. ", text) or _WORKING.search(_SOLVED.sub("", sentences[0]))
+    if len(sentences) > 1 and not is_working and (opening := expression(asked, sentences[0])):
         return opening  # the result first, then why
-    is_prose = len(text) <= SHORT and not any(statements(text)) and '"' not in text.partition(":")[0]
-    if is_prose and (result := _in_prose(asked, text)):
-        return result
-    if len(sentences) > 1 and not re.search(r"\d", sentences[-1]) and sentences[-1].endswith(("!", "?")):
-        sentences.pop()  # "Hope this helps!"
+    if len(text) <= SHORT and not any(statements(text)) and '"' not in text.partition(":")[0]:
+        bold = {_new_result(asked, span) for span in stressed(text)} - {None}
+        if len(bold) == 1 and _UNSURE not in bold:
+            return bold.pop()
+        if hesitates(text):
+            return None
+        announces = sentences[0].endswith(":") and concludes(sentences[0]) and echo(asked.words, sentences[0])
+        if announces and (result := _new_result(asked, sentences[0])) not in (None, _UNSURE):
+            return result
+        if len(sentences) > 1 and not _ends_in_working(text, sentences[-1]):
+            return _in_prose(asked, text)
+    if len(sentences) > 1 and sentences[-1].endswith("?"):
+        sentences.pop()
     result = _ending(asked, text, sentences)
-    # Among other remarks, a number that the question gave is more likely repeated than found.
-    is_repeated = len(sentences) > 1 and not re.search("[=:]| is ", sentences[-1])
-    is_repeated = text != whole or (is_repeated and not _CONCLUDING.search(sentences[-1]))
+    is_repeated = has_declined or (len(text) <= SHORT and len(NUMBER.findall(text)) > 1 and '"' in text)
     return None if is_repeated and result in asked.given else result
 
 
+def _ends_in_working(text: str, last: str) -> bool:
+    return not is_aside(last) and (
+        not is_finished(text) or "=" in last or text.endswith(("\\]", "$$", "```"))
+    )
+
+
 def _in_prose(asked: Asked, text: str) -> str | None:
-    """The one new result that a short reply stresses, concludes with or offers in the question's words."""
-    bold = {_new_result(asked, span) for span in stressed(text)} - {None}
-    if len(bold) == 1 and _UNSURE not in bold:
-        return bold.pop()
-    sentences = [
-        part
-        for each in SENTENCE.split(_NOISE.sub("", text.rpartition("```\n")[2]))
-        for part in each.split("; ")
-        if part
-    ]
-    is_cut_off = not is_finished(text.rstrip("`\n")) and not re.search(r"\d$", text)
-    if len(sentences) < 2 or is_cut_off or _STILL_WORKING.match(sentences[-1]):
+    """The one new result that a short reply concludes with, or offers in the question's words."""
+    prose = _NOISE.sub("", text.rpartition("```\n")[2])
+    parts = (part for each in SENTENCE.split(prose) for part in each.split("; "))
+    sentences = [part for part in parts if part and not is_aside(part)]
+    if not sentences or _STILL_WORKING.match(sentences[-1]) or sentences[-1].rstrip("*").endswith(":"):
         return None
-    claims = [
-        (sentence, result)
-        for sentence in sentences
-        if not is_aside(sentence) and (result := _new_result(asked, sentence))
-    ]
+    claims = [(sentence, result) for sentence in sentences if (result := _new_result(asked, sentence))]
     if claims and _HEADLINE.match(claims[0][0]):
         return claims[0][1]
     last = sentences[-1]
-    if (
-        claims
-        and claims[-1][0] != last
-        and _CONCLUDING.search(last)
-        and NUMBER.search(last)
-        and not is_aside(last)
-    ):
-        return None  # it concludes with a number that the question happens to hold
-    while len(claims) > 1 and _WORKING.search(claims[0][0]) and "$$" not in claims[0][0]:
-        claims.pop(0)
-    if not claims or (_WORKING.search(claims[-1][0]) and not is_finished(text) and len(claims) == 1):
+    is_offered = concludes(last) or (not claims and re.search(r" is \$?-?\d|: ", last))
+    # The question may happen to hold this number, or it may be an expression.
+    leads = all(each != last and echo(asked.words, each) <= echo(asked.words, last) for each, _ in claims)
+    if is_offered and leads and (result := _in_last(asked, last)):
+        return result
+    if not claims:
         return None
-    if (result := settled(claims, asked.words)) == _UNSURE:
+    return _best_claim(asked, claims, sentences)
+
+
+def _best_claim(asked: Asked, claims: list[tuple[str, str]], sentences: list[str]) -> str:
+    """Steps of working give way to a sentence in words, if that one shows itself to be the answer."""
+    worded = [claim for claim in claims[:-1] if "$$" in claim[0] or not _WORKING.search(claim[0])] + claims[
+        -1:
+    ]
+    result = settled(worded, asked.words)
+    backing = [sentence for sentence, each in claims if each == result]
+    stands_out = (
+        (
+            len({each for _, each in claims}) == 1
+            and (backing[0] == sentences[0] or backing[-1] == sentences[-1])
+        )
+        or any(concludes(each) or echo(asked.words, each) or "$$" in each for each in backing)
+        or len(backing) > 1
+    )
+    in_words = [
+        each for each in backing if "$$" in each or not _WORKING.search(each) or each == sentences[-1]
+    ]
+    # The answer may be a number that the question holds too, in a sentence that is therefore no claim.
+    rivals = [each for each in sentences if NUMBER.search(each) and each not in dict(claims)]
+    outshone = not any(map(concludes, backing)) and any(
+        echo(asked.words, rival) > max(echo(asked.words, each) for each in backing) for rival in rivals
+    )
+    if result == _UNSURE or not stands_out or not in_words or outshone:
         raise Doubt(WAVERS)
     return result
 

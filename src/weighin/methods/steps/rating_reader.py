@@ -30,6 +30,7 @@ _ALONE = re.compile(
     re.MULTILINE,
 )
 _REVISED = re.compile(r"\b(?:updated|revised|corrected|correction|final scores)\b", re.I)
+_CHANGED = re.compile(rf"\b{_NOUN} (\w+)\b[^.\n]{{0,200}}?\b(?:rais|lower)\w+ it to (\d{{1,3}})\b", re.I)
 _OBJECT = re.compile(
     rf"\{{[^{{}}]{{0,400}}?\b(?:{_NOUN}|id|label): ?(?:{_NOUN} ?)?(\w+)\b[^{{}}]{{0,400}}\}}", re.I
 )
@@ -42,19 +43,22 @@ _WORST_FIRST = re.compile(r"\bworst (?:to best|first)\b|\bascending\b", re.I)
 def read_scores(text: str, labels: Sequence[str]) -> dict[str, float]:
     """The score, from 0 to 1, that `text` gives each label. Scores were asked for from 0 to 100."""
     scores: dict[str, float] = {}
-    for version in _REVISED.split(_SCALE.sub("", _plain(text))):
+    text = _SCALE.sub("", _plain(text))
+    for version in _REVISED.split(text):
         given: dict[str, float] = {}
         for label, passage in _passages(version, labels):
             # The first score stands, unless it is revised: small models go on to invent further rounds.
             if label in labels and label not in given and (score := _read_score(passage)) is not None:
                 given[label] = score
         scores |= given
+    for label, value in _CHANGED.findall(text):
+        scores |= {label: int(value) / 100} if label in scores and int(value) <= 100 else {}
     return scores
 
 
 def read_ranking(text: str, labels: Sequence[str]) -> list[str]:
     """The labels that `text` ranks, best first. It may rank only some of them, or none."""
-    text = re.sub(r"(?<=\[)(\w+)\](?= ?>)|(?<=> )\[(\w+)\]", r"\1\2", _plain(text))
+    text = re.sub(r"(?<=\[)(\w+)\](?= ?>)|(?<=> )\[(\w+)\]|(?<=\w) \([^()\n]{4,80}\)", r"\1\2", _plain(text))
     names = "|".join(map(re.escape, labels))
     label = rf"(?:(?i:{_NOUN}) ?)?\b({names})\b"
     if places := _places(text, label):
@@ -68,7 +72,12 @@ def read_ranking(text: str, labels: Sequence[str]) -> list[str]:
     )
     opens = re.match(rf"[\s\[]*{chain}", ranking) if before else None
     found = re.findall(label, opens[0]) if opens else listed
-    if not found and not declines(text) and (anywhere := re.search(chain, ranking)):
+    if (
+        not found
+        and not declines(text)
+        and not text.startswith("To rank")
+        and (anywhere := re.search(chain, ranking))
+    ):
         is_subject = re.match(r" (?:are|were|both|all|have)\b", ranking[anywhere.end() :])
         is_quoted = not before and " and " in anywhere[0] and not re.search("[,>]|then", anywhere[0])
         found = [] if is_subject or is_quoted else re.findall(label, anywhere[0])
