@@ -14,6 +14,7 @@ from pathlib import Path
 from weighin.core import InputError, Proposal, Round, Task
 from weighin.core.lettering import options_of
 from weighin.formats import grade_round, read_round
+from weighin.formats.doubt import INFERRED
 from weighin.methods.steps.rating_reader import read_ranking, read_scores
 
 SETS = Path(__file__).with_name("replies")
@@ -21,16 +22,17 @@ PEERS = ["1", "2", "3"]
 
 
 def outcome_of_reply(case):
+    """How it was read, and whether the reader said that it had only inferred the answer."""
     row, right = case["row"], case["right"]
     lists = {name: tuple(row[name]) for name in ("choices", "scale", "candidates") if name in row}
     task = Task(row["prompt"], row["format"], schema=row.get("schema"), **lists)
     round = read_round(Round(task, (Proposal("m1", row["answers"]["m1"]),)))
     [proposal] = round.proposals
     if proposal.key is None:
-        return "right" if None in right else "unread"
+        return ("right" if None in right else "unread"), False
     answer = options_of(task)[proposal.answer] if task.format == "choice" else proposal.answer
     by_value = task.format in ("math", "text") and any(is_graded_right(round, each) for each in right)
-    return "right" if answer in right or by_value else "misread"
+    return ("right" if answer in right or by_value else "misread"), INFERRED in proposal.notes
 
 
 def is_graded_right(round, truth):
@@ -60,7 +62,8 @@ def measure(name, show=False):
             outcome, groups = outcome_of_rating(case), ["ratings"]
         else:
             language = "English" if case["lang"] == "en" else "other languages"
-            outcome, groups = outcome_of_reply(case), ["all replies", language, case["row"]["format"]]
+            outcome, is_inferred = outcome_of_reply(case)
+            groups = ["all replies", language, case["row"]["format"], *["inferred"] * is_inferred]
         for group in groups:
             tallies[group][outcome] += 1
         if show and outcome != "right":

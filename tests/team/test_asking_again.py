@@ -5,7 +5,7 @@ import pytest
 from tests.support.cli import weighin, write_rows
 from tests.support.provider import FakeProvider, completion
 from weighin import Agent, Team
-from weighin.formats.doubt import DECLINES, UNREADABLE, WAVERS
+from weighin.formats.doubt import DECLINES, INFERRED, UNREADABLE, WAVERS
 
 VAGUE = "One box holds 30. Another holds 45."
 PRICE = {"input": 0, "output": 1000}  # a tenth of a cent a token
@@ -28,12 +28,32 @@ def test_an_agent_is_asked_once_for_its_final_answer(store):
         assert team.agents()[0].reputation > 0.5
 
 
-@pytest.mark.parametrize("second", [VAGUE, "NO ANSWER", ""])
+@pytest.mark.parametrize("second", [VAGUE, ""])
 def test_it_is_not_asked_a_third_time_by_a_later_wave(second):
     (vague, prompts), (clear, _) = scripted(VAGUE, second), scripted("7", name="b")
     decision = Team([vague, clear]).ask("How many fit?", format="math")
     assert (decision.answer, len(prompts)) == ("7", 2)
     assert decision.agents[0].notes[:2] == (UNREADABLE, WAVERS)
+
+
+@pytest.mark.parametrize(
+    ("others", "second", "answer", "calls"),
+    [
+        (["9", "9"], "Answer: 9", "9", 2),
+        (["9", "9"], "NO ANSWER", None, 2),
+        (["9", "9"], "Hmm.", "14", 2),
+        (["14", "9"], None, "14", 1),
+        ([], None, "14", 1),
+    ],
+)
+def test_an_inferred_answer_is_confirmed_only_if_it_stands_alone(others, second, answer, calls):
+    agent, prompts = scripted("Nine buses will do. So 14 seats stay empty.", second)
+    team = Team(
+        [agent, *(scripted(text, name=f"b{n}")[0] for n, text in enumerate(others))], method="majority"
+    )
+    vote = team.ask("How many are needed?", format="math").agents[0]
+    assert (vote.answer, len(prompts)) == (answer, calls)
+    assert (INFERRED in vote.notes) == (calls == 1)
 
 
 def test_an_agent_that_declines_is_not_pressed():

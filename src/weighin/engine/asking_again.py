@@ -1,38 +1,44 @@
-"""One more call for a reply whose answer could not be read: to its agent, or else to the team's reader."""
+"""One more call for a reply whose answer is in doubt: to its agent, or else to the team's reader."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
 from weighin.core import CallError, Message, Proposal, Round, Task
 from weighin.engine.caller import Caller, all_of
 from weighin.formats import TooSlow
-from weighin.formats.doubt import DECLINES, UNREADABLE, WAVERS
+from weighin.formats.doubt import AMBIGUOUS, DECLINES, INFERRED, UNREADABLE, WAVERS
 from weighin.formats.follow_up import NO_ANSWER, follow_up, reader_prompt
 from weighin.formats.reply import spoken
 
+_DOUBTS = (UNREADABLE, WAVERS, AMBIGUOUS, INFERRED)
 
-async def settle_doubts(round: Round, caller: Caller, agents: Collection[str] | None = None) -> Round:
-    """The read round, after one try at each reply of these `agents` that is in doubt."""
-    if not (caller.asks_again if caller.members else caller.reader):
+
+async def settle_doubts(round: Round, caller: Caller, wave: Collection[str] | None = None) -> Round:
+    """The read round, after one try at each reply in doubt. Unread replies before this `wave` have had it."""
+    task = round.task
+    if not (caller.asks_again if caller.members else caller.reader) or task.settings.get("tools"):
         return round
+    backing = Counter(round.votes.values())
     doubted = [
-        p for p in round.proposals if (agents is None or p.agent in agents) and _in_doubt(round.task, p)
+        p
+        for p in round.proposals
+        # A misreading shows as an answer that stands alone against others.
+        if (INFERRED in p.notes and len(backing) > 1 and backing[p.key or ""] == 1)
+        or (p.unreadable and (wave is None or p.agent in wave) and _may_have_answered(task, p))
     ]
     if not doubted:
         return round
-    settled = {p.agent: p for p in await all_of([_settled(round.task, p, caller) for p in doubted])}
-    return await caller.read(
-        replace(round, proposals=tuple(settled.get(p.agent, p) for p in round.proposals))
-    )
+    settled = {p.agent: p for p in await all_of([_settled(task, p, caller) for p in doubted])}
+    proposals = tuple(settled.get(p.agent, p) for p in round.proposals)
+    return await caller.read(replace(round, proposals=proposals))
 
 
-def _in_doubt(task: Task, proposal: Proposal) -> bool:
+def _may_have_answered(task: Task, proposal: Proposal) -> bool:
     """Pressing an agent that declined, or never finished its working, would only get a guess."""
-    if not proposal.unreadable or proposal.truncated or DECLINES in proposal.notes:
+    if proposal.truncated or DECLINES in proposal.notes or not spoken(proposal.text):
         return False
-    if task.settings.get("tools") or (task.format == "text" and WAVERS not in proposal.notes):
-        return False
-    return follow_up(task) is not None and bool(spoken(proposal.text))
+    return WAVERS in proposal.notes if task.format == "text" else follow_up(task) is not None
 
 
 async def _settled(task: Task, proposal: Proposal, caller: Caller) -> Proposal:
@@ -46,14 +52,19 @@ async def _settled(task: Task, proposal: Proposal, caller: Caller) -> Proposal:
         return proposal
     try:
         reply = await caller.call(member, chat, "clarify", **settings)
-        is_blank = reply.truncated or NO_ANSWER in reply.text.upper()
-        second = Round(task, (Proposal(proposal.agent, "" if is_blank else reply.text),))
+        second = Round(task, (Proposal(proposal.agent, "" if reply.truncated else reply.text),))
         heard = (await caller.read(second)).proposals[0]
     except (CallError, TooSlow) as error:
-        return replace(proposal, notes=(*proposal.notes, f"not {how}: {error}"))
-    if heard.answer is None:
-        return replace(proposal, notes=(*proposal.notes, f"{how}, in vain"))
-    notes = proposal.notes[: proposal.notes.index(UNREADABLE)] if UNREADABLE in proposal.notes else ()
-    return replace(
-        proposal, answer=heard.answer, quantity=heard.quantity, unreadable=False, notes=(*notes, how)
-    )
+        return _unsettled(proposal, f"not {how}: {error}")
+    notes = (*(note for note in proposal.notes if note not in _DOUBTS), how)
+    if NO_ANSWER in reply.text.upper():
+        return replace(proposal, answer=None, key=None, unreadable=True, notes=(*notes, UNREADABLE, DECLINES))
+    if heard.answer is None or (INFERRED in heard.notes and not proposal.unreadable):
+        return _unsettled(proposal, f"{how}, in vain")
+    return replace(proposal, answer=heard.answer, quantity=heard.quantity, unreadable=False, notes=notes)
+
+
+def _unsettled(proposal: Proposal, why: str) -> Proposal:
+    """An inferred answer keeps its vote. Its note changes, so that it is not tried again."""
+    notes = (f"{note}, and not confirmed" if note == INFERRED else note for note in proposal.notes)
+    return replace(proposal, notes=(*notes, why))

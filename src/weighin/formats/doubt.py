@@ -1,4 +1,4 @@
-"""How a reader says that it is not sure. A reply in doubt gets no vote, and the reason goes with it."""
+"""How a reader says that it is not sure. The reason goes with the reply, as a note."""
 
 import re
 from abc import abstractmethod
@@ -13,6 +13,7 @@ UNREADABLE = "no answer could be read from its reply"
 DECLINES = "it declines to answer"
 WAVERS = "it does not settle on one answer"
 AMBIGUOUS = "its number can be read in two ways"
+INFERRED = "its answer is inferred from its prose"  # the one doubt that leaves it its vote
 
 _OPENS_BY_DECLINING = re.compile(
     r"\W{0,5}(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
@@ -54,7 +55,7 @@ _REACH = 600  # characters: working that goes on for longer has left its doubt b
 
 class Reading(NamedTuple):
     answer: Any
-    doubt: str | None = None  # why there is no answer, if the reader can tell
+    doubt: str | None = None  # why there is no answer, or why it is not sure
     quantity: str | None = None  # see `Proposal.quantity`
 
 

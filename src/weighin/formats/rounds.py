@@ -120,8 +120,8 @@ def _read(read: Callable[[str], Reading], task: Task, proposal: Proposal) -> _Re
             if answer is None:
                 notes = (*proposal.notes, UNREADABLE, *filter(None, [doubt]))
                 proposal = replace(proposal, notes=notes, unreadable=True)
-            elif quantity != proposal.quantity:
-                proposal = replace(proposal, quantity=quantity)
+            elif doubt or quantity:
+                proposal = replace(_noted(proposal, doubt) if doubt else proposal, quantity=quantity)
     if answer is None:
         return _Reading(proposal, None, None)
     return _Reading(

@@ -9,7 +9,7 @@ from weighin.core.lettering import options_in, options_of
 from weighin.formats.base import Comparison
 from weighin.formats.choice.naming import named
 from weighin.formats.choice.reading import read_choice
-from weighin.formats.doubt import CarefulFormat
+from weighin.formats.doubt import CarefulFormat, Reading
 from weighin.formats.options import meanings
 
 
@@ -29,10 +29,10 @@ class ChoiceFormat(CarefulFormat):
     def instruction(self, task: Task) -> str:
         return 'End your reply with "Answer:" and the letter of the best option.'
 
-    def find(self, task: Task, text: str) -> str | None:
+    def find(self, task: Task, text: str) -> Reading:
         options = options_of(task) or dict.fromkeys(ascii_uppercase, "")
         if text.strip() in options:
-            return text.strip()
+            return Reading(text.strip())
         return read_choice(task.prompt, text.replace(self.instruction(task), ""), options)
 
     def compare(self, task: Task, answers: Sequence[Any]) -> Comparison:

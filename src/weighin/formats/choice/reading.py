@@ -7,7 +7,17 @@ from functools import lru_cache
 from weighin.core.lettering import options_in
 from weighin.formats.choice.naming import SENTENCE, TAIL, Options, mentioned, named, opening
 from weighin.formats.choice.prose import concluded, in_prose
-from weighin.formats.doubt import DECLINES, WAVERS, Doubt, declines, is_refusal, past_refusal, takes_back
+from weighin.formats.doubt import (
+    DECLINES,
+    INFERRED,
+    WAVERS,
+    Doubt,
+    Reading,
+    declines,
+    is_refusal,
+    past_refusal,
+    takes_back,
+)
 from weighin.formats.language import Language, language_of
 from weighin.formats.reply import answer_field, both_ends, clean, first_line, is_unfinished_json, statements
 
@@ -28,23 +38,30 @@ _WORD = 40  # characters
 _BRIEF = 500  # characters
 
 
-def read_choice(prompt: str, text: str, options: Options) -> str | None:
+def read_choice(prompt: str, text: str, options: Options) -> Reading:
     """May raise `Doubt`."""
 
-    def chosen(said: str) -> str | None:
+    def chosen(said: str) -> Reading:
         if len(said) < _BRIEF and not said.isascii() and (letter := named(said, options)):
-            return letter
+            return Reading(letter)
         language = language_of(said, prompt)
         is_plain = not language.gloss and all(map(str.isascii, options.values()))
         glossed = options if is_plain else _glossed(tuple(options.items()), language)
         said = _lettered(language.glossed(both_ends(said) if language.gloss else said), glossed)
         if (field := answer_field(said)) is not None:
-            return opening(field, glossed) or concluded(field, glossed)
-        return _stated(said, glossed) or _unmarked(said, glossed, prompt)
+            return Reading(opening(field, glossed) or concluded(field, glossed))
+        if (
+            letter := _stated(said, glossed)
+            or _set_apart(said[-4 * TAIL :], glossed)
+            or _opened(said, glossed)
+        ):
+            return Reading(letter)
+        letter = _unmarked(said, glossed, prompt)
+        return Reading(letter, INFERRED if letter and SENTENCE.search(said) else None)
 
     def stands(conclusion: str) -> bool:
         with suppress(Doubt):
-            return chosen(conclusion) is not None
+            return chosen(conclusion).answer is not None
         return False
 
     if (
@@ -52,7 +69,7 @@ def read_choice(prompt: str, text: str, options: Options) -> str | None:
         and text.isascii()
         and (letter := _by_text(tuple(options.items())).get(text.strip(" .\n").lower()))
     ):
-        return letter  # most labels come so
+        return Reading(letter)  # most labels come so
     return chosen(clean(prompt, _STRUCK_OUT.sub("", text), stands))
 
 
@@ -96,14 +113,16 @@ def _stated(text: str, options: Options) -> str | None:
     return None
 
 
+def _opened(text: str, options: Options) -> str | None:
+    """The option that a reply opens with, unless it is listing them all."""
+    letter = None if options_in(text) else opening(text, options, stated=False)
+    if letter and takes_back(text):
+        raise Doubt(WAVERS)
+    return letter
+
+
 def _unmarked(text: str, options: Options, prompt: str) -> str | None:
     """The choice of a reply that never says "answer"."""
-    if letter := _set_apart(text[-4 * TAIL :], options):
-        return letter
-    if not options_in(text) and (letter := opening(text, options, stated=False)):
-        if takes_back(text):
-            raise Doubt(WAVERS)
-        return letter
     if is_unfinished_json(text):
         return None
     if len(text) <= _BRIEF and not _ONE_LETTER.search(text) and not any(map(declines, options.values())):

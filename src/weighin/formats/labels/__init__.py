@@ -7,7 +7,7 @@ from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, closeness_of, overlap
-from weighin.formats.doubt import CarefulFormat
+from weighin.formats.doubt import CarefulFormat, Reading
 from weighin.formats.labels.reading import NOTHING, read_labels
 from weighin.formats.options import fold, meanings
 from weighin.formats.values import canonical_json, load_json
@@ -24,7 +24,7 @@ class LabelsFormat(CarefulFormat):
     def instruction(self, task: Task) -> str:
         return 'Reply with only the labels that apply, separated by commas, or "none".'
 
-    def find(self, task: Task, text: str) -> list[str] | None:
+    def find(self, task: Task, text: str) -> Reading:
         if len(task.choices) > 2:  # small models copy the list of labels back
             text = text.replace(self.question(task), "").replace(self.instruction(task), "")
         return read_labels(task, text)

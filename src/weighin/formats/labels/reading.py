@@ -6,7 +6,17 @@ from functools import lru_cache
 
 from weighin.core import Task
 from weighin.core.lettering import options_in, options_of
-from weighin.formats.doubt import DECLINES, WAVERS, Doubt, declines, hesitates, is_refusal, takes_back
+from weighin.formats.doubt import (
+    DECLINES,
+    INFERRED,
+    WAVERS,
+    Doubt,
+    Reading,
+    declines,
+    hesitates,
+    is_refusal,
+    takes_back,
+)
 from weighin.formats.language import Language, language_of
 from weighin.formats.mentions import stances
 from weighin.formats.options import fold
@@ -46,16 +56,15 @@ _ITEM = re.compile(r"\n|[,;] ?")
 _MOST_ITEMS = 2000
 
 
-def read_labels(task: Task, text: str) -> list[str] | None:
+def read_labels(task: Task, text: str) -> Reading:
     """May raise `Doubt`."""
     if set(listed := text.strip().split(", ")).issubset(task.choices):
-        return sorted(set(listed))
+        return Reading(sorted(set(listed)))
     said = clean(task.prompt, text)
     language = language_of(said, task.prompt)
-    places = _places(
-        task, language.glossed(both_ends(said) if language.gloss else said), _glossed(task.choices, language)
-    )
-    return None if places is None else sorted({task.choices[place] for place in places})
+    said = language.glossed(both_ends(said) if language.gloss else said)
+    places, doubt = _places(task, said, _glossed(task.choices, language))
+    return Reading(None if places is None else sorted({task.choices[place] for place in places}), doubt)
 
 
 @lru_cache(maxsize=64)
@@ -63,12 +72,13 @@ def _glossed(labels: Labels, language: Language) -> Labels:
     return tuple(map(language.glossed, labels))
 
 
-def _places(task: Task, text: str, labels: Labels) -> Iterable[int] | None:
+def _places(task: Task, text: str, labels: Labels) -> tuple[Iterable[int] | None, str | None]:
+    """The labels by their places in the list, and any doubt about them."""
     for passage in _stated(text):
         if (found := _in_passage(task, passage, labels)) is not None:
-            return found
+            return found, None
     if (marked := _marked(task, text, labels)) is not None:
-        return marked
+        return marked, None
     if declines(text.partition(". ")[0]) and not any(map(declines, labels[:_MOST_ITEMS])):
         raise Doubt(DECLINES)
     denied = (
@@ -78,16 +88,17 @@ def _places(task: Task, text: str, labels: Labels) -> Iterable[int] | None:
         place for span in stressed(text) for place in _affirmed(task, span, labels) if place not in denied
     ]
     if (chosen := _CHOSEN.search(text)) and (lettered := _by_letters(task, chosen[1])):
-        return lettered
+        return lettered, None
     if bold and not _BULLET.search(text):
-        return bold
+        return bold, INFERRED
     for passage in _unstated(text):
         if (found := _in_passage(task, passage, labels)) is not None:
             found = set(found)
             if _is_prose(passage, found, labels):
                 _require_plain(text, found, labels)
-            return found
-    return None
+                return found, INFERRED
+            return found, None
+    return None, None
 
 
 def _is_prose(passage: str, found: set[int], labels: Labels) -> bool:

@@ -5,6 +5,7 @@ import re
 from weighin.formats.doubt import (
     AMBIGUOUS,
     DECLINES,
+    INFERRED,
     WAVERS,
     Doubt,
     Reading,
@@ -45,12 +46,12 @@ def read_math(prompt: str, text: str) -> Reading:
     said = language.glossed(both_ends(said) if language.gloss else said)
     marks = decimal_marks(language, f"{prompt[-1000:]} {said}")
     versions = [said if mark == "." else with_points(said, mark) for mark in marks]
-    result, *others = (_result(asked, version, text) for version in versions)
-    if others and others != [result]:
+    (result, doubt, _), *others = (_result(asked, version, text) for version in versions)
+    if any(other.answer != result for other in others):
         raise Doubt(AMBIGUOUS)
     if not result:
         return Reading(None)
-    return Reading(as_asked(prompt, result), quantity=quantity_in(versions[0], result, language))
+    return Reading(as_asked(prompt, result), doubt, quantity_in(versions[0], result, language))
 
 
 def as_asked(prompt: str, result: str) -> str:
@@ -61,12 +62,14 @@ def as_asked(prompt: str, result: str) -> str:
     return in_base[1] if in_base and "base" in prompt else result
 
 
-def _result(asked: Asked, said: str, whole: str) -> str | None:
+def _result(asked: Asked, said: str, whole: str) -> Reading:
     if (field := answer_field(said)) is not None:
-        return _announced(asked, field) or _in_field(asked, field.strip())
+        return Reading(_announced(asked, field) or _in_field(asked, field.strip()))
     if result := _announced(asked, said):
-        return result
-    return None if is_unfinished_json(said) or _ran_in_circles(whole) else unmarked_result(asked, said)
+        return Reading(result)
+    if is_unfinished_json(said) or _ran_in_circles(whole):
+        return Reading(None)
+    return Reading(unmarked_result(asked, said), INFERRED if SENTENCE.search(said) else None)
 
 
 def _ran_in_circles(text: str) -> bool:
