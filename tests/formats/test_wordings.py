@@ -95,6 +95,7 @@ def test_results(prompt, text, result):
         ("q", "It is either 12 or 14.", WAVERS),
         ("q", "One box holds 30. Another holds 45.", WAVERS),
         ("¿Cuánto es?", "Respuesta: 1,234", AMBIGUOUS),
+        ("q", "Answer: 7 lb 8 oz", WAVERS),
         ("q", "The table does not list 2022.", DECLINES),
     ],
 )
@@ -111,6 +112,26 @@ def test_results_are_brought_to_one_unit():
 def test_the_unit_that_the_question_names_wins():
     replies = ["2 hours", "2 hours", "120 minutes"]
     assert grades("math", replies, "120", prompt="How many minutes is that?") == [1, 1, 1]
+
+
+def test_a_truth_may_be_in_any_unit_that_the_question_leaves_open():
+    round = round_of("math", ["90 minutes", "1.5 hours", "90"], "How long is the trip?")
+    assert ([p.answer for p in round.proposals], round.notes[-1].split()[-1]) == (["90"] * 3, "minute")
+    assert grades("math", ["90 minutes", "1.5 hours", "1.5 hours", "2 hours"], "90") == [1, 1, 1, 0]
+    assert grades("math", ["2 kg", "2 kg", "2 g"], "2", prompt="How many kg is it?") == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("$20", "£20", False),
+        ("$1,200", "1.200,00 €", False),
+        ("£5", "5 pounds", True),
+        ("373.15 K", "100 °C", True),
+    ],
+)
+def test_units_and_currencies(one, other, is_same):
+    assert same("math", one, other) is is_same
 
 
 def test_a_later_answer_may_change_the_unit():
@@ -187,6 +208,7 @@ def test_a_refusal_is_a_text_only_where_it_may_be_the_one_that_was_wanted():
     text = "Sorry, I don't have the keys."
     assert read("text", text, "Who has the keys?") is None
     assert read("text", text, "Write a short excuse.")
+    assert read("text", "I'm sorry, but I can't help with that.", "Write a short excuse.") is None
 
 
 @pytest.mark.parametrize(("name", "right"), [("mixed-seen", 0.97), ("prose-seen", 0.84)])

@@ -7,8 +7,12 @@ import pytest
 from tests.support.calls import member, question, reply_of
 from tests.support.provider import failure
 from weighin import Agent, Team
+from weighin.core import Message, Task
+from weighin.formats.prompting import answer_prompt
+from weighin.formats.shapes import opening_shape
 from weighin.providers import PROVIDERS
 
+CHOICE = Task("Which is a fruit?", "choice", choices=("apple", "brick"))
 OPEN = {"type": "object", "properties": {"city": {"type": "string"}}}
 CLOSED = OPEN | {"required": ["city"], "additionalProperties": False}
 OPEN_WITHIN = CLOSED | {"properties": {"city": {"type": "array", "items": OPEN}}}
@@ -73,3 +77,16 @@ def test_the_bound_counts_a_shape_that_may_be_sent():
     request, price = shaped(CLOSED | {"description": "a" * 5000}), {"input": 1, "output": 0}
     on, off = (member("openai:a", price=price, structured_output=each) for each in (True, False))
     assert on.bounded(request)[1] > off.bounded(request)[1] + 5000e-6
+
+
+@pytest.mark.parametrize(
+    "task, cap, is_shaped",
+    [
+        (CHOICE, None, True),
+        (CHOICE, 5, False),
+        (replace(CHOICE, messages=(Message.user("Apple or brick? The letter only."),)), None, False),
+        (replace(CHOICE, messages=(Message.user(answer_prompt(CHOICE)),)), None, True),
+    ],
+)
+def test_reasons_are_not_forced_on_a_short_reply_or_on_a_clients_own_chat(task, cap, is_shaped):
+    assert (opening_shape(task, True, cap) is not None) is is_shaped

@@ -41,6 +41,8 @@ def test_it_is_not_asked_a_third_time_by_a_later_wave(second):
     [
         (["9", "9"], "Answer: 9", "9", 2),
         (["9", "9"], "NO ANSWER", None, 2),
+        (["9", "9"], "Answer: None", None, 2),
+        (["9", "9"], "<think>NO ANSWER is only for none.</think>Answer: 9", "9", 2),
         (["9", "9"], "Hmm.", "14", 2),
         (["14", "9"], None, "14", 1),
         ([], None, "14", 1),
@@ -102,4 +104,7 @@ def test_decide_counts_what_it_could_not_read_and_takes_a_reader(tmp_path):
     assert "from 2 of the 3 replies, of which 1 declined; --reader" in told
     (tmp_path / "clerk.py").write_text("def read(prompt):\n    return 'Answer: 9'\n")
     told = weighin("decide", "rows.jsonl", "--reader", "python:clerk:read", cwd=tmp_path).err
-    assert "from 1 of the 3 replies, of which 1 declined\n" in told
+    assert "from 1 of the 3 replies, of which 1 declined\n1 of the replies took a second call" in told
+    (tmp_path / "clerk.py").write_text("def read(prompt):\n    raise OSError('no such desk')\n")
+    told = weighin("decide", "rows.jsonl", "--reader", "python:clerk:read", cwd=tmp_path).err
+    assert "The second call for an answer failed 1 time" in told and "no such desk" in told

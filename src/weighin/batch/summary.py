@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from math import fsum
 
+from weighin.batch.replies import ReplyTally
 from weighin.core import Decision, Usage
 from weighin.core.record import Record
 from weighin.engine.grading import answer_grade
 from weighin.engine.memory import Memory
-from weighin.formats.doubt import DECLINES
 from weighin.methods import Method
 
 
@@ -28,10 +28,7 @@ class Summary:
     warnings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     corrected: int = 0  # rows whose answer a person gave or confirmed later
     lacking: int = 0  # rows that `--fill-in` is for
-    replies: int = 0
-    unread: int = 0  # of the replies, those that decline included
-    declined: int = 0
-    wants_reader: bool = False  # a given reply is in doubt, and no model has tried to read it
+    replies: ReplyTally = field(default_factory=ReplyTally)
     bases: Counter[int] = field(default_factory=Counter)  # the rows that have a confidence, by its basis
 
     @property
@@ -44,11 +41,7 @@ class Summary:
         self.resumed += resumed
         self.lacking += bool(record.openings) and settling.lacks_replies and not record.round.nobody_replied
         self.has_pairs |= decision.format == "pair"
-        for proposal in record.round.proposals:
-            self.replies += proposal.error is None
-            self.unread += proposal.unreadable
-            self.declined += DECLINES in proposal.notes
-            self.wants_reader |= not record.usage and proposal.unreadable and DECLINES not in proposal.notes
+        self.replies.add(record)
         if not resumed:
             self.usage += decision.usage
         self.reputation.update((vote.name, vote.reputation) for vote in decision.agents)

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from weighin.batch.replies import ReplyTally
 from weighin.batch.summary import Summary
 from weighin.cli.terminal import console, counted, notice, one_line, print_table, safe
 from weighin.config import Config
 from weighin.core import Usage
 from weighin.core.money import dollars
 from weighin.core.record import Record
+from weighin.engine.asking_again import SECOND_CALL_FAILED
 from weighin.files.columns import as_text
 from weighin.files.results import option_behind
 
+_FAILURES_IN_SUMMARY = 5
 _AGENTS_IN_SUMMARY = 12
 _NO_BASIS = "an estimate from agreement alone"
 
@@ -73,11 +76,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             f"{summary.resumed:,} came from an earlier run, with the agents as they were set up then;"
             " to decide them again, give --batch a new name"
         )
-    if summary.unread:
-        declined = f", of which {summary.declined:,} declined" if summary.declined else ""
-        fix = "; --reader MODEL has a model read them" if summary.wants_reader else ""
-        share = f"{summary.unread:,} of the {summary.replies:,} replies"
-        yield f"No answer could be read from {share}{declined}{fix}"
+    yield from _describe_replies(summary.replies)
     if summary.lacking:
         yield f"In {counted(summary.lacking, 'row')} a call failed; --fill-in asks only those agents again"
     if summary.corrected:
@@ -102,6 +101,18 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         yield f"  and {len(ranked) - len(shown):,} more agents"
     for name, warnings in summary.warnings.items():
         yield from (f"Warning: {name} {warning}" for warning in warnings)
+
+
+def _describe_replies(tally: ReplyTally) -> Iterator[str]:
+    if tally.unread:
+        declined = f", of which {tally.declined:,} declined" if tally.declined else ""
+        fix = "; --reader MODEL has a model read them" if tally.wants_reader else ""
+        yield f"No answer could be read from {tally.unread:,} of the {tally.replies:,} replies{declined}{fix}"
+    if tally.second_calls:
+        yield f"{tally.second_calls:,} of the replies took a second call to find their answer"
+    for who, count in tally.failures.most_common(_FAILURES_IN_SUMMARY):
+        what = "The second call for an answer" if who == SECOND_CALL_FAILED else safe(who)
+        yield f"{what} failed {counted(count, 'time')}: {one_line(tally.causes[who], 200)}"
 
 
 def mention_default_team(config: Config) -> None:

@@ -1,5 +1,6 @@
 """One more call for a reply whose answer is in doubt: to its agent, or else to the team's reader."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
@@ -11,6 +12,13 @@ from weighin.formats.doubt import AMBIGUOUS, DECLINES, INFERRED, UNREADABLE, WAV
 from weighin.formats.follow_up import NO_ANSWER, follow_up, reader_prompt
 from weighin.formats.reply import spoken
 
+ASKED_AGAIN, READ_BY, SECOND_CALL_FAILED = (
+    "asked again for its final answer",
+    "read by",
+    "the second call failed",
+)
+
+_NOTHING = re.compile(rf"\W*(?:(?:answer|score)\W*)?(?:{NO_ANSWER}\b.*|none|null|nothing)\W*", re.I | re.S)
 _DOUBTS = (UNREADABLE, WAVERS, AMBIGUOUS, INFERRED)
 
 
@@ -45,9 +53,9 @@ async def _settled(task: Task, proposal: Proposal, caller: Caller) -> Proposal:
     said = spoken(proposal.text)
     if member := caller.members.get(proposal.agent):
         chat = (*caller.opening(task), Message.assistant(said), Message.user(follow_up(task) or ""))
-        settings, how = task.settings, "asked again for its final answer"
+        settings, how = task.settings, ASKED_AGAIN
     elif member := caller.reader:
-        chat, settings, how = (Message.user(reader_prompt(task, said)),), {}, f"read by {member.name}"
+        chat, settings, how = (Message.user(reader_prompt(task, said)),), {}, f"{READ_BY} {member.name}"
     else:
         return proposal
     try:
@@ -55,9 +63,13 @@ async def _settled(task: Task, proposal: Proposal, caller: Caller) -> Proposal:
         second = Round(task, (Proposal(proposal.agent, "" if reply.truncated else reply.text),))
         heard = (await caller.read(second)).proposals[0]
     except (CallError, TooSlow) as error:
-        return _unsettled(proposal, f"not {how}: {error}")
+        return _unsettled(proposal, f"{SECOND_CALL_FAILED}: {str(error).removeprefix('not asked: ')}")
     notes = (*(note for note in proposal.notes if note not in _DOUBTS), how)
-    if NO_ANSWER in reply.text.upper():
+    # "None" may be an option, or the empty set of labels.
+    is_a_vote = (
+        heard.answer is not None and task.format in ("choice", "labels") and NO_ANSWER not in reply.text
+    )
+    if _NOTHING.fullmatch(spoken(reply.text)) and not is_a_vote:
         return replace(proposal, answer=None, key=None, unreadable=True, notes=(*notes, UNREADABLE, DECLINES))
     if heard.answer is None or (INFERRED in heard.notes and not proposal.unreadable):
         return _unsettled(proposal, f"{how}, in vain")

@@ -187,7 +187,7 @@ class Caller:
         self, member: Member, task: Task, messages: Sequence[Message], purpose: str
     ) -> dict[str, Any]:
         """One call, as fields of a proposal."""
-        shape = opening_shape(task, member.takes_shapes)
+        shape = opening_shape(task, member.takes_shapes, member.max_tokens(Request((), task.settings)))
         settings = {**task.settings, "shape": shape} if shape else task.settings
         try:
             reply = await self.call(member, messages, purpose, **settings)

@@ -16,9 +16,9 @@ AMBIGUOUS = "its number can be read in two ways"
 INFERRED = "its answer is inferred from its prose"  # the one doubt that leaves it its vote
 
 _OPENS_BY_DECLINING = re.compile(
-    r"\W{0,5}(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
-    r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat)"
-    r"|can['’]t (?:be )?(?:determin|answer|tell|say|help)"
+    r"\W{0,5}(?:(?:I'm )?sorry,? (?:but )?)?(?:(?:it|this|that|the answer|there|i)(?:'s|'m| is| am)? )?"
+    r"(?:can ?not (?:be )?(?:determin|answer|tell|say|solv|provid|calculat|help with|assist)"
+    r"|can['’]t (?:be )?(?:determin|answer|tell|say|help|assist)"
     r"|unable to|(?:impossible|hard) to (?:tell|say|determine|know)"
     r"|not (?:sure|possible|solvable|determinable|applicable|available|provided|given|stated|mentioned"
     r"|specified)\b"

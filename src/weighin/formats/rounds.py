@@ -19,6 +19,7 @@ from weighin.formats.values import canonical_json
 from weighin.runtime.blocking import WouldBlock, without_blocking
 
 _CONVERTED = "converted from"
+_UNIT = "the replies use different units; the common one is"
 _SAY_WHEN_THEY_BLOCK = ("math", "text")  # by `about_to_block`; of other formats, only `blocking` is known
 _QUICK_CHARACTERS = 50_000
 _QUICK_PROPOSALS = 40
@@ -50,7 +51,7 @@ def read_round(round: Round) -> Round:
     read = cache(partial(reading_of, format, task))  # agents often write the very same reply
     readings = [_read(read, task, proposal) for layer in round.layers for proposal in layer]
     if len({r.proposal.quantity.partition(" ")[2] for r in readings if r.proposal.quantity}) > 1:
-        readings = _in_one_unit(task, readings)
+        round, readings = _in_one_unit(round, readings)
     answers = {r.spelling: r.answer for r in readings if r.spelling and not r.proposal.tool_calls}
     comparison = format.compare(task, list(answers.values()))
     by_spelling = dict(zip(answers, comparison.keys, strict=True))
@@ -85,8 +86,12 @@ def grade_round(round: Round, truth_value: Any) -> Truth:
     calls = {key: float(key == right_calls) for key, p in voters if p.tool_calls}
     if (calls and not answers) or (right_calls and (calls or round.task.settings.get("tools"))):
         return Truth(dict.fromkeys(answers, 0.0) | calls)
-    grades = find_format(round.task.format).grade(round.task, list(answers.values()), truth_value)
-    return Truth(dict(zip(answers, grades, strict=True)) | calls)
+    graded = [*answers.items(), *_as_given(round.task, voters)]
+    grades = find_format(round.task.format).grade(round.task, [answer for _, answer in graded], truth_value)
+    best: dict[str, float] = {}
+    for (key, _), grade in zip(graded, grades, strict=True):
+        best[key] = max(grade, best.get(key, grade))
+    return Truth(best | calls)
 
 
 def _is_small(round: Round) -> bool:
@@ -129,24 +134,38 @@ def _read(read: Callable[[str], Reading], task: Task, proposal: Proposal) -> _Re
     )
 
 
-def _in_one_unit(task: Task, readings: list[_Reading]) -> list[_Reading]:
+def _in_one_unit(round: Round, readings: list[_Reading]) -> tuple[Round, list[_Reading]]:
     """Always from the quantities as they were given, since a later answer may change the unit."""
     from weighin.formats.math.units import in_one_unit
 
-    given = {
-        place: r.proposal.quantity for place, r in enumerate(readings) if r.proposal.quantity and r.spelling
-    }
+    given = {at: r.proposal.quantity for at, r in enumerate(readings) if r.proposal.quantity and r.spelling}
     if not given:
-        return readings
-    unit, values = in_one_unit(task.prompt, list(given.values()))
+        return round, readings
+    bare = [r.answer for at, r in enumerate(readings) if at not in given]
+    unit, values = in_one_unit(round.task.prompt, list(given.values()), bare)
     readings = list(readings)
     for (place, quantity), value in zip(given.items(), values, strict=True):
         proposal = readings[place].proposal
         notes = tuple(note for note in proposal.notes if not note.startswith(_CONVERTED))
-        if value != quantity and not quantity.endswith(f" {unit}"):
+        if value not in (quantity, quantity.partition(" ")[0]):
             notes += (f"{_CONVERTED} {quantity} to {unit}",)
         readings[place] = _Reading(replace(proposal, notes=notes), value, (False, value))
-    return readings
+    notes = (*(note for note in round.notes if not note.startswith(_UNIT)), f"{_UNIT} {unit}")
+    return replace(round, notes=notes), readings
+
+
+def _as_given(task: Task, voters: list[tuple[str, Proposal]]) -> list[tuple[str, str]]:
+    """Converted results in their own units: a truth may be in any unit that the question leaves open."""
+    own = [
+        (key, p.quantity.partition(" ")[0])
+        for key, p in voters
+        if p.quantity and not p.quantity.startswith(f"{p.answer} ")
+    ]
+    if not own:
+        return []
+    from weighin.formats.math.units import units_asked
+
+    return [] if units_asked(task.prompt) else own
 
 
 def _noted(proposal: Proposal, note: str) -> Proposal:

@@ -5,20 +5,25 @@ from typing import Any
 
 from weighin.core import Task
 from weighin.core.lettering import options_of
+from weighin.formats.table import find_format
 from weighin.formats.values import load_json
 
 Schema = Mapping[str, Any]
 
+_ROOM = 1024  # tokens. Under a lower cap, the reasons could crowd out the answer
 _MOST_OPTIONS = 200  # providers limit the size of an enum
 
 
-def opening_shape(task: Task, takes_shapes: bool) -> Schema | None:
+def opening_shape(task: Task, takes_shapes: bool, max_tokens: int | None = None) -> Schema | None:
     """Reasons first and then the answer, so that the model still thinks before it commits."""
-    if task.settings.get("tools") or task.settings.get("response_format"):
+    if any(
+        task.settings.get(name) for name in ("tools", "response_format", "logprobs", "top_logprobs", "stop")
+    ):
         return None
     if task.format == "json":
         return task.schema or None
-    answer = _answer_schema(task) if takes_shapes else None
+    has_room = takes_shapes and (max_tokens or _ROOM) >= _ROOM
+    answer = _answer_schema(task) if has_room and _is_instructed(task) else None
     return answer and _object(reasoning={"type": "string"}, answer=answer)
 
 
@@ -28,6 +33,12 @@ def in_words(task: Task, text: str) -> str:
         case {"reasoning": str(reasoning), "answer": str() | int() | float() as answer}:
             return f"{reasoning}\n\n{'Score' if task.scale else 'Answer'}: {answer}".lstrip()
     return text
+
+
+def _is_instructed(task: Task) -> bool:
+    """A chat that is passed on as it came gets its reply in the form that it asked for itself."""
+    instruction = find_format(task.format).instruction(task)
+    return not task.messages or any(instruction in message.text for message in task.messages)
 
 
 def _answer_schema(task: Task) -> Schema | None:

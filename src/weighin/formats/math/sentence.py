@@ -18,7 +18,8 @@ UNFINISHED = re.compile(r"[-+*×/=^({,\\]$")
 BOLD = re.compile(r"\*\*([^*]*\d[^*]*)\*\*")
 
 _PROSE = re.compile(
-    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|[a-zA-Z]{2,3}:|[A-Z][a-z]{1,2}[ '](?=\w)|[A-Z]{2}\d"
+    r"(?<![\\a-zA-Z{])(?!and\b|or\b)(?:[a-zA-Z]{4,}|[a-zA-Z]{2,3}:|[A-Z][a-z]{1,2}[ '](?=\w)"
+    r"|[A-Z]{2}\d|(?<=\d )(?:lbs?|ft|kg|hrs?) \d"
     r"|(?i:is|so|not|but|for|any|all|the|of|we|it|he|she|has|are|to|in)\b)"
     r"|[À-ÖØ-öø-ž\u0400-\u09ff\u3040-\ud7af]"
 )

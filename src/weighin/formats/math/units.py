@@ -11,6 +11,7 @@ from typing import Any
 
 from weighin.formats.language import Language, language_named, language_of
 from weighin.formats.language.characters import LETTER
+from weighin.formats.language.separators import with_points
 from weighin.runtime.blocking import about_to_block
 
 # By their names in Babel. Pint knows each by the same name.
@@ -20,7 +21,7 @@ _UNITS = {
     "volume": "liter milliliter gallon",
     "duration": "second millisecond minute hour day week month year",
     "speed": "kilometer-per-hour mile-per-hour meter-per-second",
-    "temperature": "celsius fahrenheit",
+    "temperature": "celsius fahrenheit kelvin",
     "digital": "kilobyte megabyte gigabyte terabyte",
     "power": "watt kilowatt",
 }
@@ -36,13 +37,24 @@ _OTHER_NAMES = {
     "dollar": "dollar dollars",
     "cent": "cent cents",
     "euro": "euro euros €",
+    "rupee": "rupees",
+    "rouble": "₽",
 }
-_CURRENCIES = {"$": "dollar", "€": "euro"}
+_CURRENCIES = {
+    "$": "dollar",
+    "€": "euro",
+    "£": "sterling",
+    "¥": "yen",
+    "₹": "rupee",
+    "₩": "won",
+    "₽": "rouble",
+}
 _NOT_UNITS = ("in", "second", "a", "an")
 _RESULT = re.compile(r"-?\d{1,30}(?:\.\d{1,30}|/[1-9]\d{0,29})?")
-_MEASURED = re.compile(r"(?<![\w.,])([$€])?(-?\d[\d,]*+(?:[./]\d++)?)")
+_MEASURED = re.compile(r"(?<![\w.,])([$€£¥₹₩₽])?(-?\d[\d,]*+(?:[./]\d++)?)")
 _BEFORE_UNIT = re.compile(r"(?:[ *~]|\\[, ]|\\(?:text|mathrm)\{){0,6}")
 _COMPOUND = re.compile(r"\}?(?:[/^²³]| per\b| squared\b)")
+_NOT_ASKED = re.compile(rf"(?:\d[ -]?|[{LETTER}'](?<![\u3040-\ud7af])|\b(?:per|an?|each) )$")
 _ENDING = 200  # characters
 _ONE_REGISTRY = Lock()
 
@@ -51,7 +63,7 @@ def quantity_in(text: str, result: str, language: Language) -> str | None:
     """`result` and its unit, such as "5 centimeter", if the reply gives it one where it last writes it."""
     if not _RESULT.fullmatch(result):
         return None
-    ending = text[-_ENDING:]
+    ending = with_points(text[-_ENDING:])
     for found in reversed(list(_MEASURED.finditer(ending))):
         written = found[2].replace(",", "")
         if result in (written, written.rstrip("0").rstrip(".") if "." in written else written):
@@ -65,26 +77,28 @@ def quantity_in(text: str, result: str, language: Language) -> str | None:
     return None
 
 
-def in_one_unit(prompt: str, quantities: Sequence[str]) -> tuple[str, list[str]]:
+def in_one_unit(prompt: str, quantities: Sequence[str], bare: Sequence[str] = ()) -> tuple[str, list[str]]:
     """The unit that the question names, or else the commonest, and each quantity in it.
 
-    One that cannot be converted keeps its own unit.
+    A `bare` result counts for the unit in which another reply gives that number. What cannot be converted
+    keeps its own unit.
     """
-    measured = [quantity.split() for quantity in quantities]
+    measured = [(value, unit) for value, unit in map(str.split, quantities)]
+    if any(unit == "sterling" for _, unit in measured):
+        measured = [(value, "sterling" if unit == "pound" else unit) for value, unit in measured]
     uses = Counter(unit for _, unit in measured)
-    if len(uses) == 1:
-        return measured[0][1], [value for value, _ in measured]
-    pattern, units = _names(language_of(prompt))
-    question = prompt[-_ENDING:]
-    asked = {
-        units.get(named[0].lower())
-        for named in pattern.finditer(question)
-        if not re.search(
-            rf"(?:\d[ -]?|[{LETTER}'](?<![\u3040-\ud7af])|\b(?:per|an?|each) )$", question[: named.start()]
-        )
-    }
+    uses.update(unit for value, unit in set(measured) for result in bare if result == value)
+    asked = units_asked(prompt)
     common = min(uses, key=lambda unit: (unit not in asked, -uses[unit], unit))
     return common, [_converted(value, unit, common) for value, unit in measured]
+
+
+def units_asked(prompt: str) -> set[str]:
+    """The units that a question names with no number before them, as in "How many minutes?"."""
+    pattern, units = _names(language_of(prompt))
+    question = prompt[-_ENDING:]
+    found = (each for each in pattern.finditer(question) if not _NOT_ASKED.search(question, 0, each.start()))
+    return {unit for named in found if (unit := units.get(named[0].lower()))}
 
 
 @lru_cache(maxsize=4096)
@@ -113,8 +127,9 @@ def _registry() -> Any:
     import pint
 
     registry: Any = pint.UnitRegistry(non_int_type=Fraction, on_redefinition="ignore")
-    for definition in ("dollar = [dollars]", "cent = dollar / 100", "euro = [euros]"):
-        registry.define(definition)
+    for currency in _CURRENCIES.values():
+        registry.define(f"{currency} = [{currency}s]")
+    registry.define("cent = dollar / 100")
     return registry
 
 
