@@ -203,6 +203,8 @@ class Orchestrator:
             raise InputError("say what to forget by exactly one of: an id, a user, or a date to stop before")
         id, user = (None if each is None else str(each).strip() for each in (id, user))
         at = None if before is None else moment(before)
+        for member in self._everyone:
+            member.backend.forget()
         self.log.receipts.recover()
         return forget(self.log.commits, self.config.name, id=id, user=user, before=at)
 
@@ -216,7 +218,7 @@ class Orchestrator:
         return {name: self.method_named(name) for name in self.log.reader.methods() if name in at_hand}
 
     def close(self) -> None:
-        for member in {*self.members.values(), *filter(None, [self.verifier, self.reader])}:
+        for member in self._everyone:
             member.close()
         if opened := self._opened.pop(os.getpid(), None):
             log, budget = opened
@@ -226,6 +228,10 @@ class Orchestrator:
         if self._database:
             self._database.close()
         self._database, self._seated = None, False
+
+    @property
+    def _everyone(self) -> set[Member]:
+        return {*self.members.values(), *filter(None, [self.verifier, self.reader])}
 
     def _memory_log(self, method: Method) -> MemoryLog:
         return self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())

@@ -69,7 +69,7 @@ def test_nothing_is_downloaded(tmp_path):
         (failure(404), "retired"),
         (failure(404, "This model is only supported in v1/responses."), "openai-responses:fake"),
         (failure(404, 'model "fake" not found, try pulling it first'), "ollama pull fake"),
-        (failure(429), "wait"),
+        (failure(429), "wait and try again"),
         (failure(429, type="insufficient_quota"), "account's limit"),
         (failure(503), "try again later"),
         (Response(b"<html>"), "is running at http://127.0.0.1"),
@@ -79,6 +79,13 @@ def test_nothing_is_downloaded(tmp_path):
 async def test_each_failure_has_a_fix(provider, step, fix):
     checkup = await checkup_of(provider, step)
     assert checkup.status == "failed" and fix in checkup.fix
+
+
+@pytest.mark.parametrize("path", ["", "/api"])
+async def test_an_address_without_v1_is_named(provider, path):
+    address = provider.url.replace("/v1", path)
+    (checkup,) = await check([member(base_url=address)], 60, tools=False)
+    assert checkup.fix.endswith(f"try {address}/v1")
 
 
 async def test_silence_is_a_failure(provider):

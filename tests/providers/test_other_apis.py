@@ -281,14 +281,24 @@ async def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch, m
         await member(model).prepare()
 
 
-@pytest.mark.parametrize("model", ["bedrock:some-model", "azure/some-model"])
-async def test_a_gateway_is_still_sent_the_name_as_it_is(provider, model):
-    await reply_of(member(model, base_url=provider.url))
-    assert provider.requests[0].body["model"] == model
+@pytest.mark.parametrize("path", ["", "/api", "/v1", "/openai/v1"])
+@pytest.mark.parametrize("model", ["bedrock:some-model", "azure:gpt-4o", "vertex:gemini", "azure/some-model"])
+async def test_a_gateway_is_still_sent_the_name_as_it_is(mock, model, path):
+    await reply_of(member(model, base_url=mock.origin + path))
+    assert (mock.requests[0].path, mock.requests[0].body["model"]) == (f"{path}/chat/completions", model)
+
+
+def test_a_gateway_that_is_hosted_on_aws_is_not_bedrock():
+    hosts = "bedrock-runtime.eu-west-1", "mine.execute-api.eu-west-1"
+    names = [member("bedrock:m", base_url=f"https://{host}.amazonaws.com").name for host in hosts]
+    assert names == ["m", "bedrock:m"]
 
 
 def test_they_vote_together_and_the_same_model_is_one_group(mock):
-    claude, on_bedrock = "anthropic-native:claude-haiku-5-5", "bedrock:global.anthropic.claude-haiku-5-5"
+    claude, on_bedrock = (
+        "anthropic-native:claude-haiku-5-5",
+        "bedrock-native:global.anthropic.claude-haiku-5-5",
+    )
     assert member(claude).group == member(on_bedrock).group == member("claude-haiku-5-5").group
     mock.script = [lambda body: (messages if "model" in body else converse)("Answer: 4")]
     team = Team([Agent(model, base_url=mock.origin) for model in (claude, on_bedrock)], method="majority")

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.calls import error_of, member, question, reply_of
-from tests.support.provider import completion
+from tests.support.provider import FakeProvider, completion, failure
 from weighin import Agent, Team
 from weighin.providers import enlist
 
@@ -23,6 +23,19 @@ async def test_ollama_is_sent_one_request_at_a_time(provider):
 async def test_ollama_needs_no_v1(provider, path):
     agent = member("ollama:llama3.2", base_url=provider.url.replace("/v1", path))
     assert (await reply_of(agent)).text == "Answer: 42"
+
+
+@pytest.mark.parametrize("path", ["", "/api"])
+async def test_a_proxy_for_ollama_keeps_its_own_path(path):
+    with FakeProvider(path=f"{path}/chat/completions") as proxy:
+        agent = member("ollama:llama3.2", base_url=proxy.url.replace("/v1", path))
+        assert (await reply_of(agent)).text == "Answer: 42"
+
+
+async def test_ollama_without_v1_still_names_a_missing_model(provider):
+    provider.script = [failure(404, 'model "a" not found, try pulling it first')]
+    error = await error_of(member("ollama:a", base_url=provider.url.removesuffix("/v1")))
+    assert str(error).endswith("try pulling it first")
 
 
 async def test_another_server_without_v1_is_told_the_fix(provider):

@@ -216,3 +216,19 @@ def test_hints_for_one_provider_are_taken_and_sent_to_nobody(serve):
 def test_defaults_that_clients_spell_out_are_taken(serve):
     fields = {"n": 1, "logprobs": False, "logit_bias": {}, "stop": None, "tools": [], "functions": None}
     assert serve("Oslo").chat(**fields, tool_choice="auto", stream=None).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "step, words",
+    [
+        (completion(None, refusal="I will not."), "I will not."),
+        (completion("So", finish="content_filter"), "filter"),
+    ],
+)
+def test_a_refusal_by_every_agent_is_a_refusal_and_no_error(serve, step, words):
+    create = serve(step, step).openai.chat.completions.create
+    message = create(model="weighin", messages=QUESTION).choices[0].message
+    first, *_ = create(model="weighin", messages=QUESTION, stream=True)
+    delta = first.choices[0].delta
+    assert message.content is None and words in message.refusal and delta.refusal == message.refusal
+    assert serve(step, failure(401)).chat().status_code == 502

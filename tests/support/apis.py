@@ -97,7 +97,7 @@ class Api:
 
 APIS = [
     Api("openai-responses:gpt-6-luna", responses, "/v1/responses", "Authorization", "text", "/v1"),
-    Api("azure:gpt-6-luna", chat, "/openai/v1/chat/completions", "Authorization", "response_format"),
+    Api("azure-native:gpt-6-luna", chat, "/openai/v1/chat/completions", "Authorization", "response_format"),
     Api("anthropic-native:claude-haiku-5-5", messages, "/v1/messages", "Authorization", "output_config"),
     Api(
         "gemini-native:gemini-3.8-flash",
@@ -107,21 +107,21 @@ APIS = [
         "generationConfig",
     ),
     Api(
-        "vertex:gemini-3.8-flash",
+        "vertex-native:gemini-3.8-flash",
         gemini,
         "/publishers/google/models/gemini-3.8-flash:generateContent",
         "x-goog-api-key",
         "generationConfig",
     ),
     Api(
-        "vertex:claude-haiku-5-5",
+        "vertex-native:claude-haiku-5-5",
         messages,
         "/projects/fake-project/locations/global/publishers/anthropic/models/claude-haiku-5-5:rawPredict",
         "Authorization",
         "output_config",
     ),
     Api(
-        "bedrock:global.anthropic.claude-sonnet-4-6",
+        "bedrock-native:global.anthropic.claude-sonnet-4-6",
         converse,
         "/model/global.anthropic.claude-sonnet-4-6/converse",
         "Authorization",

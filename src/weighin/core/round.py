@@ -41,6 +41,7 @@ class Proposal:
         None  # over both orders: 1 if it picked the first each time, -1 the second, 0 if steady
     )
     quantity: str | None = None  # of a number: as the reply gave it, with its unit, such as "5 centimeter"
+    refusal: str | None = None  # beside `error`, if the model or a content filter would not answer
 
     __setstate__ = unpickle
 

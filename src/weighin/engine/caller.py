@@ -21,7 +21,7 @@ from weighin.formats.prompting import answer_prompt
 from weighin.formats.shapes import in_words, opening_shape
 from weighin.methods.steps.base import Step
 from weighin.providers import Member, in_thread
-from weighin.providers.base import CutOffError
+from weighin.providers.base import CutOffError, RefusedError
 
 T = TypeVar("T")
 
@@ -191,6 +191,8 @@ class Caller:
         settings = {**task.settings, "shape": shape} if shape else task.settings
         try:
             reply = await self.call(member, messages, purpose, **settings)
+        except RefusedError as error:
+            return {"error": str(error), "refusal": error.words}
         except CallError as error:
             return {"error": str(error), "status": error.status, "late": isinstance(error, _LateError)}
         notes = (*reply.notes, "cut off at its token limit") if reply.truncated else reply.notes

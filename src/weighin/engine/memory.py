@@ -121,7 +121,7 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
         total.cost = None if total.cost is None or spent.cost is None else total.cost + spent.cost
     for proposal in round.layers[0]:
         usage = record.openings.get(proposal.agent)
-        if usage and not usage.calls and usage == _FREE:
+        if usage == _FREE:
             continue
         if proposal.lean is not None and proposal.agent in totals:
             total = totals[proposal.agent]

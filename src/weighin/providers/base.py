@@ -9,7 +9,7 @@ from concurrent.futures import Future
 from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
-from weighin.core import CallError, Reply, Request
+from weighin.core import CallError, Reply, Request, Usage
 from weighin.providers.prices import Price
 
 T = TypeVar("T")
@@ -24,6 +24,14 @@ class Model(Protocol):
 
 class DeclinedError(CallError):
     """The model works, but gave this request no answer. It does not count toward the circuit breaker."""
+
+
+class RefusedError(DeclinedError):
+    """The model, or its provider's content filter, would not answer."""
+
+    def __init__(self, message: str, *, usage: Usage, words: str | None = None) -> None:
+        super().__init__(message, usage=usage)
+        self.words = words or message  # the model's own, if it gave any
 
 
 class CutOffError(DeclinedError):
@@ -64,6 +72,9 @@ class Backend(ABC):
     def added_tokens(self, request: Request) -> int:
         """The most that it puts into this prompt by itself."""
         return 0
+
+    def forget(self) -> None:  # noqa: B027
+        """Drop any text that it keeps from earlier calls."""
 
     def close(self) -> None:  # noqa: B027
         """Give back what `load` and calls took."""

@@ -197,10 +197,13 @@ def _fix(error: CallError, member: Member, key: str | None) -> str | None:
         return f'write the model as "openai-responses:{backend.name}"'
     if status == 404 and isinstance(backend, Endpoint) and "pull" in said:
         return f"run `ollama pull {backend.name}`"
+    if status in (404, 405) and isinstance(backend, Endpoint) and backend.with_v1:
+        return f"base_url has no /v1, which most servers need; try {backend.with_v1}"
     if status in (404, 405) or (status and 300 <= status < 400):
         return "check the model's name and base_url; the model may have been retired"
     if status == 429:
-        return "wait, or lower the agent's concurrency" if error.retryable else "raise the account's limit"
+        fix = "raise the account's limit"
+        return f"wait and try again; if that does not help, {fix}" if error.retryable else fix
     if status and status >= 500:
         return "the fault is the provider's; try again later"
     if status:

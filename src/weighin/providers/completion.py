@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from weighin.core import CallError, Message, Reply, Request, Usage
-from weighin.providers.base import CutOffError, DeclinedError, one_line
+from weighin.providers.base import CutOffError, RefusedError, one_line
 from weighin.providers.bills import billed, read_usage
 from weighin.providers.failures import read_error, status_of
 from weighin.providers.loose import at
@@ -49,10 +49,11 @@ def _no_answer(body: Any, message: Message, finish: str, request: Request, price
         spent = request.settings.get("max_tokens", 0) if is_cut_off else 0
         written = spent or estimate_tokens(f"{thoughts}{message.text}")
         usage = Usage(1, estimate_prompt(request), written, estimated=True, cost=None)
-    if message.get("refusal"):
-        return DeclinedError(one_line(f"empty reply: the model refused: {message['refusal']}"), usage=usage)
+    if words := message.get("refusal"):
+        cause = one_line(f"empty reply: the model refused: {words}")
+        return RefusedError(cause, usage=usage, words=str(words).encode(errors="replace").decode())
     if finish.startswith(FILTERED):
-        return DeclinedError(
+        return RefusedError(
             one_line(f"the provider's content filter stopped the reply ({finish})"), usage=usage
         )
     if finish.startswith(BROKEN_OFF):

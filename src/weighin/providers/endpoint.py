@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from base64 import b64encode
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
@@ -24,6 +25,7 @@ from weighin.providers.tokens import estimate_usage, least_prompt
 HIDDEN = "[hidden]"
 _SHORTEST_IN_REPLIES = 8  # a placeholder such as "EMPTY" or "x" must not be cut out of answers
 _SMALLEST_CONTEXT = 1024
+_NO_SUCH_PATH = (404, 405)
 _UNKNOWN = Provider("", "")
 
 
@@ -41,9 +43,12 @@ class Endpoint(Adaptable):
             (p for p in PROVIDERS.values() if port and p.own_port == port), None
         )
         self._quirks = host if host and host.api_key_env else self._provider or _UNKNOWN
+        self._addresses = [address]
         if urlsplit(address).path in self._quirks.other_paths:
-            address = "{}://{}/v1".format(*_origin(address))
-        self.endpoint = self._address = address
+            usual = "{}://{}/v1".format(*_origin(address))
+            # On another port it may be a proxy, which does serve that path.
+            self._addresses = [usual] if port == self._quirks.own_port else [address, usual]
+        self.endpoint = self._address = self._addresses[0]
         self.concurrency = self._quirks.concurrency
         # Elsewhere, `openai:` may name any server that speaks its protocol.
         known_to = self._quirks is host and self._quirks.shapes != "none"
@@ -53,12 +58,19 @@ class Endpoint(Adaptable):
         self._list_price: Price | None = None  # known once the member has looked it up
         self._lessons = frozenset(map(Lesson, self._quirks.needs_back))
         self._thoughts = Thoughts()
-        self._connection: Connection | None = None
+        self._connections: list[Connection] = []  # one for each address, the one that works first
 
     @property
     def login(self) -> str | None:
         """What it sends in place of a key, in words."""
         return "the login in base_url" if urlsplit(self._url).username else None
+
+    @property
+    def with_v1(self) -> str | None:
+        """The address that the user is likely to have meant, if this one names no version."""
+        if len(self._addresses) > 1 or re.search("/v[0-9]", urlsplit(self._address).path):
+            return None
+        return f"{self._address.removesuffix('/chat/completions')}/v1"
 
     def list_price(self) -> Price | None:
         if self._provider and self._provider.api_key_env is None:
@@ -75,25 +87,39 @@ class Endpoint(Adaptable):
     def load(self) -> None:
         self._credentials = Credentials(self._url, self.key_variable, self._model)
         query = urlsplit(self._url).query
-        url = f"{self._address.removesuffix('/chat/completions')}/chat/completions{query and '?'}{query}"
-        self._connection = Connection(url, self._credentials.headers)
+        route = f"/chat/completions{query and '?'}{query}"
+        self._connections = [
+            Connection(address.removesuffix("/chat/completions") + route, self._credentials.headers)
+            for address in self._addresses
+        ]
 
     async def _send(self, draft: Draft, request: Request) -> Reply:
-        assert self._connection is not None
-        return self._read(await self._connection.post(draft.body(self._model)), request)
+        body, (first, *others) = draft.body(self._model), self._connections
+        response = await first.post(body)
+        if others and response.status in _NO_SUCH_PATH:
+            second = await others[0].post(body)
+            if second.status == 200:
+                self._connections = [*others, first]
+            # Of two 404s, one about the model says more than one about the path.
+            if second.status not in _NO_SUCH_PATH or b"model" in second.content:
+                response = second
+        return self._read(response, request)
 
     def added_tokens(self, request: Request) -> int:
-        return self._thoughts.size(request.messages)
+        return self._thoughts.size(request)
+
+    def forget(self) -> None:
+        self._thoughts.forget()
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
+        for connection in self._connections:
+            connection.close()
 
     def _draft(self, request: Request, lessons: frozenset[Lesson]) -> Draft:
         chat, shape = request.messages, None
         if request.settings.get("tools") or any("tool_calls" in message for message in chat):
             needed = [name for name in FIELDS if Lesson(name) in lessons]
-            chat = tuple(self._thoughts.restored(chat, needed))
+            chat = tuple(self._thoughts.restored(request, needed))
         if self.takes_shapes:
             shape = response_format(request, only_closed=self._quirks.shapes == "closed")
         draft = Draft(chat, wire_settings(request), shape)
@@ -124,15 +150,15 @@ class Endpoint(Adaptable):
         if 300 <= status < 400:
             body = "a redirect, which is never followed; set base_url to the new address"
         error = read_error(status, body, billed(fields, request), retry_after(response.headers))
-        if status in (404, 405) and not urlsplit(self._address).path:
-            raise CallError(f"{error}; base_url has no path, so try {self._address}/v1", status=status)
+        if status in _NO_SUCH_PATH and self.with_v1 and not urlsplit(self._address).path:
+            raise CallError(f"{error}; base_url has no path, so try {self.with_v1}", status=status)
         raise error
 
     def _read_completion(self, body: Any, request: Request) -> Reply:
         reply = read_completion(body, request, self._list_price)
         _require_whole_prompt(request, reply, self._quirks, body.get("system_fingerprint"))
         if reply.tool_calls:
-            self._thoughts.keep(request.messages, at(body, "choices", 0, "message"))
+            self._thoughts.keep(request, at(body, "choices", 0, "message"))
         return reply
 
 

@@ -14,7 +14,7 @@ from weighin.providers.function import Function
 from weighin.providers.member import Member
 from weighin.providers.quirks import PROVIDERS, Provider, maker_of
 from weighin.providers.recording import Playback
-from weighin.providers.sdk import APIS, RESPONSES_ONLY, SdkModel
+from weighin.providers.sdk import APIS, NATIVE, RESPONSES_ONLY, SdkModel
 
 EMBEDDED_TEAM = tuple(
     Agent(f"HuggingFaceTB/SmolLM2-{size}-Instruct", name=f"smol-{size.lower()}")
@@ -52,6 +52,8 @@ def _backend(agent: Agent) -> Backend:
         return _hosted(rest, PROVIDERS[kind], agent)
     if kind in APIS and rest and not APIS[kind].is_behind_gateway(agent.base_url):
         return SdkModel(rest, APIS[kind], agent)
+    if kind in NATIVE and rest:
+        return SdkModel(rest, NATIVE[kind], agent)
     if agent.base_url:
         return Endpoint(model, None, agent)
     if kind == "python":

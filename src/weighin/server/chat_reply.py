@@ -36,7 +36,7 @@ class Completion:
 
 
 def completion(record: Record, model: str, *, named_format: bool) -> Completion:
-    """Raises `ApiError` if every agent failed."""
+    """Raises `ApiError` if every agent failed, unless they all refused."""
     decision, usage = record.decision, record.decision.usage
     tokens = {
         "prompt_tokens": usage.input_tokens,
@@ -67,6 +67,8 @@ def _choice(record: Record, named_format: bool) -> Choice:
     message: dict[str, Any] = {"role": "assistant", "content": None, "refusal": None}
     speaker = record.speaker
     if speaker is None:
+        if (opening := record.round.layers[0]) and all(proposal.refusal for proposal in opening):
+            return Choice(0, message | {"refusal": opening[0].refusal}, "stop")
         _raise_if_all_failed(record)
         speaker = _unvoted_reply(record, named_format)
     if speaker is None:

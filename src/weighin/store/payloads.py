@@ -21,7 +21,7 @@ ERASED = "[erased]"
 
 _LOTS = ("tie", "top k")  # every draw that a built-in rule makes
 _FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late", "lean")
-_WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept", "swapped", "quantity")
+_WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept", "swapped", "quantity", "refusal")
 _TASK_LISTS = ("choices", "messages", "scale", "candidates", "fields", "descriptions", "briefing")
 _TASK_WORDS = ("prompt", "id", "schema", "settings", *_TASK_LISTS)
 _BLANK, _NO_TASK = Proposal(""), Task("")

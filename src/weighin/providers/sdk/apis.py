@@ -13,6 +13,7 @@ class Api:
     domains: tuple[str, ...]  # the only hosts that are sent its credentials unasked
     login: str | None = None  # what stands in for a key
     is_cloud: bool = False
+    service: str = ""  # in the name of its hosts, where those domains hold other people's servers too
     fetches_images: bool = True  # from an address in a message
     blocks: bool = False  # its SDK holds a thread for each call
 
@@ -22,9 +23,13 @@ class Api:
         return parts.scheme == "https" and any(host.endswith(f".{domain}") for domain in self.domains)
 
     def is_behind_gateway(self, url: str | None) -> bool:
-        """Gateways name models after their cloud too, and speak OpenAI's protocol under /v1."""
-        path = urlsplit(url or "").path.rstrip("/").removesuffix("/chat/completions")
-        return self.is_cloud and path.endswith("/v1") and not path.endswith("/openai/v1")
+        """Gateways name models after their cloud too, and speak OpenAI's protocol."""
+        if not (url and self.is_cloud):
+            return False
+        parts = urlsplit(url)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        is_own = self.owns(url) and self.service in (parts.hostname or "")
+        return not is_own or (path.endswith("/v1") and not path.endswith("/openai/v1"))
 
 
 APIS = {
@@ -53,6 +58,7 @@ APIS = {
             ("amazonaws.com",),
             login="AWS credentials",
             is_cloud=True,
+            service="bedrock-runtime",
             fetches_images=False,
             blocks=True,
         ),
@@ -67,6 +73,9 @@ APIS = {
         ),
     )
 }
+
+# For a cloud's own protocol at any address.
+NATIVE = {f"{name}-native": api for name, api in APIS.items() if api.is_cloud}
 
 # OpenAI's models that its chat completions do not serve.
 RESPONSES_ONLY = re.compile(r"(gpt-[0-9.]+|o[0-9])-(pro|codex|(mini-)?deep-research)\b")

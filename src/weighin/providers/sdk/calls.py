@@ -11,7 +11,7 @@ from pydantic_ai.messages import ModelResponse, TextPart
 from pydantic_ai.models import Model
 
 from weighin.core import CallError, Request
-from weighin.providers.base import DeclinedError, one_line
+from weighin.providers.base import RefusedError, one_line
 from weighin.providers.failures import read_error, retry_after
 from weighin.providers.loose import at
 from weighin.providers.refusals import Draft
@@ -67,7 +67,7 @@ class Client:
         if isinstance(error, errors.UserError | errors.ModelRequestRejectedError):
             return CallError(said(error), status=400)
         if isinstance(error, errors.ContentFilterError):
-            return DeclinedError(said(error), usage=estimate_usage(request))
+            return RefusedError(said(error), usage=estimate_usage(request))
         if isinstance(error, errors.UnexpectedModelBehavior | errors.ModelAPIError):  # inside a 200
             message = said(f"cannot read the reply: {error.message}")
             return CallError(message, retryable=True, usage=estimate_usage(request))
