@@ -17,6 +17,7 @@ from weighin.core.record import Feedback, Record
 from weighin.engine.briefing import briefed
 from weighin.engine.budget import Budget, QuestionBudget
 from weighin.engine.caller import Caller, Receipts, take_bids
+from weighin.engine.fill_in import EarlierTry
 from weighin.engine.grading import feedback_from_thumbs, feedback_from_truth
 from weighin.engine.loop import Log, decide
 from weighin.engine.memory import Memory, MemoryLog
@@ -66,6 +67,7 @@ class Orchestrator:
         *,
         listener: Listener | None = None,
         receipts: Receipts | None = None,
+        earlier: EarlierTry | None = None,
         turn: Callable[[], Awaitable[object]] | None = None,
         patient: bool = False,
     ) -> Record:
@@ -73,7 +75,7 @@ class Orchestrator:
         options = options or self.config.options
         method = self._methods[options.tuned_method.name] = options.tuned_method
         question = with_briefing(question, self.config)
-        caller = self.caller(question.task, options, live=question.answers is None)
+        caller = self.caller(question.task, options, live=question.answers is None, earlier=earlier)
         caller.receipts, caller.listener, caller.patient = receipts, listener, patient
         log: Log
         if self.config.store is None:
@@ -96,13 +98,15 @@ class Orchestrator:
             else self._memory_log(method).memory(method)
         )
 
-    def caller(self, task: Task, options: Options, *, live: bool = True) -> Caller:
+    def caller(
+        self, task: Task, options: Options, *, live: bool = True, earlier: EarlierTry | None = None
+    ) -> Caller:
         """The caller for one question, without the agents that decline it."""
-        members = self.members if live else {}
+        members, earlier = self.members if live else {}, earlier or EarlierTry()
         bids, declined = take_bids(members, task)
         budgets: list[Budget] = []
         if options.budget_per_question is not None:
-            budgets.append(QuestionBudget(options.budget_per_question))
+            budgets.append(QuestionBudget(options.budget_per_question, earlier.spent))
         if (live or self.verifier or self.reader) and (total := self.total_budget):
             budgets.append(total)
         return Caller(
@@ -113,6 +117,7 @@ class Orchestrator:
             budgets,
             bids,
             tuple(f"{name} {reason}" for name, reason in declined.items()),
+            earlier=earlier,
             serving=self.serving,
             asks_again=self.config.ask_again,
             reader=None if live else self.reader,

@@ -20,10 +20,13 @@ def provider():
         yield running
 
 
-def team_in(folder, provider, **options):
+def team_in(folder, provider, models="abc", names="abc", method="majority", **options):
     price = {"input": 0, "output": 1000}
-    agents = [Agent(name, base_url=provider.url, price=price, max_tokens=10) for name in "abc"]
-    return Team(agents, store=str(folder / "weighin.db"), method="majority", **options)
+    agents = [
+        Agent(model, name=name, base_url=provider.url, price=price, max_tokens=10)
+        for model, name in zip(models, names, strict=True)
+    ]
+    return Team(agents, store=str(folder / "weighin.db"), method=method, **options)
 
 
 def recover(provider):
@@ -72,3 +75,47 @@ def test_rows_that_a_person_settled_or_an_audit_holds_are_left(tmp_path, provide
         team.run(numbered_rows([1]), batch="audited", fill_in=True)
         team.run(numbered_rows([3, 5]), fill_in=True)
     assert calls(provider) == {("c", 5): 1}
+
+
+def test_auto_asks_the_agents_that_failed(tmp_path, provider):
+    provider.script = [lambda body: failure(400) if body["model"] == "c" else echo(body)]
+    with team_in(tmp_path, provider, method="auto") as team:
+        lacking = [int(each.id) for each in team.run(ROWS) if each.status == "degraded"]
+        assert lacking == [int(each.id) for each in team.run(ROWS, fill_in=True) if each.status == "degraded"]
+        recover(provider)
+        assert {each.status for each in team.run(ROWS, fill_in=True)} == {"ok"}
+    assert lacking and calls(provider) == {("c", number): 1 for number in lacking}
+
+
+def test_a_reply_follows_a_rename_and_not_a_change_of_model(tmp_path, provider):
+    with team_in(tmp_path, provider) as team:
+        team.run(numbered_rows([1]))
+        team.rename("b", "x")
+    recover(provider)
+    with team_in(tmp_path, provider, models="zbc", names="axc") as team:
+        assert team.run(numbered_rows([1]), fill_in=True)[0].status == "ok"
+    assert calls(provider) == {("z", 1): 1, ("c", 1): 1}
+
+
+@pytest.mark.parametrize("second_reply, answer", [("Answer: 1", "1"), ("Hmm.", None)])
+def test_a_reply_in_doubt_is_not_asked_about_again(tmp_path, provider, second_reply, answer):
+    def reply(body):
+        if body["model"] != "a":
+            return c_fails_odd_rows(body)
+        return second_reply if body["messages"][1:] else "One box holds 30. Another holds 45."
+
+    provider.script = [reply]
+    with team_in(tmp_path, provider) as team:
+        team.run(numbered_rows([1]))
+        assert len(provider.requests) == 4
+        recover(provider)
+        assert team.run(numbered_rows([1]), fill_in=True)[0].agents[0].answer == answer
+    assert len(provider.requests) == 1
+
+
+def test_all_tries_of_a_row_share_its_budget(tmp_path, provider):
+    recover(provider)
+    for fees, made in ((1.5, 1), (1.5, 1), (2.5, 2), (2.5, 2), (3.5, 3)):
+        with team_in(tmp_path, provider, budget_per_question=fees * FEE) as team:
+            team.run(numbered_rows([1]), fill_in=True)
+        assert len(provider.requests) == made

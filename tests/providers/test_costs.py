@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.batches import counted_as_spent
 from tests.support.calls import error_of, member, question, reply_of
 from tests.support.provider import completion, failure
 from weighin import Agent, BudgetError, Team
@@ -78,8 +79,41 @@ def test_a_budget_pays_for_no_cap_that_is_known_to_be_too_small(provider, tmp_pa
     assert len(provider.requests) == 2
 
 
-def test_a_cap_above_the_models_limit_is_lowered(provider):
-    too_large = failure(400, "max_tokens is too large: 8192. This model supports at most 4096.")
-    provider.script = [lambda body: too_large if body["max_tokens"] > 4096 else "Answer: 4"]
+@pytest.mark.parametrize(
+    "words, caps",
+    [
+        ("max_tokens is too large: 8192. This model supports at most 4096.", [8192, 4096, 4096]),
+        ("This model's maximum context length is 8192 tokens. You requested 8230.", [8192, 4096, 4096]),
+        ("Bad request", [8192, 2048] * 2),
+    ],
+)
+def test_a_cap_above_the_models_limit_is_lowered_at_once(provider, words, caps):
+    provider.script = [lambda body: failure(400, words) if body["max_tokens"] > 4096 else "Answer: 4"]
     team = team_of(provider, "o3", budget=1)
-    assert [team.ask("2 + 2?", format="math").answer for _ in range(2)] == [None, "4"]
+    assert [team.ask("2 + 2?", format="math").answer for _ in range(2)] == ["4", "4"]
+    assert [each.body["max_tokens"] for each in provider.requests] == caps
+
+
+def test_a_cap_that_the_user_set_is_not_lowered(provider):
+    provider.script = [failure(400, "max_tokens is too large")]
+    team = Team([Agent("o3", base_url=provider.url, price=PRICE, max_tokens=9000)], budget=1)
+    assert (team.ask("2 + 2?").answer, len(provider.requests)) == (None, 1)
+
+
+@pytest.mark.parametrize("budget", ["budget", "budget_per_question"])
+def test_the_caps_of_one_wave_fit_the_budget_together(provider, budget):
+    agents = [Agent("o3", base_url=provider.url, price=PRICE) for _ in range(3)]
+    Team(agents, method="majority", **{budget: 0.1}).ask("2 + 2?", format="math")
+    caps = [each.body["max_tokens"] for each in provider.requests]
+    assert len(caps) == 3 and min(caps) > 2048 and sum(caps) * 1e-5 <= 0.1
+
+
+def test_a_cost_that_a_free_agent_reports_counts_against_the_budget(provider, tmp_path):
+    provider.script = [completion("Answer: 4", usage=TOKENS | {"cost": 0.5})]
+    store = str(tmp_path / "store.db")
+    with Team([Agent("fake", base_url=provider.url, price=0)], store=store, budget=1.2) as team:
+        team.ask("2 + 2?")
+        team.ask("2 + 2?")
+        with pytest.raises(BudgetError):
+            team.ask("2 + 2?")
+    assert counted_as_spent(store) == 1

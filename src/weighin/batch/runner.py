@@ -9,7 +9,6 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from weighin.batch.fill_in import WithEarlierReplies
 from weighin.batch.jobs import Job, Outcome
 from weighin.core import InputError, WeighinError
 from weighin.core.record import Record
@@ -208,14 +207,13 @@ class _Run:
         receipts: Receipts | None = None
         if state:
             receipts = team.log.receipts.open(place.fingerprint, state.paid, question.task.id, question.user)
-            if state.failure and not state.failure.round.nobody_replied:
-                receipts = WithEarlierReplies(receipts, state.failure)
-                self._amended = True  # what the earlier try taught has been taken back
+        if earlier := state.earlier if state else None:
+            self._amended = True  # what the earlier try taught has been taken back
         if question.answers is None:
             await _wait_out_outage(team)
         try:
             record = await team.answer(
-                question, receipts=receipts, turn=partial(self._turn, previous), patient=True
+                question, receipts=receipts, earlier=earlier, turn=partial(self._turn, previous), patient=True
             )
             return Outcome(job, record, corrected=state.corrected if state else None)
         except TooSlow as error:

@@ -14,8 +14,15 @@ Settle: TypeAlias = Callable[[float], None]
 class Budget(Protocol):
     is_total: bool  # of the team, and not of one question
 
+    @property
+    def left(self) -> float:
+        """What is not yet spent, as far as this process knows."""
+
     async def reserve(self, amount: float) -> Settle:
         """Set `amount` aside, waiting while calls in flight hold it. Raise `BudgetError` if it is spent."""
+
+    def charge(self, cost: float) -> None:
+        """Count a cost that nothing was set aside for."""
 
 
 class QuestionBudget:
@@ -23,15 +30,23 @@ class QuestionBudget:
 
     is_total = False
 
-    def __init__(self, limit: float) -> None:
+    def __init__(self, limit: float, spent: float = 0.0) -> None:
         self._limit = limit
-        self._spent = 0.0
+        self._spent = spent
         self._held = 0.0
         self._settled = asyncio.Event()
 
+    @property
+    def left(self) -> float:
+        return self._limit - self._spent
+
+    def charge(self, cost: float) -> None:
+        self._spent += cost
+        self._settled.set()
+
     async def reserve(self, amount: float) -> Settle:
         while True:
-            left = self._limit - self._spent
+            left = self.left
             if amount > left + ROUNDING:
                 raise BudgetError(
                     f"the question's budget has {dollars(max(left, 0))} left and a call may cost"
@@ -45,7 +60,6 @@ class QuestionBudget:
 
         def settle(cost: float) -> None:
             self._held -= amount
-            self._spent += cost
-            self._settled.set()
+            self.charge(cost)
 
         return settle

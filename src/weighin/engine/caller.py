@@ -14,6 +14,7 @@ from weighin.core.events import Asked, Event, Listener, Replied
 from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.briefing import after_briefing
 from weighin.engine.budget import Budget, Settle
+from weighin.engine.fill_in import EarlierTry
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.memory import Memory
 from weighin.formats import TooSlow, find_format, read_round, read_round_soon
@@ -57,6 +58,7 @@ class Caller:
     bids: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # on who sits this question out, and why
     receipts: Receipts | None = None
+    earlier: EarlierTry = field(default_factory=EarlierTry)  # of a row that is being filled in
     listener: Listener | None = None
     serving: bool = False  # other people's requests share the event loop, so nothing is read on it
     patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
@@ -68,14 +70,16 @@ class Caller:
     cut_short: bool = field(default=False, init=False)  # the deadline stopped a call, or kept one back
     _ends: float = field(default=inf, init=False)  # on the monotonic clock
     _memory: Memory = field(default_factory=Memory, init=False)  # for how long each agent's replies are
+    _needs: list[float] = field(default_factory=list, init=False)  # the least that each call in flight takes
 
     @property
     def usage(self) -> Usage:
         return sum(self.usage_by_agent.values(), Usage())
 
     @property
-    def paid_for(self) -> Collection[str]:
-        return self.receipts.agents if self.receipts else ()
+    def first_wave(self) -> set[str]:
+        """Whoever is chosen now: those whose answer is paid for, and those that a row is filled in for."""
+        return {*(self.receipts.agents if self.receipts else ()), *self.earlier.asked}
 
     @property
     def seconds_left(self) -> float:
@@ -121,7 +125,7 @@ class Caller:
     async def ask(self, task: Task, agents: Sequence[str]) -> Sequence[Proposal]:
         """The opening answers of one wave."""
         messages = self.opening(task)
-        calls = [self.propose(self.members[name], task, messages) for name in agents]
+        calls = [self._open_with(self.members[name], task, messages) for name in agents]
         return [await calls[0]] if len(calls) == 1 else await all_of(calls)
 
     async def take_step(self, step: Step, round: Round) -> Round:
@@ -183,6 +187,12 @@ class Caller:
         if purpose == "answer":
             self.openings[agent] = usage
 
+    async def _open_with(self, member: Member, task: Task, messages: Sequence[Message]) -> Proposal:
+        if kept := self.earlier.answers.get(member.name):
+            self.count(member.name, Usage(), "answer")
+            return replace(kept, group=member.group)
+        return await self.propose(member, task, messages)
+
     async def _hear(
         self, member: Member, task: Task, messages: Sequence[Message], purpose: str
     ) -> dict[str, Any]:
@@ -230,14 +240,28 @@ class Caller:
             self.count(member.name, usage, request.purpose)
             return usage
 
+        async def complete() -> Reply:
+            nonlocal sent
+            timeout = self.timeout or member.timeout
+            while True:
+                try:
+                    return await member.complete(
+                        sent, timeout=timeout, on_cancel=bill, retry_until=self._ends, patient=self.patient
+                    )
+                except CallError as error:
+                    smaller = None if member.max_tokens(request) else member.with_smaller_cap(sent, error)
+                    if smaller is None or error.usage:  # one bill was reserved for
+                        raise
+                    sent = smaller
+
+        caps = self._caps(member, request) if self.budgets and fee is None else []
+        self._needs.append(need := member.bounded(request, caps[-1])[1] if caps else fee or 0.0)
         try:
             if self.budgets:
-                sent, ceiling, reservations = await self._fund(member, request, fee)
+                offers = await self._offers(member, request, caps, need)
+                sent, ceiling, reservations = await self._fund(offers)
             try:
-                timeout = self.timeout or member.timeout
-                reply = await member.complete(
-                    sent, timeout=timeout, on_cancel=bill, retry_until=self._ends, patient=self.patient
-                )
+                reply = await complete()
             except CallError as error:
                 bill(error.usage or Usage(calls=1))
                 if isinstance(error, CutOffError) and (fix := _fix_for_cap(member, request, sent)):
@@ -251,23 +275,37 @@ class Caller:
                 self.receipts.keep(member.name, request, reply)
             return reply
         finally:
+            self._needs.remove(need)
             for settle in reservations:
                 settle(cost)
+            if cost and not reservations:  # declared free, and billed all the same
+                for budget in self.budgets:
+                    budget.charge(cost)
 
-    async def _fund(
-        self, member: Member, request: Request, fee: float | None
-    ) -> tuple[Request, float, list[Settle]]:
-        """The request with the largest cap that every budget can pay for, and what is set aside."""
-        offers: Iterable[tuple[Request, float]]
-        if fee is not None:
-            offers = [(request, fee)]
-        elif member.max_tokens(request):
-            offers = [member.bounded(request)]
-        else:
-            habit = self._memory.habit(member.name)
-            offers = (
-                member.bounded(request, cap) for cap in member.caps(request, habit.tokens, habit.longest)
-            )
+    def _caps(self, member: Member, request: Request) -> list[int]:
+        """Those that a budget may choose among, the largest first."""
+        if cap := member.max_tokens(request):
+            return [cap]
+        habit = self._memory.habit(member.name)
+        return member.caps(request, habit.tokens, habit.longest)
+
+    async def _offers(
+        self, member: Member, request: Request, caps: Sequence[int], need: float
+    ) -> Iterable[tuple[Request, float]]:
+        """The request under each cap, with its most cost. Room beyond the need must keep no call waiting."""
+        if not caps:
+            return [(request, need)]
+        share = need
+        if len(caps) > 1 and need:
+            await asyncio.sleep(0)  # so that the calls which start beside this one are counted
+            share = max(need, min(budget.left for budget in self.budgets) * need / sum(self._needs))
+        offers = (member.bounded(request, cap) for cap in caps)
+        return (
+            offer for cap, offer in zip(caps, offers, strict=True) if offer[1] <= share or cap == caps[-1]
+        )
+
+    async def _fund(self, offers: Iterable[tuple[Request, float]]) -> tuple[Request, float, list[Settle]]:
+        """The first offer that every budget can pay for, and what is set aside."""
         for sent, ceiling in offers:
             reservations = []
             try:

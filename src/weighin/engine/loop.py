@@ -86,7 +86,7 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
     task, state = round.task, method.rule_state(memory.state, round.task.domain)
     waiting = {seat.name: seat for seat in caller.seats(task, memory)}
     order = {name: index for index, name in enumerate(waiting)}
-    paid_for = sorted(waiting.keys() & caller.paid_for)
+    first = sorted(waiting.keys() & caller.first_wave)
     number, selector = 0, method.selector
     if isinstance(selector, Waves):
         selector = replace(selector, team=tuple(waiting.values()))
@@ -94,16 +94,16 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
         if isfinite(left := caller.seconds_left):
             selector = with_settings(selector, {"deadline": max(left, _AN_INSTANT)})
         chosen = selector.next_wave(method.trust, state, round, list(waiting.values()))
-        # After a restart the selector may choose otherwise, but answers already paid for come first.
-        wave = list(dict.fromkeys([*paid_for, *chosen]))[: max(len(chosen), len(paid_for))]
-        paid_for = []
+        # After a restart the selector may choose otherwise, but the earlier choice comes first.
+        wave = list(dict.fromkeys([*first, *chosen]))[: max(len(chosen), len(first))]
+        first = []
         if not wave or (number and caller.too_late()):  # the first may hold answers that are paid for
             break
         answers = await caller.ask(task, [waiting.pop(name).name for name in wave])
         if number:
             answers = [replace(answer, wave=number) for answer in answers]
         round = await caller.read(replace(round, proposals=(*round.proposals, *answers)))
-        round = await settle_doubts(round, caller, wave)
+        round = await settle_doubts(round, caller, set(wave) - caller.earlier.answers.keys())
         number += 1
     return replace(round, proposals=tuple(sorted(round.proposals, key=lambda each: order[each.agent])))
 

@@ -4,12 +4,14 @@ import re
 from math import inf
 
 from weighin.core import CallError
+from weighin.providers.admission import ABOUT_THE_REQUEST
 from weighin.providers.quirks import REASONING_MODELS
 
 BUDGET_MAX_TOKENS = 2048
 REASONING_MAX_TOKENS = 8192
 
 _ABOUT_THE_CAP = re.compile(r"max.?(completion|output|new)?.?tokens", re.I)
+_ABOUT_THE_CONTEXT = re.compile(r"context", re.I)
 
 
 class Caps:
@@ -30,8 +32,19 @@ class Caps:
             cap *= 0.8
         return [*caps, int(least)]
 
-    def learn_from(self, error: CallError, cap: int) -> None:
-        """No table says how much each model can write, so a cap may be too large once."""
-        if cap > BUDGET_MAX_TOKENS and error.status in (400, 422) and _ABOUT_THE_CAP.search(str(error)):
-            stated = [limit for limit in map(int, re.findall(r"[0-9]{4,9}", str(error))) if limit < cap]
-            self._largest = min(self._largest, max(stated, default=cap // 2))
+    def after(self, error: CallError, cap: int, prompt_tokens: int) -> int | None:
+        """A smaller cap to try at once, if this one may be what was refused. No table has every limit."""
+        if cap <= BUDGET_MAX_TOKENS or error.status not in ABOUT_THE_REQUEST:
+            return None
+        said = str(error)
+        if _ABOUT_THE_CONTEXT.search(said):
+            smaller = max(cap // 2, BUDGET_MAX_TOKENS)
+            if prompt_tokens > smaller:  # one long prompt must not cramp the replies to short ones
+                return smaller
+        elif _ABOUT_THE_CAP.search(said):
+            stated = [limit for limit in map(int, re.findall(r"[0-9]{4,9}", said)) if limit < cap]
+            smaller = max(max(stated, default=cap // 2), BUDGET_MAX_TOKENS)
+        else:
+            return BUDGET_MAX_TOKENS  # the cause may well be another, so nothing is learned
+        self._largest = min(self._largest, smaller)
+        return smaller

@@ -49,6 +49,7 @@ class Member:
         self._pacer = limit.pacer(backend.identity)
         self._breaker = CircuitBreaker()
         self._caps = Caps(self.model)
+        self._most_reported = 0.0  # for one call; all that a budget can go by if the price is 0
         self._unload()
         renew_in_child(self._unload)
         self._load_failure, self._no_load_until = "", -inf
@@ -118,7 +119,6 @@ class Member:
                 reply = await self._within(timeout, retry_until, patient, request, bill)
             except CallError as error:
                 self._breaker.failed(error, started)
-                self._caps.learn_from(error, request.settings.get("max_tokens", 0))
                 error.usage = self._total(bill) if bill else error.usage
                 raise
             except asyncio.CancelledError:
@@ -145,6 +145,11 @@ class Member:
         effort = request.settings.get("reasoning_effort") or self._settings.get("reasoning_effort")
         return self._caps.to_try(usual, longest, effort, self.context_tokens)
 
+    def with_smaller_cap(self, request: Request, error: CallError) -> Request | None:
+        """What to send next after this error, where the cap was a budget's choice; see `Caps.after`."""
+        cap = self._caps.after(error, self.max_tokens(request) or 0, self.prompt_tokens(request))
+        return replace(request, settings={**request.settings, "max_tokens": cap}) if cap else None
+
     def bounded(self, request: Request, cap: int = BUDGET_MAX_TOKENS) -> tuple[Request, float]:
         """The request with `cap` on its reply unless it has one, and the most that it can then cost."""
         if self.price is None:
@@ -153,7 +158,7 @@ class Member:
                 "set its price in USD per million input and output tokens, or to 0 if it is free"
             )
         if self.price.free:
-            return request, 0.0
+            return request, self._most_reported
         dressed = self.as_sent(request)
         cap = dressed.settings.get("max_tokens", cap)
         capped = replace(request, settings={**_plain(request.settings), "max_tokens": cap})
@@ -259,6 +264,7 @@ class Member:
 
     def _priced(self, usage: Usage) -> Usage:
         if usage.cost or not usage.calls or (usage.cost == 0 and self._backend.reports_cost):
+            self._most_reported = max(self._most_reported, usage.cost or 0.0)
             return usage
         read, written, cached = usage.input_tokens, usage.output_tokens, usage.cached_tokens
         cost = None if self.price is None else self.price.cost(read, written, cached)

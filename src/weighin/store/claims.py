@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from weighin.core import Task
 from weighin.core.record import Place, Record
+from weighin.engine.fill_in import EarlierTry
 from weighin.engine.question import Question
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
@@ -16,6 +17,7 @@ from weighin.store.leases import expiry, has_lapsed, new_owner
 from weighin.store.payloads import digest, encode_cells, encode_decision
 from weighin.store.reader import RECORDS, STANDINGS, as_decided, is_corrected, record_of, storable
 from weighin.store.receipts import ReceiptBook
+from weighin.store.renames import present_names, renames_in
 from weighin.store.tables import audit_rows, claims, decisions, receipts, texts
 from weighin.store.writer import DROP_CLAIM, annotate, index_columns, place_columns, user_digest
 
@@ -33,6 +35,7 @@ class RowState:
     finished: Record | None = None
     taken: bool = False  # another run is asking it
     failure: Record | None = None  # an earlier try that no agent replied to, or that is being filled in
+    earlier: EarlierTry | None = None  # what is left of that try, in the second case
     paid: Mapping[str, str] = field(default_factory=dict)
     lease: int | None = None  # under which this run claimed it
     corrected: Record | None = None  # another decision of this row, which a person judged
@@ -96,8 +99,15 @@ class Claims:
                     transaction.run(DROP_CLAIM, row=place.fingerprint)
                 transaction.run(_CLAIM, fingerprint=place.fingerprint, owner=self._owner, expires=expiry())
                 failure, receipts = row and record_of(row), paid.get(place.fingerprint, {})
+                earlier = _earlier_try(connection, row, failure) if failure else None
                 states.append(
-                    RowState(failure=failure, paid=receipts, lease=self._lease, corrected=corrected)
+                    RowState(
+                        failure=failure,
+                        earlier=earlier,
+                        paid=receipts,
+                        lease=self._lease,
+                        corrected=corrected,
+                    )
                 )
         return states
 
@@ -142,6 +152,18 @@ def _may_fill_in(connection: Connection, row: Any) -> bool:
     """An audit's proof is about the decisions that it began with."""
     audited = select(audit_rows.c.seq).filter_by(seq=row.seq)
     return record_of(row).lacks_replies and connection.scalar(audited) is None
+
+
+def _earlier_try(connection: Connection, row: Any, record: Record) -> EarlierTry | None:
+    if record.round.nobody_replied:
+        return None
+    # By content, since that has an index.
+    alike = RECORDS.where(decisions.c.content == row.content, decisions.c.successor.is_not(None))
+    before, spent = {each.successor: each for each in connection.execute(alike)}, 0.0
+    while row:
+        spent += sum(usage.cost or 0.0 for usage in as_decided(row).usage.values())
+        row = before.get(row.seq)
+    return EarlierTry.of(record.round, present_names(record, renames_in(connection, record.ledger)), spent)
 
 
 def _withdraw(transaction: Transaction, row: Any) -> None:

@@ -62,6 +62,17 @@ class TotalBudget:
             rows = connection.execute(_OTHERS, {"name": self._team, "me": self._owner}).all()
         return _spent_and_held(rows)[0] + self._spent
 
+    @property
+    def left(self) -> float:
+        return self._limit - self._others_spent - self._spent
+
+    def charge(self, cost: float) -> None:
+        def write(transaction: Transaction) -> None:
+            self._spend(transaction, cost)
+            self._sync(transaction)  # the allowance may now be more than is left
+
+        self._commits.submit(write)
+
     async def reserve(self, amount: float) -> Settle:
         with self._lock:
             if self._closed:
@@ -101,7 +112,7 @@ class TotalBudget:
 
     def _refuse_if_spent(self, amount: float) -> None:
         """Otherwise calls in flight hold the money, and may leave some."""
-        if amount > (left := self._limit - self._others_spent - self._spent) + ROUNDING:
+        if amount > (left := self.left) + ROUNDING:
             raise BudgetError(
                 f"the budget of {dollars(self._limit)} has {dollars(max(left, 0))} left and a call may cost"
                 f" {dollars(amount)}; raise `budget` to go on"
@@ -151,8 +162,11 @@ class TotalBudget:
 
     def _fold(self, transaction: Transaction, owner: str, spent: float) -> None:
         if transaction.run(_DROP, gone=owner):
-            transaction.run(self._commits.database.insert_if_new(spending), team=self._team, spent=0.0)
-            transaction.run(_SPEND, name=self._team, cost=spent)
+            self._spend(transaction, spent)
+
+    def _spend(self, transaction: Transaction, cost: float) -> None:
+        transaction.run(self._commits.database.insert_if_new(spending), team=self._team, spent=0.0)
+        transaction.run(_SPEND, name=self._team, cost=cost)
 
 
 def _spent_and_held(rows: Sequence[Any]) -> tuple[float, float]:
