@@ -9,7 +9,7 @@ import pytest
 from benchmarks.wordings import measure
 from tests.support.answers import grades, read, round_of, same
 from weighin import Team
-from weighin.core import Proposal
+from weighin.core import Proposal, Round, Task
 from weighin.formats import read_round
 from weighin.formats.doubt import AMBIGUOUS, DECLINES, UNREADABLE, WAVERS
 from weighin.formats.language import language_named, language_of
@@ -103,6 +103,12 @@ def test_doubt_gives_a_reason_and_no_vote(prompt, text, doubt):
     assert notes_on("math", text, prompt=prompt) == (UNREADABLE, doubt)
 
 
+def test_nothing_is_inferred_from_a_reply_that_ran_out_of_tokens():
+    said = Proposal("a", "The file has 200 GB. So the time is 0.", truncated=True)
+    proposals = (said, replace(said, agent="b", truncated=False))
+    assert read_round(Round(Task("q", "math"), proposals)).votes == {"b": "0"}
+
+
 def test_results_are_brought_to_one_unit():
     round = round_of("math", ["3 m", "3 m", "3 m", "300 cm", "3 cm", "3 kg", "3"], "How long is it?")
     assert [p.answer for p in round.proposals] == ["3", "3", "3", "3", "0.03", "3 kilogram", "3"]
@@ -150,6 +156,8 @@ def test_a_later_answer_may_change_the_unit():
         (("spam", "not spam"), "I see nothing spam-like here.", "B"),
         (("urgent", "routine"), "It is not urgent.", None),
         (("B. subtilis", "A. niger"), "Answer: A. niger", "B"),
+        (("-cos x", "cos x", "-sin x"), "The derivative of sin x is cos x.", "B"),
+        (("cos x", "-cos x"), "Answer: −cos x.", "B"),
         (("$20", "€20"), "Answer: €20", "B"),
         (PLANETS, "You said the answer is A. It is Saturn.", "C"),
         (PLANETS, "Venus is hot, but the ringed one is **Saturn**. Mars is red.", "C"),

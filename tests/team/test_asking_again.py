@@ -44,6 +44,7 @@ def test_it_is_not_asked_a_third_time_by_a_later_wave(second):
         (["9", "9"], "Answer: None", None, 2),
         (["9", "9"], "<think>NO ANSWER is only for none.</think>Answer: 9", "9", 2),
         (["9", "9"], "Hmm.", "14", 2),
+        (["9", "9"], "Each bus takes 48 pupils.", "14", 2),
         (["14", "9"], None, "14", 1),
         ([], None, "14", 1),
     ],

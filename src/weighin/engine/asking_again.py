@@ -19,6 +19,7 @@ ASKED_AGAIN, READ_BY, SECOND_CALL_FAILED = (
 )
 
 _NOTHING = re.compile(rf"\W*(?:(?:answer|score)\W*)?(?:{NO_ANSWER}\b.*|none|null|nothing)\W*", re.I | re.S)
+_PLAIN = re.compile(r"answer|[:：,]|\A\s*\S+(?: \S+){0,2}\s*\Z", re.I)
 _DOUBTS = (UNREADABLE, WAVERS, AMBIGUOUS, INFERRED)
 
 
@@ -71,7 +72,9 @@ async def _settled(task: Task, proposal: Proposal, caller: Caller) -> Proposal:
     )
     if _NOTHING.fullmatch(spoken(reply.text)) and not is_a_vote:
         return replace(proposal, answer=None, key=None, unreadable=True, notes=(*notes, UNREADABLE, DECLINES))
-    if heard.answer is None or (INFERRED in heard.notes and not proposal.unreadable):
+    # A model that goes on talking has not confirmed anything.
+    is_plain = INFERRED not in heard.notes and (proposal.unreadable or _PLAIN.search(spoken(reply.text)))
+    if heard.answer is None or not is_plain:
         return _unsettled(proposal, f"{how}, in vain")
     return replace(proposal, answer=heard.answer, quantity=heard.quantity, unreadable=False, notes=notes)
 

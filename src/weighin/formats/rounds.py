@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
-from weighin.formats.doubt import UNREADABLE, Reading, reading_of
+from weighin.formats.doubt import INFERRED, UNREADABLE, Reading, reading_of
 from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
@@ -122,6 +122,8 @@ def _read(read: Callable[[str], Reading], task: Task, proposal: Proposal) -> _Re
             answer = calls_as_answer(proposal.tool_calls)
         else:
             answer, doubt, quantity = read(proposal.text)
+            if proposal.truncated and doubt == INFERRED:  # it only seems to conclude
+                answer = doubt = None
             if answer is None:
                 notes = (*proposal.notes, UNREADABLE, *filter(None, [doubt]))
                 proposal = replace(proposal, notes=notes, unreadable=True)

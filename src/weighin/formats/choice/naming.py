@@ -29,6 +29,7 @@ _AFTER_A_LETTER = re.compile(r" +(?:is|because|since|as|and|or|seems|which)\b")
 _REASON = re.compile(r" +(?:because|since)\b")
 _INITIAL = re.compile(r"[A-Z](?:\. ?| )\w")
 _BEFORE_UNIT = re.compile(r"\\(?:text|mathrm)\b|(?<=\d)(?=[a-zA-Z])")
+_SIGN = re.compile(r"(?<![^\W\d])-|[/^√¬]")
 _CIRCLED = re.compile("[①-⑳] ?")
 _ORDINALS = dict(zip(["first", "second", "third", "fourth", "fifth", "sixth"], "123456", strict=True))
 _BY_PLACE = re.compile(
@@ -67,7 +68,7 @@ def named(text: str, options: Options) -> str | None:
     exact = next((letter for letter, option in options.items() if option and option == text), None)
     known = _by_folded_text(tuple(options.items()))
     alike = known.get(fold(text)) or known.get(fold(_BEFORE_UNIT.sub(" ", text)), [])
-    return exact or _with_currency(alike, text, options)
+    return exact or _by_signs(alike, text, options)
 
 
 def opening(text: str, options: Options, *, stated: bool = True) -> str | None:
@@ -124,6 +125,9 @@ def mentioned(sentence: str, options: Options) -> str | None:
         if (place := _BY_PLACE.search(sentence)) and not _NEGATION.search(sentence):
             places = dict(zip(_ORDINALS, options, strict=False)) | {"last": list(options)[-1]}
             return places.get(place[1].lower())
+        subject, _, complement = sentence.rpartition(" is ")
+        if subject and not _NEGATION.search(subject) and (letter := named(complement, options)):
+            return letter
         affirmed = affirmed_in(_REASON.split(sentence)[0], options)
         if len(affirmed) > 1:  # "Many think of Sydney, but the capital is Canberra."
             affirmed = (
@@ -156,7 +160,7 @@ def affirmed_in(passage: str, options: Options) -> set[str]:
         ):
             continue  # it is part of too many words
         alike = _by_folded_text(tuple(options.items())).get(folded, [])
-        if _with_currency(alike, passage, options) != letters[place]:
+        if _by_signs(alike, passage, options) != letters[place]:
             continue
         finer = [text for text in map(fold, texts) if text != folded and text.endswith(folded)]
         if finer and _PARTLY.search(passage):
@@ -209,11 +213,15 @@ def _by_initials(text: str, options: Options) -> str | None:
     return max(held, key=lambda letter: len(options[letter]), default=None)
 
 
-def _with_currency(alike: list[str], text: str, options: Options) -> str | None:
-    """Of options with the same words, such as $20 and €20, the one that `text` means."""
-    if len({currencies(options[letter]) for letter in alike}) > 1:
-        alike = [letter for letter in alike if currencies(options[letter]) == currencies(text)]
+def _by_signs(alike: list[str], text: str, options: Options) -> str | None:
+    """Of options with the same words, such as $20 and €20 or x and -x, the one that `text` means."""
+    if len(alike) > 1 and len({_signs(options[letter]) for letter in alike}) > 1:
+        alike = [letter for letter in alike if _signs(options[letter]) == _signs(text)]
     return alike[0] if alike else None
+
+
+def _signs(text: str) -> str:
+    return currencies(text) + "".join(_SIGN.findall(text))
 
 
 @lru_cache(maxsize=256)
