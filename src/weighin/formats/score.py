@@ -26,36 +26,31 @@ _NO_NOUN = r"(?!\d|[.,]\d| (?!because|for|on|as|since|overall|rather|and|but|her
 _NAME = r"(?:score|rating|grade)"
 _GIVES = r"""(?:["'*_ ]{0,4}(?:\([^()\n]{0,30}\)[* ]{0,3})?[:：=|\n]| (?:of|is|would be):?)[\s"'*_(\[]{0,8}"""
 # From the most explicit way to state a score to the least. A judge often quotes the answer that it judges.
-_WAYS = [
-    re.compile(way, re.I | re.M)
-    for way in (
-        rf"(?:\[\[|<{_NAME}>|\[RESULT\]) ?{_SCORE}",
-        rf"\b(?:final|overall|total|revised|updated|corrected)[ _]{_NAME}{_GIVES}{_SCORE}",
-        rf"\b(?:overall|total){_GIVES}(?>{_SCORE}){_NO_NOUN}",
-        rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}(?:{_GIVES}| to ){_SCORE}",
-        rf"\b(?:give|rate|score(?! of)|grade|award|go with|put|lands|earns|merits|makes|I(?: would|'d) say)"
-        rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: about)?(?: an?)?(?: solid"
-        rf"| {_NAME} of)?"
-        rf" [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
-        rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D)"
-        rf"|\. (?=[^\n]*+\Z))",
-        rf"(?:^[*#\s]{{0,6}}|(?:^[*#]{{0,3}}(?:final )?(?:answer|verdict)|\"answer\"){_GIVES}|^\$?\\boxed\{{)"
-        rf"(?>{_SCORE})[*\"}}$.!\s]{{0,6}}\Z",
-        rf"\A[*#]{{0,3}}answer{_GIVES}(?>{_SCORE}){_NO_NOUN}",
-        rf"\A[^\d\n:：]{{1,25}}[:：][* ]{{0,3}}(?>{_SCORE})[*.!]{{0,3}}(?:\Z|\n\n(?![^\n:]{{1,25}}:))",
-    )
-]
+# They are compiled at first use, since every start of the library imports this file.
+_WAYS = (
+    rf"(?:\[\[|<{_NAME}>|\[RESULT\]) ?{_SCORE}",
+    rf"\b(?:final|overall|total|revised|updated|corrected)[ _]{_NAME}{_GIVES}{_SCORE}",
+    rf"\b(?:overall|total){_GIVES}(?>{_SCORE}){_NO_NOUN}",
+    rf"(?:^[#*|\- ]{{0,6}}|[.!] [* ]{{0,2}}|[\"']|\bmy ){_NAME}(?:{_GIVES}| to ){_SCORE}",
+    rf"\b(?:give|rate|score(?! of)|grade|award|go with|put|lands|earns|merits|makes|I(?: would|'d) say)"
+    rf"(?: (?:it|this|that|the)(?: [a-z]{{1,20}}){{0,2}}?)?(?: as| at)?(?: about)?(?: an?)?(?: solid"
+    rf"| {_NAME} of)?"
+    rf" [*]{{0,2}}(?={_DIGITS})(?>{_SCORE}){_NO_NOUN}",
+    rf"\A[*#\s]{{0,6}}(?>{_SCORE})[*]{{0,2}}(?:[.!]?[ \t]*+$(?!\n\s*+\d[.)] )| [-–—(]|[,:] (?=\D)"
+    rf"|\. (?=[^\n]*+\Z))",
+    rf"(?:^[*#\s]{{0,6}}|(?:^[*#]{{0,3}}(?:final )?(?:answer|verdict)|\"answer\"){_GIVES}|^\$?\\boxed\{{)"
+    rf"(?>{_SCORE})[*\"}}$.!\s]{{0,6}}\Z",
+    rf"\A[*#]{{0,3}}answer{_GIVES}(?>{_SCORE}){_NO_NOUN}",
+    rf"\A[^\d\n:：]{{1,25}}[:：][* ]{{0,3}}(?>{_SCORE})[*.!]{{0,3}}(?:\Z|\n\n(?![^\n:]{{1,25}}:))",
+)
 # These count only if the whole reply agrees, since it may be scoring several things.
-_MENTIONS = [
-    re.compile(way, re.I)
-    for way in (
-        rf"{_NAME}{_GIVES}(?>{_SCORE})(?! (?:requires|means|is|would|needs))",
-        rf"(?<![\w:]\*\*)\*\*(?>{_SCORE})\*\*(?![:.]? ?\w+:)",
-        rf"(?={_NUMBER}[*_]{{0,2}}(?:[ -]stars?\b| points? out|{_OUT_OF}{_NUMBER})){_SCORE}",
-        rf"(?<![~〜-])(?={_DIGITS} [分点점]){_SCORE}",
-        rf"\b(?:it(?:'s| is)|this is|(?<!n't )(?<!not )deserves?) an? (?:solid )?(?>{_SCORE}){_NO_NOUN}",
-    )
-]
+_MENTIONS = (
+    rf"{_NAME}{_GIVES}(?>{_SCORE})(?! (?:requires|means|is|would|needs))",
+    rf"(?<![\w:]\*\*)\*\*(?>{_SCORE})\*\*(?![:.]? ?\w+:)",
+    rf"(?={_NUMBER}[*_]{{0,2}}(?:[ -]stars?\b| points? out|{_OUT_OF}{_NUMBER})){_SCORE}",
+    rf"(?<![~〜-])(?={_DIGITS} [分点점]){_SCORE}",
+    rf"\b(?:it(?:'s| is)|this is|(?<!n't )(?<!not )deserves?) an? (?:solid )?(?>{_SCORE}){_NO_NOUN}",
+)
 _STARS = re.compile(r"(?<![★☆⭐])([★⭐]{1,10})☆{0,9}(?![★☆⭐])")
 _SCALE_IN_WORDS = re.compile(
     rf"\b(?:scale (?:of|from) |between ){_DIGITS}(?: ?[-–] ?| to | and ){_DIGITS}"
@@ -133,7 +128,7 @@ def _scores(ballots: Sequence[tuple[Any, float]]) -> list[tuple[float, float]]:
 
 def _statements(said: str) -> Iterator[re.Match[str]]:
     for way in _WAYS:
-        if found := list(way.finditer(said)):
+        if found := list(re.finditer(way, said, re.I | re.M)):
             yield found[-1]
             return
     if is_refusal(said) or (declines(said.partition(". ")[0]) and ". " not in said):
@@ -141,7 +136,7 @@ def _statements(said: str) -> Iterator[re.Match[str]]:
     if is_unfinished_json(said):
         return
     for way in _MENTIONS:
-        if found := list(way.finditer(said)):
+        if found := list(re.finditer(way, said, re.I | re.M)):
             yield from found
             return
 
