@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,6 +15,7 @@ from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.briefing import after_briefing
 from weighin.engine.budget import Budget, Settle
 from weighin.engine.fill_in import EarlierTry
+from weighin.engine.funding import caps_for, fix_for_cap, fund, offers_for
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.memory import Memory
 from weighin.formats import TooSlow, find_format, read_round, read_round_soon
@@ -254,20 +255,21 @@ class Caller:
                         raise
                     sent = smaller
 
-        caps = self._caps(member, request) if self.budgets and fee is None else []
+        is_capped = self.budgets and fee is None
+        caps = caps_for(member, request, self._memory.habit(member.name)) if is_capped else []
         self._needs.append(need := member.bounded(request, caps[-1])[1] if caps else fee or 0.0)
         try:
             if self.budgets:
-                offers = await self._offers(member, request, caps, need)
-                sent, ceiling, reservations = await self._fund(offers)
+                offers = await offers_for(member, request, caps, need, self._needs, self.budgets)
+                sent, ceiling, reservations = await fund(offers, self.budgets, self.refusals)
             try:
                 reply = await complete()
             except CallError as error:
                 bill(error.usage or Usage(calls=1))
-                if isinstance(error, CutOffError) and (fix := _fix_for_cap(member, request, sent)):
+                if isinstance(error, CutOffError) and (fix := fix_for_cap(member, request, sent)):
                     raise CutOffError(f"{error} ({fix})", usage=error.usage) from None
                 raise
-            if reply.truncated and (fix := _fix_for_cap(member, request, sent)):
+            if reply.truncated and (fix := fix_for_cap(member, request, sent)):
                 reply = replace(reply, notes=(*reply.notes, fix))
             if (usage := bill(reply.usage)) is not reply.usage:
                 reply = replace(reply, usage=usage)
@@ -281,52 +283,6 @@ class Caller:
             if cost and not reservations:  # declared free, and billed all the same
                 for budget in self.budgets:
                     budget.charge(cost)
-
-    def _caps(self, member: Member, request: Request) -> list[int]:
-        """Those that a budget may choose among, the largest first."""
-        if cap := member.max_tokens(request):
-            return [cap]
-        habit = self._memory.habit(member.name)
-        return member.caps(request, habit.tokens, habit.longest)
-
-    async def _offers(
-        self, member: Member, request: Request, caps: Sequence[int], need: float
-    ) -> Iterable[tuple[Request, float]]:
-        """The request under each cap, with its most cost. Room beyond the need must keep no call waiting."""
-        if not caps:
-            return [(request, need)]
-        share = need
-        if len(caps) > 1 and need:
-            await asyncio.sleep(0)  # so that the calls which start beside this one are counted
-            share = max(need, min(budget.left for budget in self.budgets) * need / sum(self._needs))
-        offers = (member.bounded(request, cap) for cap in caps)
-        return (
-            offer for cap, offer in zip(caps, offers, strict=True) if offer[1] <= share or cap == caps[-1]
-        )
-
-    async def _fund(self, offers: Iterable[tuple[Request, float]]) -> tuple[Request, float, list[Settle]]:
-        """The first offer that every budget can pay for, and what is set aside."""
-        for sent, ceiling in offers:
-            reservations = []
-            try:
-                for budget in self.budgets if ceiling else ():
-                    reservations.append(await budget.reserve(ceiling))
-                return sent, ceiling, reservations
-            except BaseException as error:
-                for settle in reservations:
-                    settle(0.0)
-                if not isinstance(error, BudgetError):
-                    raise
-                refusal = error
-        self.refusals[budget] = refusal
-        raise CallError(f"not asked: {refusal}")
-
-
-def _fix_for_cap(member: Member, request: Request, sent: Request) -> str | None:
-    """For a reply that was cut off, if its cap was the budget's choice."""
-    if member.max_tokens(request) or not (cap := member.max_tokens(sent)):
-        return None
-    return f"the budget capped it at {cap} tokens; set a higher max_tokens, and a budget to cover it"
 
 
 async def all_of(calls: Sequence[Any]) -> list[Any]:
