@@ -40,14 +40,9 @@ _TAKES_BACK = re.compile(
     re.I,
 )
 _HESITATES = re.compile(
-    r"\A\W*+(?:(?:I'm |I am )?sorry|unfortunately"
-    r"|understood"
-    r"|let me (?:run"
-    r"|look"
-    r"|check)"
+    r"\A\W*+(?:(?:I'm |I am )?sorry|unfortunately|understood|let me (?:run|look|check)"
     r"|[^.!\n]{0,200}\?(?![\"”]))"
-    r"|\b(?:one moment|go ahead and|tempting to"
-    r"|is that right\?)",
+    r"|\b(?:one moment|go ahead and|tempting to|is that right\?)",
     re.I,
 )
 _REACH = 600  # characters: working that goes on for longer has left its doubt behind

@@ -23,12 +23,12 @@ _CONCLUDES = re.compile(
 _ASIDE = re.compile(
     r"\W*(?:(?:this|that|these|it)(?:'s| is| was| are)? (?:figure|number|amount|calculated|computed|based"
     r"|derived|found|obtained|taken|comes from|includes|excludes|represents|reflects|compares|agrees"
-    r"|matches|assumes|up|down"
-    r"|because)|note|check|to (?:check|verify)|verif\w+|(?:for|by|in) (?:comparison|reference|context"
-    r"|contrast)"
+    r"|matches|assumes|up|down|because)"
+    r"|note|check|to (?:check|verify)|verif\w+|(?:for|by|in) (?:comparison|reference|context|contrast)"
     r"|sources?|confidence|let me know|(?:don't|do not) confuse|be careful|the (?:remaining|rest)"
     r"|breakdown|had)\b|\(.{4,}\)\W*$|\[\d+\]"
-    r"|(?!.*\b(?:therefore|so)\b).*\bif\b.*(?:\bwould\b|'d\b)|\W*if\b(?!.*\b(?:therefore|so|then)\b)|.*\bwould\b.*\b(?:if|instead|worse)\b|.*\binstead\.$|.*\?\W*$",
+    r"|(?!.*\b(?:therefore|so)\b).*\bif\b.*(?:\bwould\b|'d\b)|\W*if\b(?!.*\b(?:therefore|so|then)\b)"
+    r"|.*\bwould\b.*\b(?:if|instead|worse)\b|.*\binstead\.$|.*\?\W*$",
     re.I,
 )
 _COMMON = frozenset(

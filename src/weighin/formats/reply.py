@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 
-from weighin.formats.language import language_of, question_headings
+from weighin.formats.language import Language, language_of, question_headings
 from weighin.formats.values import printable
 
 _THOUGHT = r"(?:think(?:ing)?|thought|scratchpad|seed:think)"
@@ -117,6 +117,11 @@ def clean(prompt: str, text: str, stands: Callable[[str], bool] = bool) -> str:
 def both_ends(text: str) -> str:
     """A judge gives its verdict first or last, so the middle of a very long reply is left out."""
     return text if len(text) < 4 * _REACH else f"{text[: 2 * _REACH]} … {text[-2 * _REACH :]}"
+
+
+def glossed_reply(text: str, language: Language) -> str:
+    """Glossing is slow, so a very long reply that needs it loses its middle."""
+    return language.glossed(both_ends(text) if language.gloss else text)
 
 
 def without_loop(text: str) -> str:

@@ -46,17 +46,16 @@ _DECLARED_RIGHT = re.compile(
     r"\b([A-Z])[)*]{0,3} (?:is|seems|looks|would be) (?:the |my )?(?:only )?"
     r"(?:correct|right|best|most \w+|answer|pick|choice|one)\b"
     r"|\b(?i:choose|pick|select|mark|gotta be|go(?:ing)? with|say|I think|it's|it is|(?:has to|must) be"
-    r"|leav(?:es"
-    r"|ing)(?: us with)?"
-    r"|(?:guess|pick|choice|vote) is|lean(?:ing)? towards?) (?i:option |answer ){0,2}[(*]{0,3}"
+    r"|leav(?:es|ing)(?: us with)?|(?:guess|pick|choice|vote) is|lean(?:ing)? towards?)"
+    r" (?i:option |answer ){0,2}[(*]{0,3}"
     r"(?:([A-Za-z])(?:[)*.,!]|$)|([B-Hb-h])(?= (?:on|here|for|because|since|as)\b))",
     re.M,
 )
 _YES_OR_NO = re.compile(
     r"(?:^|[.!?:,;—] ?|\b(?:so|therefore|say|is|but) )[*\"]{0,2}"
     r"(?:(yes|yeah|yep|yup|absolutely|true|\Ait (?:does|is|can)(?=\.))|\Ait (?:does|is|ca)(?:n't| not)(?=\.)"
-    r"|that's (?:not true|false)|no|nope|nah|absolutely not|false)[*\"]{0,2}(?=[,.!:;]| [-–—(]"
-    r"|—|$)",
+    r"|that's (?:not true|false)|no|nope|nah|absolutely not|false)"
+    r"[*\"]{0,2}(?=[,.!:;]| [-–—(]|—|$)",
     re.I | re.M,
 )
 _POLES = {"yes": True, "true": True, "no": False, "false": False}
@@ -129,12 +128,8 @@ def mentioned(sentence: str, options: Options) -> str | None:
         if subject and not _NEGATION.search(subject) and (letter := named(complement, options)):
             return letter
         affirmed = affirmed_in(_REASON.split(sentence)[0], options)
-        if len(affirmed) > 1:  # "Many think of Sydney, but the capital is Canberra."
-            affirmed = (
-                affirmed_in(sentence.rpartition(" is ")[2], options)
-                if _CONCEDES.search(sentence)
-                else affirmed
-            )
+        if len(affirmed) > 1 and _CONCEDES.search(sentence):  # "Many say Sydney, but it is Canberra."
+            affirmed = affirmed_in(complement, options)
         return affirmed.pop() if len(affirmed) == 1 else None
     if len(letters) != 1:
         return None

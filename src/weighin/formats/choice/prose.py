@@ -45,8 +45,9 @@ _OFFERS = re.compile(
 
 def in_prose(text: str, options: Options, prompt: str) -> str | None:
     """The one option that a short reply stresses, offers, concludes with or is alone in speaking for."""
-    sentences = [each for each in SENTENCE.split(text) if each and not is_aside(each)]
-    if len(text) > SHORT or not is_finished(text) or not sentences:
+    is_prose = len(text) <= SHORT and is_finished(text)
+    sentences = [each for each in SENTENCE.split(text) if each and not is_aside(each)] if is_prose else []
+    if not sentences:
         return concluded(text, options)
     claimed = "\n".join(sentences)
     if declared(claimed, options) or opening(sentences[-1], options, stated=False):

@@ -19,7 +19,14 @@ from weighin.formats.doubt import (
     takes_back,
 )
 from weighin.formats.language import Language, language_of
-from weighin.formats.reply import answer_field, both_ends, clean, first_line, is_unfinished_json, statements
+from weighin.formats.reply import (
+    answer_field,
+    clean,
+    first_line,
+    glossed_reply,
+    is_unfinished_json,
+    statements,
+)
 
 _HEADING = re.compile(
     r"(?:\b(?:classification|label|category|class|verdict|sentiment|decision|conclusion|result|priority|intent)"
@@ -47,7 +54,7 @@ def read_choice(prompt: str, text: str, options: Options) -> Reading:
         language = language_of(said, prompt)
         is_plain = not language.gloss and all(map(str.isascii, options.values()))
         glossed = options if is_plain else _glossed(tuple(options.items()), language)
-        said = _lettered(language.glossed(both_ends(said) if language.gloss else said), glossed)
+        said = _lettered(glossed_reply(said, language), glossed)
         if (field := answer_field(said)) is not None:
             return Reading(opening(field, glossed) or concluded(field, glossed))
         if (

@@ -21,7 +21,7 @@ from weighin.formats.language import Language, language_of
 from weighin.formats.mentions import stances
 from weighin.formats.options import fold
 from weighin.formats.prose import SHORT, is_finished, stressed
-from weighin.formats.reply import answer_field, both_ends, clean, fenced_blocks, statements
+from weighin.formats.reply import answer_field, clean, fenced_blocks, glossed_reply, statements
 
 Labels = tuple[str, ...]
 
@@ -62,7 +62,7 @@ def read_labels(task: Task, text: str) -> Reading:
         return Reading(sorted(set(listed)))
     said = clean(task.prompt, text)
     language = language_of(said, task.prompt)
-    said = language.glossed(both_ends(said) if language.gloss else said)
+    said = glossed_reply(said, language)
     places, doubt = _places(task, said, _glossed(task.choices, language))
     return Reading(None if places is None else sorted({task.choices[place] for place in places}), doubt)
 

@@ -11,6 +11,7 @@ from weighin.formats.language import Language
 from weighin.formats.language.numerals import in_figures, scale_asked, scaled, upright
 from weighin.formats.language.separators import decimal_marks, with_points
 from weighin.formats.math.notation import tidy
+from weighin.formats.options import NUMBER_WORDS
 from weighin.formats.prose import asked_words
 
 NUMBER = re.compile(
@@ -27,7 +28,6 @@ _FRACTION_IN_WORDS = re.compile(rf"\b(one|two|three|four|five|seven|nine)[- ]{_P
 _DURATION = re.compile(r"(?<![\d.])(\d{1,4}) ?(?:hours?|hrs?|h),? (?:and )?(\d\d?) ?min(?:ute)?s?\b")
 _HALF_MORE = re.compile(r"\b(?:a|one|un|um) (m[iy]l\w+|billion) and (?:a )?half\b")
 _HALF_BEFORE = re.compile(r"\bhalf past (\d{1,9})\b")  # the gloss of Hindi's "four and a half"
-_SMALL = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9, "a": 1, None: 1}
 _RECENT = 5000  # characters of a prompt
 
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
@@ -51,7 +51,9 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<![\d.])(\d{0,9}) ?([¼-¾⅐-⅞])", lambda found: _mixed(found[1], _vulgar(found[2]), found[0])),
     (
         rf"(?<![\d.])(\d{{1,9}}) and (?:(a|one|two|three)[- ])?{_PART}\b",
-        lambda found: _mixed(found[1], Fraction(_SMALL[found[2]], _PARTS[found[3]]), found[0]),
+        lambda found: _mixed(
+            found[1], Fraction(int(NUMBER_WORDS.get(found[2], 1)), _PARTS[found[3]]), found[0]
+        ),
     ),
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
@@ -76,7 +78,9 @@ class Asked:
 
     def spelled_out(self, text: str) -> str:
         """`figures`, and its numbers in words too."""
-        text = _FRACTION_IN_WORDS.sub(lambda of: f"{_SMALL[of[1].lower()]}/{_PARTS[of[2].lower()]}", text)
+        text = _FRACTION_IN_WORDS.sub(
+            lambda of: f"{NUMBER_WORDS[of[1].lower()]}/{_PARTS[of[2].lower()]}", text
+        )
         text = in_figures(_HALF_MORE.sub(r"1.5 \1", text), self.language)
         return self.figures(_HALF_BEFORE.sub(r"\1.5", text))
 

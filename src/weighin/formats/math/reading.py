@@ -22,10 +22,10 @@ from weighin.formats.math.units import quantity_in
 from weighin.formats.math.unmarked import unmarked_result
 from weighin.formats.reply import (
     answer_field,
-    both_ends,
     braced,
     clean,
     first_line,
+    glossed_reply,
     is_unfinished_json,
     spoken,
     statements,
@@ -43,7 +43,7 @@ def read_math(prompt: str, text: str) -> Reading:
     said = clean(prompt, text)
     language = language_of(said, prompt)
     asked = asked_in(prompt, language)
-    said = language.glossed(both_ends(said) if language.gloss else said)
+    said = glossed_reply(said, language)
     marks = decimal_marks(language, f"{prompt[-1000:]} {said}")
     versions = [said if mark == "." else with_points(said, mark) for mark in marks]
     (result, doubt, _), *others = (_result(asked, version, text) for version in versions)

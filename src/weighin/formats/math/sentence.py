@@ -28,8 +28,7 @@ _EQUALS = re.compile(r"(?<![<>!])=|≈|\\approx")
 _REASON = re.compile(
     r",? (?:because|since|which|though|as(?! an? )|when|if|after|given|compared to)\b"
     r"|(?<=[\w%]), (?:with|up|down|an? (?:\w+ )?(?:in|de)crease|compared|versus|of which|including"
-    r"|leaving|i\.e\."
-    r"|or about)\b"
+    r"|leaving|i\.e\.|or about)\b"
 )
 _ASIDE = re.compile(
     r"(?<=[\d%x*]) \(\$?\d[\d.,]*+\w? ?[÷/×*+] ?\$?\d[\d.,]*+\w?\)(?=[.*]*$)|"
@@ -140,10 +139,8 @@ def _claimed(asked: Asked, sentence: str) -> str | None:
     if NUMBER.fullmatch(subject := clauses[0].strip()):
         place = _ORDINAL.search(claim)  # "65 is the 21st term"
         return place[1] if place and tidy(subject) in asked.given else tidy(subject)
-    opened = (NUMBER.match(_ROUGHLY.sub("", clause)) for clause in clauses[1:])
-    stated = {tidy(found[0]) for found in opened if found}
     is_topic = asked.language.is_unspaced and ", " in claim  # there, any topic is glossed "is"
-    if len(stated - asked.given) > 1 or is_topic:  # "Leo is 12 and Mia is 36"
+    if len(_said_to_be(claim) - asked.given) > 1 or is_topic:  # "Leo is 12 and Mia is 36"
         parts = [
             part for part in re.split(r", | and ", claim) if {*map(tidy, NUMBER.findall(part))} - asked.given
         ]
@@ -161,18 +158,20 @@ def _claimed(asked: Asked, sentence: str) -> str | None:
     # "He has 8 left after 3 days": what the question gave is not what it asked for.
     fresh = [number for number in numbers if number not in asked.given]
     fresh = [number for number in fresh if not _YEAR.fullmatch(number)] or fresh
-    return _one_of(fresh, claim) if fresh else result or numbers[0]
+    return _one_of(set(fresh), claim) if fresh else result or numbers[0]
 
 
-def _one_of(numbers: list[str], claim: str) -> str:
-    """Of several new numbers, the one that something is said to be."""
-    if len(set(numbers)) == 1:
-        return numbers[0]
+def _said_to_be(claim: str) -> set[str]:
+    """The numbers that follow an "is"."""
     opened = (NUMBER.match(_ROUGHLY.sub("", clause)) for clause in _IS.split(claim)[1:])
-    stated = [number for found in opened if found and (number := tidy(found[0])) in numbers]
-    stated = stated or [
-        tidy(number) for number in NUMBER.findall(_MODIFIER.sub("", claim)) if tidy(number) in numbers
-    ]
-    if len(set(stated)) == 1:
-        return stated[0]
-    raise Doubt(WAVERS)
+    return {tidy(found[0]) for found in opened if found}
+
+
+def _one_of(numbers: set[str], claim: str) -> str:
+    """Of several new numbers, the one that something is said to be, or else the one that modifies no noun."""
+    if len(numbers) > 1:
+        unmodifying = set(map(tidy, NUMBER.findall(_MODIFIER.sub("", claim))))
+        numbers = numbers & _said_to_be(claim) or numbers & unmodifying
+    if len(numbers) != 1:
+        raise Doubt(WAVERS)
+    return next(iter(numbers))

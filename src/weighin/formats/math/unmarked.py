@@ -84,10 +84,8 @@ def _in_prose(asked: Asked, text: str) -> str | None:
 
 def _best_claim(asked: Asked, claims: list[tuple[str, str]], sentences: list[str]) -> str:
     """Steps of working give way to a sentence in words, if that one shows itself to be the answer."""
-    worded = [claim for claim in claims[:-1] if "$$" in claim[0] or not _WORKING.search(claim[0])] + claims[
-        -1:
-    ]
-    result = settled(worded, asked.words)
+    worded = [(sentence, each) for sentence, each in claims[:-1] if not _is_step(sentence)]
+    result = settled([*worded, claims[-1]], asked.words)
     backing = [sentence for sentence, each in claims if each == result]
     stands_out = (
         (
@@ -97,9 +95,7 @@ def _best_claim(asked: Asked, claims: list[tuple[str, str]], sentences: list[str
         or any(concludes(each) or echo(asked.words, each) or "$$" in each for each in backing)
         or len(backing) > 1
     )
-    in_words = [
-        each for each in backing if "$$" in each or not _WORKING.search(each) or each == sentences[-1]
-    ]
+    in_words = any(not _is_step(each) or each == sentences[-1] for each in backing)
     # The answer may be a number that the question holds too, in a sentence that is therefore no claim.
     rivals = [each for each in sentences if NUMBER.search(each) and each not in dict(claims)]
     outshone = not any(map(concludes, backing)) and any(
@@ -108,6 +104,11 @@ def _best_claim(asked: Asked, claims: list[tuple[str, str]], sentences: list[str
     if result == _UNSURE or not stands_out or not in_words or outshone:
         raise Doubt(WAVERS)
     return result
+
+
+def _is_step(sentence: str) -> bool:
+    """A formula on display is a result, and not a step."""
+    return "$$" not in sentence and _WORKING.search(sentence) is not None
 
 
 def _new_result(asked: Asked, sentence: str) -> str | None:
