@@ -70,6 +70,7 @@ class Orchestrator:
         earlier: EarlierTry | None = None,
         turn: Callable[[], Awaitable[object]] | None = None,
         patient: bool = False,
+        stream: bool = False,
     ) -> Record:
         """Decide, learn and store. A batch, which passes `receipts`, sees to `recall` itself."""
         options = options or self.config.options
@@ -77,6 +78,7 @@ class Orchestrator:
         question = with_briefing(question, self.config)
         caller = self.caller(question.task, options, live=question.answers is None, earlier=earlier)
         caller.receipts, caller.listener, caller.patient = receipts, listener, patient
+        caller.streams = stream
         log: Log
         if self.config.store is None:
             log = self._memory_log(method)

@@ -20,9 +20,19 @@ class Replied:
 
 
 @dataclass(frozen=True, slots=True)
+class Token:
+    """The next piece of the team's answer, while it is written. Only a question that streams has any.
+
+    Once there is one, the pieces are all the text that there is to show. Tool calls wait for the decision.
+    """
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Decided:
     record: Record  # already in the log
 
 
-Event: TypeAlias = Asked | Replied | Decided
+Event: TypeAlias = Asked | Replied | Token | Decided
 Listener: TypeAlias = Callable[[Event], None]

@@ -63,6 +63,9 @@ class Caller:
     listener: Listener | None = None
     serving: bool = False  # other people's requests share the event loop, so nothing is read on it
     patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
+    streams: bool = (
+        False  # the listener is told the team's answer as it is written, where one agent writes it
+    )
     asks_again: bool = False  # for the final answer of a member's reply that cannot be read
     reader: Member | None = None  # who reads such a reply when the answers were given
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)

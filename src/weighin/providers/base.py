@@ -66,6 +66,13 @@ class Backend(ABC):
     async def complete(self, request: Request) -> Reply:
         """See `Model`."""
 
+    async def stream(self, request: Request, on_text: Callable[[str], object]) -> Reply:
+        """Like `complete`, and `on_text` is given the reply's text in pieces, on the caller's loop."""
+        reply = await self.complete(request)
+        if reply.text:
+            on_text(reply.text)
+        return reply
+
     def list_price(self) -> Price | None:
         return None
 

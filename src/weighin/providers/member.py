@@ -104,12 +104,14 @@ class Member:
         on_cancel: Callable[[Usage], object] | None = None,
         retry_until: float = inf,
         patient: bool = False,
+        on_text: Callable[[str], object] | None = None,
     ) -> Reply:
         """The reply, with its cost. Raises only CallError. Loading and queueing are outside `timeout`.
 
         A call that is cancelled after it was sent tells `on_cancel` what it is likely to be billed.
         No attempt is waited for that would start after `retry_until`, a time on the monotonic clock.
         For a `patient` call, waiting for a rate limit is outside `timeout` too.
+        `on_text` is given the text as it is written. No attempt follows one that gave it any.
         """
         request = self.as_sent(request)
         bill: list[Usage] = []  # for the attempts that brought no reply
@@ -130,6 +132,8 @@ class Member:
         # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
         text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
         usage = self._total([*bill, _counted(request, reply)])
+        if on_text and text:
+            on_text(text)
         return Reply(text, usage, reply.tool_calls, reply.logprobs, reply.truncated, reply.notes)
 
     def prompt_tokens(self, request: Request) -> int:

@@ -86,7 +86,9 @@ class Service:
                 "format",
             )
 
-    async def answer(self, question: Question, options: Options, listener: Listener | None = None) -> Record:
+    async def answer(
+        self, question: Question, options: Options, listener: Listener | None = None, *, stream: bool = False
+    ) -> Record:
         """The decision, once it is stored."""
         self.check_may_run(question.task)
 
@@ -96,7 +98,7 @@ class Service:
             if listener:
                 listener(event)
 
-        return await self.team.answer(question, options, listener=hear)
+        return await self.team.answer(question, options, listener=hear, stream=stream)
 
     async def reporting_method(self, name: str | None) -> Method:
         return await self.team.log.read(reporting_method, self.team, name or None)
