@@ -34,6 +34,7 @@ class Agent:
     bid: float | Callable[[Task], float | None] | None = None  # USD per answer; a function's None declines
     concurrency: int | None = None  # calls in flight at this agent's endpoint
     structured_output: bool | None = None  # whether to ask by a JSON Schema; None does where that is safe
+    vision: bool | None = None  # whether it can see images; None finds out
 
     def __post_init__(self) -> None:
         if not (_is_text(self.model) or callable(self.model) or hasattr(self.model, "complete")):
@@ -117,4 +118,5 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "bid": (lambda value: callable(value) or _is_amount(value), "USD per answer, or a function of the task"),
     "concurrency": (_is_count, "a whole number from 1 up"),
     "structured_output": (lambda value: isinstance(value, bool), "true or false"),
+    "vision": (lambda value: isinstance(value, bool), "true or false"),
 }
