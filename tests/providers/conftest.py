@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.provider import FakeProvider
-from weighin.providers import member
+from weighin.providers import attempts
 
 
 @pytest.fixture
@@ -12,5 +12,5 @@ def provider():
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(member, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(attempts, "FIRST_PAUSE", 0.001)
     monkeypatch.setenv("WEIGHIN_THREADS", "1")

@@ -10,7 +10,6 @@ import pytest
 from tests.support.calls import error_of, member, question, reply_of
 from tests.support.llama import SMALL_MODEL, llama_server, small_model_file
 from weighin.core import InputError
-from weighin.providers import embedded
 
 CAPITAL = question("What is the capital of France?", max_tokens=12, temperature=0, top_logprobs=5)
 ENDLESS = {"max_tokens": 4000, "ignore_eos": True}
@@ -93,13 +92,6 @@ except KeyboardInterrupt:
             assert "Paris" in reply.text and len(reply.logprobs) == 5 and not reply.usage.estimated
             assert "the context holds 2048" in str(await error_of(agent, question("a b " * 3000)))
             assert (await error_of(member("smol", base_url=url))).status == 401
-
-
-def test_streamed_tool_calls_are_joined():
-    pieces = [{"id": "x", "function": {"name": "add", "arguments": "{"}}, {"function": {"arguments": "}"}}]
-    chunks = [{"choices": [{"delta": {"tool_calls": [{"index": 0, **piece}]}}]} for piece in pieces]
-    calls = embedded._joined(chunks)["choices"][0]["message"]["tool_calls"]
-    assert calls == [{"id": "x", "function": {"name": "add", "arguments": "{}"}}]
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from tests.support.calls import error_of, member, question, reply_of
 from tests.support.provider import DROP, HANG, FakeProvider, Response, completion, failure
 from weighin.core import Agent, CallError, Request, Usage
 from weighin.providers import connection, enlist
+from weighin.providers.attempts import ATTEMPTS
 from weighin.providers.completion import read_completion
-from weighin.providers.member import ATTEMPTS
 
 KEY = "sk-not-a-real-key-123"
 PRICE = {"input": 1, "output": 10, "cached": 0.5}

@@ -7,8 +7,10 @@ In a test, each request takes the next step of the script, and the last step rep
         ...
         provider.requests[0].body, provider.requests[0].headers, provider.most_in_flight
 
-A step is a reply's text, a whole JSON body, a `Response`, `HANG`, `DROP`, or a function from the request's
-body to one of those. As a process, it prints its URL and serves until it is ended:
+A step is a reply's text, a whole JSON body, a `Response`, a `Stream`, `HANG`, `DROP`, or a function from the
+request's body to one of those. A request for a stream gets a text or a completion word by word, `delay`
+seconds apart; a `Response` is always sent whole. `provider.left` is set once a client has hung up on a reply,
+and `provider.pieces` counts the events sent. As a process, it prints its URL and serves until it is ended:
 
     python -m tests.support.provider --latency 0.2 --fail 0.1 --hang 0.1
 """
@@ -17,6 +19,7 @@ import argparse
 import asyncio
 import json
 import random
+import re
 import threading
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,6 +28,7 @@ from aiohttp import web
 
 HANG = object()  # never reply
 DROP = object()  # close the connection
+DONE = b"data: [DONE]\n\n"
 
 
 @dataclass
@@ -32,6 +36,17 @@ class Response:
     body: Any  # JSON values, or bytes to send as they are
     status: int = 200
     headers: dict = field(default_factory=dict)
+
+
+class Stream:
+    """Each event is a piece of text, a JSON chunk, bytes to send as they are, a pause, `HANG` or `DROP`.
+
+    A pause is seconds, or a `threading.Event` to wait for.
+    """
+
+    def __init__(self, *events, content_type="text/event-stream"):
+        self.events = events
+        self.content_type = content_type
 
 
 @dataclass
@@ -58,14 +73,47 @@ def completion(text, *, usage=(10, 5), finish="stop", logprobs=None, **message):
     return {**head, "choices": [choice], "usage": usage}
 
 
+def chunk(text=None, *, finish=None, **delta):
+    choice = {"index": 0, "delta": {"content": text, **delta}, "finish_reason": finish}
+    return {"id": "chatcmpl-0", "object": "chat.completion.chunk", "created": 0, "model": "fake"} | {
+        "choices": [choice]
+    }
+
+
+def words(text):
+    return re.findall(r"\s*\S+|\s+", text or "")
+
+
+def streamed(whole, *, with_usage=True):
+    """A chat completion as a `Stream`."""
+    choice = whole["choices"][0]
+    rest = dict(choice["message"])
+    text, calls = rest.pop("content", None), rest.pop("tool_calls", None) or ()
+    last = chunk(finish=choice.get("finish_reason") or "stop")
+    last["choices"][0]["logprobs"] = choice.get("logprobs")
+    return Stream(
+        *([chunk(**rest)] if rest.keys() - {"role"} else []),
+        *words(text),
+        *(chunk(tool_calls=[{"index": index, **call}]) for index, call in enumerate(calls)),
+        last,
+        *([chunk() | {"choices": [], "usage": whole.get("usage")}] if with_usage else []),
+        DONE,
+    )
+
+
 def failure(status, message="scripted failure", *, headers=None, **error):
     return Response({"error": {"message": message, **error}}, status, headers or {})
 
 
 class FakeProvider:
-    def __init__(self, *script, latency=0.0, port=0, record=True, tls=None, path="/v1/chat/completions"):
+    def __init__(
+        self, *script, latency=0.0, delay=0.0, port=0, record=True, tls=None, path="/v1/chat/completions"
+    ):
         self.script = list(script) or ["Answer: 42"]
         self.latency = latency
+        self.delay = delay
+        self.left = threading.Event()
+        self.pieces = 0
         self.requests = []
         self.in_flight = self.most_in_flight = 0
         self._port = port
@@ -95,6 +143,13 @@ class FakeProvider:
         self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}/v1"
 
     async def _handle(self, request):
+        try:
+            return await self._reply(request)
+        except (asyncio.CancelledError, ConnectionError):
+            self.left.set()
+            raise asyncio.CancelledError from None
+
+    async def _reply(self, request):
         port = request.transport.get_extra_info("peername")[1] if request.transport else 0
         body = json.loads(await request.read())
         if self._record:
@@ -111,12 +166,40 @@ class FakeProvider:
         if step is DROP:
             request.transport.abort()
             return web.Response()
+        step = completion(step) if isinstance(step, str) else step
+        if body.get("stream") and isinstance(step, dict) and step.get("choices"):
+            step = streamed(step, with_usage="stream_options" in body)
+        if isinstance(step, Stream):
+            return await self._stream(request, step)
         if not isinstance(step, Response):
-            step = Response(completion(step) if isinstance(step, str) else step)
+            step = Response(step)
         content = step.body if isinstance(step.body, bytes) else json.dumps(step.body).encode()
         return web.Response(
             body=content, status=step.status, headers=step.headers, content_type="application/json"
         )
+
+    async def _stream(self, request, stream):
+        response = web.StreamResponse(headers={"Content-Type": stream.content_type})
+        await response.prepare(request)
+        for event in stream.events:
+            if event is DROP:
+                request.transport.close()
+                return response
+            if event is HANG or isinstance(event, float):
+                await asyncio.sleep(3600 if event is HANG else event)
+            elif isinstance(event, threading.Event):
+                while not event.is_set():
+                    await asyncio.sleep(0.002)
+            else:
+                value = chunk(event) if isinstance(event, str) else event
+                await response.write(
+                    value if isinstance(value, bytes) else f"data: {json.dumps(value)}\n\n".encode()
+                )
+                self.pieces += 1
+                if self.delay and isinstance(event, str):
+                    await asyncio.sleep(self.delay)
+        await response.write_eof()
+        return response
 
 
 def main():
@@ -124,6 +207,7 @@ def main():
     parser.add_argument("--port", type=int, default=0)
     parser.add_argument("--reply", default="Answer: 42")
     parser.add_argument("--latency", type=float, default=0.0, help="seconds before each reply")
+    parser.add_argument("--delay", type=float, default=0.0, help="seconds after each word of a stream")
     parser.add_argument("--fail", type=float, default=0.0, help="share of calls that get a 500")
     parser.add_argument("--hang", type=float, default=0.0, help="share of calls that get no reply")
     parser.add_argument("--seed", type=int, default=0)
@@ -135,7 +219,9 @@ def main():
     def draw(_body):
         return chance.choices(steps, shares)[0]
 
-    with FakeProvider(draw, latency=options.latency, port=options.port, record=False) as provider:
+    with FakeProvider(
+        draw, latency=options.latency, delay=options.delay, port=options.port, record=False
+    ) as provider:
         print(provider.url, flush=True)
         threading.Event().wait()
 

@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from weighin.core import CallError, Reply, Request, Usage
 from weighin.providers.prices import Price
+from weighin.providers.relay import Relay
 
 T = TypeVar("T")
 
@@ -66,12 +67,12 @@ class Backend(ABC):
     async def complete(self, request: Request) -> Reply:
         """See `Model`."""
 
-    async def stream(self, request: Request, on_text: Callable[[str], object]) -> Reply:
-        """Like `complete`, and `on_text` is given the reply's text in pieces, on the caller's loop."""
-        reply = await self.complete(request)
-        if reply.text:
-            on_text(reply.text)
-        return reply
+    async def stream(self, request: Request, on_text: Relay) -> Reply:
+        """Like `complete`, and `on_text` is given the reply's text in pieces, on the caller's loop.
+
+        It is given all of the text or none. If none, the caller gets it whole at the end.
+        """
+        return await self.complete(request)
 
     def list_price(self) -> Price | None:
         return None
@@ -103,6 +104,39 @@ async def in_thread(work: Callable[[], T]) -> T:
 
     threading.Thread(target=contextvars.copy_context().run, args=(run,), name="weighin", daemon=True).start()
     return await asyncio.wrap_future(outcome)
+
+
+async def from_thread(
+    work: Callable[[Callable[[T], bool]], object], take: Callable[[T], object], *, in_step: bool = False
+) -> None:
+    """Runs `work` in a thread. What it sends is given to `take` in this task, as it comes.
+
+    Sending returns True once nobody listens. With `in_step`, it first waits until the item is taken.
+    """
+    loop, stopped, taken = asyncio.get_running_loop(), threading.Event(), threading.Semaphore(0)
+    items: asyncio.Queue[tuple[T] | None] = asyncio.Queue()
+
+    def send(item: T) -> bool:
+        try:
+            loop.call_soon_threadsafe(items.put_nowait, (item,))
+        except RuntimeError:  # the loop is closed
+            return True
+        if in_step and not stopped.is_set():
+            taken.acquire()
+        return stopped.is_set()
+
+    worker = asyncio.ensure_future(in_thread(lambda: work(send)))
+    worker.add_done_callback(lambda _: items.put_nowait(None))
+    try:
+        while item := await items.get():
+            take(*item)
+            taken.release()
+        await worker
+    finally:
+        stopped.set()
+        taken.release()
+        if not worker.cancel() and not worker.cancelled():
+            worker.exception()  # or asyncio would log one that came too late to matter
 
 
 def one_line(text: str) -> str:

@@ -8,22 +8,27 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 from urllib.parse import urlsplit
 
 from weighin.core import CallError
 from weighin.providers.base import described
 from weighin.providers.forks import abandon, in_child
+from weighin.providers.relay import TooLargeError
 
 if TYPE_CHECKING:
     from ssl import SSLContext
 
-    from aiohttp import ClientSession
+    from aiohttp import ClientResponse, ClientSession
 
 LARGEST_REPLY = 8 * 2**20
+LARGEST_STREAM = 256 * 2**20  # each token comes in some 300 bytes of JSON
 WORKING_SECONDS = 1.0  # a stale connection fails sooner
 _CONNECT_SECONDS = 10
+_LAST_BYTES_SECONDS = 0.1
 _IDLE_SECONDS = 5  # uvicorn, and so vLLM, hangs up then
+_BLANK = b" \t\r\n\xef\xbb\xbf"  # with a byte order mark
+_STARTS_OF_EVENTS = b":deir"  # a comment, or data, event, id or retry
 _CREDENTIALS_IN_URLS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s'\"]+")
 
 _Key: TypeAlias = tuple[object, asyncio.AbstractEventLoop]  # a session has one owner and lives in one loop
@@ -37,6 +42,11 @@ class Response(NamedTuple):
     broken: str = ""  # why the content is not whole
     oversized: bool = False
     was_taken_up: bool = False  # the provider had the request for long enough to have worked on it
+
+
+class Listener(Protocol):
+    async def feed(self, data: bytes) -> bool:
+        """Takes the next bytes of an event stream, and says whether that has ended."""
 
 
 class Connection:
@@ -54,10 +64,17 @@ class Connection:
         secure = "https" in (urlsplit(url).scheme, urlsplit(self._proxy or "").scheme)
         self._tls = _trusted_certificates() if secure else None
 
-    async def post(self, body: bytes, url: str = "", extra: Mapping[str, str] | None = None) -> Response:
+    async def post(
+        self,
+        body: bytes,
+        url: str = "",
+        extra: Mapping[str, str] | None = None,
+        listener: Listener | None = None,
+    ) -> Response:
         """As much of the response as came. Never raises, as aiohttp's errors hold the request's headers.
 
         `url` is another one on the same host, and `extra` holds headers for this request alone.
+        If a 200 turns out to be an event stream, it goes to the `listener`, and the content is empty.
         """
         session = await self._session()
         status: int | None = None
@@ -71,9 +88,17 @@ class Connection:
                 status, headers = response.status, response.headers
                 while chunk := await response.content.readany():
                     content += chunk
+                    # Servers mislabel streams and JSON alike, so the first byte decides.
+                    if listener and status == 200 and (first := chunk.lstrip(_BLANK)[:1]):
+                        if first in _STARTS_OF_EVENTS:
+                            content.clear()
+                            await _listen(response, chunk.lstrip(_BLANK), listener)
+                            break
+                        listener = None
                     if len(content) > LARGEST_REPLY:
-                        cause = f"it is larger than {LARGEST_REPLY // 2**20} MiB"
-                        return Response(status, headers, bytes(content), cause, oversized=True)
+                        raise TooLargeError(LARGEST_REPLY)
+        except TooLargeError as error:
+            return Response(status, headers, bytes(content), str(error), oversized=True)
         except Exception as error:
             cause = _CREDENTIALS_IN_URLS.sub("", f"{type(error).__name__}: {error}").removesuffix(": ")
             from aiohttp import ClientConnectorError, ConnectionTimeoutError
@@ -114,6 +139,20 @@ class Connection:
         _sessions[key] = session, holder
         await anext(holder)
         return session
+
+
+async def _listen(response: "ClientResponse", chunk: bytes, listener: Listener) -> None:
+    size = 0
+    while chunk and not await listener.feed(chunk):
+        if (size := size + len(chunk)) > LARGEST_STREAM:
+            raise TooLargeError(LARGEST_STREAM)
+        chunk = await response.content.readany()
+    if not response.content.is_eof():
+        # Only a response that is read to its end leaves its connection for the next call.
+        with suppress(Exception):
+            async with asyncio.timeout(_LAST_BYTES_SECONDS):
+                while await response.content.readany():
+                    pass
 
 
 def is_local(url: str) -> bool:

@@ -4,17 +4,21 @@ import atexit
 import os
 import secrets
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path, PurePath
 from types import MappingProxyType
 from typing import Any
 from weakref import WeakValueDictionary
 
 from weighin.core import CallError, InputError, Reply, Request
-from weighin.providers.base import Backend, described, in_thread
+from weighin.providers.base import Backend, described, from_thread
 from weighin.providers.completion import read_completion, wire_settings
+from weighin.providers.deltas import Deltas
 from weighin.providers.forks import abandon, in_child
 from weighin.providers.prices import FREE, Price
+from weighin.providers.relay import Relay
 from weighin.providers.weights import gguf_file
 
 CONTEXT_TOKENS = 4096
@@ -54,16 +58,21 @@ class Embedded(Backend):
         self._llama = _shared(gguf_file(self._model), self.context_tokens)
 
     async def complete(self, request: Request) -> Reply:
+        return await self.stream(request, Relay(lambda _: None))
+
+    async def stream(self, request: Request, on_text: Relay) -> Reply:
         llama, stop = self._llama, threading.Event()
         if llama is None:
             raise CallError("the model was closed")
         body = {**wire_settings(request), "messages": [dict(message) for message in request.messages]}
+        deltas, on_text.is_live = Deltas(on_text, on_text.aside), True
         try:
-            return read_completion(await in_thread(lambda: llama.chat(body, stop)), request)
+            await from_thread(partial(llama.chat, body, stop), deltas.add)
         except ValueError as error:  # llama.cpp's word for a request that it cannot take
             raise CallError(described(error), status=400) from error
         finally:
             stop.set()
+        return read_completion(deltas.completion(), request)
 
     def close(self) -> None:
         self._llama = None
@@ -101,24 +110,18 @@ class Llama:
         with suppress(RuntimeError):
             _server(os.devnull, context_tokens)
 
-    def chat(self, body: dict[str, Any], stop: threading.Event) -> dict[str, Any]:
-        """A chat completion or an error, in OpenAI's shape. Streamed, since only a stream can stop."""
-        chunks: list[dict[str, Any]] = []
+    def chat(self, body: dict[str, Any], stop: threading.Event, send: Callable[[Any], bool]) -> None:
+        """Sends the chunks of a completion or an error, in OpenAI's shape. Only a stream can be stopped."""
 
         def stopped() -> bool:
             return stop.is_set() or _exiting.is_set()
 
-        def collect(chunk: dict[str, Any]) -> bool:
-            chunks.append(chunk)
-            return stopped()
-
         streamed = {"stream": True, "return_progress": True, "stream_options": {"include_usage": True}}
         with _cpu:
             if not stopped():
-                self._server.handle_chat_completions(body | streamed, collect)
+                self._server.handle_chat_completions(body | streamed, lambda chunk: send(chunk) or stopped())
         if stopped():
             raise CallError("stopped")
-        return _joined(chunks)
 
 
 def _server(path: str, context_tokens: int) -> Any:
@@ -141,28 +144,6 @@ def _server(path: str, context_tokens: int) -> Any:
     params.ui = params.endpoint_slots = False
     params.n_threads_http = 1
     return xllamacpp.Server(params)
-
-
-def _joined(chunks: list[dict[str, Any]]) -> dict[str, Any]:
-    message = {"content": "", "reasoning_content": ""}
-    calls: dict[int, dict[str, Any]] = {}
-    choice: dict[str, Any] = {}
-    usage = None
-    for chunk in chunks:
-        if "error" in chunk:
-            return chunk
-        usage = chunk.get("usage", usage)
-        for part in chunk.get("choices", ()):
-            for field in message:
-                message[field] += part["delta"].get(field) or ""
-            for piece in part["delta"].get("tool_calls", ()):
-                new = {"id": piece.get("id"), "function": {"name": "", "arguments": ""}}
-                function = calls.setdefault(piece["index"], new)["function"]
-                for field in function:
-                    function[field] += piece.get("function", {}).get(field) or ""
-            choice["logprobs"] = choice.get("logprobs") or part.get("logprobs")
-            choice["finish_reason"] = part.get("finish_reason")
-    return {"choices": [choice | {"message": {**message, "tool_calls": [*calls.values()]}}], "usage": usage}
 
 
 def _threads() -> int:

@@ -1,29 +1,29 @@
 """A model behind an OpenAI-compatible API."""
 
 import json
-import os
 import re
-from base64 import b64encode
 from typing import Any
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import urlsplit
 
-from weighin.core import Agent, CallError, InputError, Reply, Request
+from weighin.core import Agent, CallError, Reply, Request
 from weighin.core.agent import without_credentials
 from weighin.providers.base import DeclinedError, one_line
 from weighin.providers.bills import billed, usage_in
 from weighin.providers.completion import read_completion, wire_settings
 from weighin.providers.connection import Connection, Response, is_local, is_private
+from weighin.providers.credentials import Credentials
+from weighin.providers.deltas import Deltas
 from weighin.providers.failures import read_error, retry_after
 from weighin.providers.loose import at
 from weighin.providers.prices import FREE, Price, listed
 from weighin.providers.quirks import OPEN_MODELS, PROVIDERS, Provider, maker_of
 from weighin.providers.refusals import Adaptable, Draft, Lesson
+from weighin.providers.relay import Relay
+from weighin.providers.sse import Events
 from weighin.providers.structured import response_format
 from weighin.providers.thoughts import FIELDS, Thoughts
 from weighin.providers.tokens import estimate_usage, least_prompt
 
-HIDDEN = "[hidden]"
-_SHORTEST_IN_REPLIES = 8  # a placeholder such as "EMPTY" or "x" must not be cut out of answers
 _SMALLEST_CONTEXT = 1024
 _NO_SUCH_PATH = (404, 405)
 _UNKNOWN = Provider("", "")
@@ -94,16 +94,38 @@ class Endpoint(Adaptable):
         ]
 
     async def _send(self, draft: Draft, request: Request) -> Reply:
-        body, (first, *others) = draft.body(self._model), self._connections
-        response = await first.post(body)
+        if draft.relay:
+            return await self._stream(draft.body(self._model), request, draft.relay)
+        return self._read(await self._post(draft.body(self._model)), request)
+
+    async def _stream(self, body: bytes, request: Request, relay: Relay) -> Reply:
+        hide, text = self._credentials.hide, self._credentials.hiding(relay)
+        deltas = Deltas(text, relay.aside)
+        events = Events(deltas.add)
+        response = await self._post(body, events)
+        if not events.has_begun:  # an error, or a server that answers whole whatever it is asked
+            return self._read(response, request)
+        if not response.broken:
+            events.end()
+        if response.oversized or not (events.is_done or deltas.has_ended):
+            cause = hide(response.broken) or "the connection closed before its end"
+            message = one_line(f"the stream broke off: {cause}")
+            raise CallError(message, retryable=not response.oversized, usage=relay.used(request))
+        reply = self._read_completion(hide(deltas.completion(), in_reply=True), request)
+        text.flush()
+        return reply
+
+    async def _post(self, body: bytes, events: Events | None = None) -> Response:
+        first, *others = self._connections
+        response = await first.post(body, listener=events)
         if others and response.status in _NO_SUCH_PATH:
-            second = await others[0].post(body)
+            second = await others[0].post(body, listener=events)
             if second.status == 200:
                 self._connections = [*others, first]
             # Of two 404s, one about the model says more than one about the path.
             if second.status not in _NO_SUCH_PATH or b"model" in second.content:
                 response = second
-        return self._read(response, request)
+        return response
 
     def added_tokens(self, request: Request) -> int:
         return self._thoughts.size(request)
@@ -175,45 +197,6 @@ def _require_whole_prompt(request: Request, reply: Reply, quirks: Provider, fing
         fix = quirks.cuts_prompts or "give the server a larger context"
         cause = f"the prompt was cut: the model read {read:,} of its {least:,} or more tokens; {fix}"
         raise DeclinedError(cause, status=413, usage=reply.usage)
-
-
-class Credentials:
-    """An endpoint's key: where it comes from, how it is sent, and how it is kept out of all else."""
-
-    def __init__(self, base_url: str, api_key_env: str | None, model: str) -> None:
-        url = urlsplit(base_url)
-        self.headers: dict[str, str] = {}
-        self.key: str | None = None
-        secrets = [value for name, value in parse_qsl(url.query) if "version" not in name]
-        if url.username or url.password:
-            user, password = unquote(url.username or ""), unquote(url.password or "")
-            token = b64encode(f"{user}:{password}".encode()).decode()
-            self.headers["Authorization"] = f"Basic {token}"
-            secrets += [token, password or user]
-        if api_key_env:
-            key = os.environ.get(api_key_env, "").strip()
-            if not key:
-                raise InputError(f"model {model!r} needs a key; set the environment variable {api_key_env}")
-            if not (key.isascii() and key.isprintable()):
-                raise InputError(f"{api_key_env} holds characters that no key has; set it to the key alone")
-            self.key, self.headers["Authorization"] = key, f"Bearer {key}"
-            secrets.append(key)
-        spellings = {each for secret in secrets if secret for each in (secret, quote(secret, safe=""))}
-        self._secrets = sorted(spellings, key=len, reverse=True)
-
-    def hide(self, value: Any, *, in_reply: bool = False) -> Any:
-        """A JSON value with the secrets taken out of every string in it."""
-        if not self._secrets:
-            return value
-        if isinstance(value, str):
-            for secret in self._secrets:
-                if len(secret) >= (_SHORTEST_IN_REPLIES if in_reply else 3):
-                    value = value.replace(secret, HIDDEN)
-        elif isinstance(value, dict):
-            return {self.hide(k, in_reply=True): self.hide(v, in_reply=in_reply) for k, v in value.items()}
-        elif isinstance(value, list):
-            return [self.hide(item, in_reply=in_reply) for item in value]
-        return value
 
 
 def _origin(url: str) -> tuple[str, str]:

@@ -5,14 +5,16 @@ import importlib
 import inspect
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable, Generator
+from contextlib import aclosing, closing
 from dataclasses import asdict, is_dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from weighin.core import CallError, InputError, Reply, Request, Usage
-from weighin.providers.base import Backend, described, in_thread
+from weighin.providers.base import Backend, described, from_thread, in_thread
+from weighin.providers.relay import Relay
 
 
 class Function(Backend):
@@ -42,15 +44,24 @@ class Function(Backend):
             raise InputError(f"{self.name} is not a function; name one that takes the prompt")
         self._wants, self._by_keyword = _first_parameter(self._function, self.name)
         self._is_model = self._function is not target
-        self._is_async = inspect.iscoroutinefunction(self._function)
+        self._is_async = any(
+            is_kind(self._function) for is_kind in (inspect.iscoroutinefunction, inspect.isasyncgenfunction)
+        )
 
     async def complete(self, request: Request) -> Reply:
+        return await self.stream(request, Relay(lambda _: None))
+
+    async def stream(self, request: Request, on_text: Relay) -> Reply:
         given = self._argument(request)
         function = self._function
         call = partial(function, **{self._wants: given}) if self._by_keyword else partial(function, given)
         try:
             result = call() if self._is_async else await in_thread(call)
-            return _as_reply(await result if inspect.isawaitable(result) else result)
+            if inspect.isawaitable(result):
+                result = await result
+            if isinstance(result, Generator | AsyncGenerator):
+                return await _joined(result, on_text)
+            return _as_reply(result)
         except (TimeoutError, SystemExit, asyncio.CancelledError) as error:
             # The function's own, which must not pass for our deadline or stop the question.
             if (task := asyncio.current_task()) and task.cancelling():
@@ -89,6 +100,32 @@ def _first_parameter(function: Callable[..., Any], name: str) -> tuple[str, bool
     for parameter in parameters:
         return parameter.name, parameter.kind in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD)
     raise InputError(f"function {name} takes no argument; give it one, for the prompt")
+
+
+async def _joined(pieces: Generator[Any, None, Any] | AsyncGenerator[Any, None], relay: Relay) -> Reply:
+    """The generator is closed when the call ends early, so its `finally` can stop the work behind it."""
+    text: list[str] = []
+    relay.is_live = True
+
+    def take(piece: Any) -> None:
+        if not isinstance(piece, str | None):  # None is what a client's chunk without text holds
+            raise CallError(f"the function yielded a {type(piece).__name__}; yield strings")
+        text.append(piece or "")
+        relay(text[-1])
+
+    if isinstance(pieces, Generator):
+        await from_thread(partial(_send_all, pieces), take, in_step=True)
+    else:
+        async with aclosing(pieces):
+            async for piece in pieces:
+                take(piece)
+                await asyncio.sleep(0)  # or one that never waits could be neither timed out nor cancelled
+    return Reply("".join(text))
+
+
+def _send_all(pieces: Generator[Any, None, Any], send: Callable[[Any], bool]) -> None:
+    with closing(pieces):
+        any(map(send, pieces))
 
 
 def _as_reply(result: Any) -> Reply:

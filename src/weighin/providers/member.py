@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cached_property, reduce
 from math import inf
 from operator import add
-from random import SystemRandom
 from time import monotonic
 from typing import Any
 
-from weighin.core import Agent, CallError, InputError, Message, Reply, Request, Usage, WeighinError
+from weighin.core import Agent, CallError, InputError, Message, Reply, Request, Usage
 from weighin.providers.admission import CircuitBreaker, Limit
+from weighin.providers.attempts import Attempts
 from weighin.providers.base import Backend, described, in_thread
 from weighin.providers.caps import BUDGET_MAX_TOKENS, Caps
 from weighin.providers.forks import renew_in_child
@@ -20,20 +20,13 @@ from weighin.providers.prices import Price
 from weighin.providers.tokens import (
     bound_prompt,
     estimate_prompt,
-    estimate_tokens,
-    estimate_usage,
 )
 
-ATTEMPTS = 4
-PACED_ATTEMPTS = 50  # while other calls get through a rate limit
-FIRST_PAUSE = 0.25
-LONGEST_PAUSE = 60.0
 RELOAD_SECONDS = 30  # after a failed download, so that not every question waits for another
 
 _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens", "n_predict")
 # One whole reply is read, so more of them would only be paid for.
 _NEVER_SENT = frozenset(("n", "best_of", "stream", "stream_options", "model", "messages", *_CAPS))
-_jitter = SystemRandom()  # leaves the user's seeded generator alone
 
 
 class Member:
@@ -112,13 +105,20 @@ class Member:
         No attempt is waited for that would start after `retry_until`, a time on the monotonic clock.
         For a `patient` call, waiting for a rate limit is outside `timeout` too.
         `on_text` is given the text as it is written. No attempt follows one that gave it any.
+        While text or reasoning flows, `timeout` is the longest silence.
         """
-        request = self.as_sent(request)
-        bill: list[Usage] = []  # for the attempts that brought no reply
+        attempts = Attempts(
+            self._backend, self._pacer, self.as_sent(request), timeout, retry_until, patient, on_text
+        )
+        bill = attempts.bill
         async with self._limit:
             started = self._breaker.admit()
             try:
-                reply = await self._within(timeout, retry_until, patient, request, bill)
+                try:
+                    await self.prepare()
+                except InputError as error:
+                    raise CallError(str(error)) from error
+                reply = await attempts.reply()
             except CallError as error:
                 self._breaker.failed(error, started)
                 error.usage = self._total(bill) if bill else error.usage
@@ -129,12 +129,8 @@ class Member:
                 raise
         self._breaker.succeeded()
         self._pacer.succeeded()
-        # Half of a surrogate pair is valid JSON, but can be neither printed nor stored.
-        text = reply.text if reply.text.isascii() else reply.text.encode(errors="replace").decode()
-        usage = self._total([*bill, _counted(request, reply)])
-        if on_text and text:
-            on_text(text)
-        return Reply(text, usage, reply.tool_calls, reply.logprobs, reply.truncated, reply.notes)
+        usage = self._total([*bill, reply.usage])
+        return Reply(reply.text, usage, reply.tool_calls, reply.logprobs, reply.truncated, reply.notes)
 
     def prompt_tokens(self, request: Request) -> int:
         """An estimate of the prompt as it would be sent, with the agent's system prompt."""
@@ -196,61 +192,6 @@ class Member:
                 raise CallError(self._load_failure) from error
             self._ready = True
 
-    async def _within(
-        self, timeout: float | None, retry_until: float, patient: bool, request: Request, bill: list[Usage]
-    ) -> Reply:
-        """The backend's reply, with back-off between attempts. `timeout` covers them all."""
-        try:
-            await self.prepare()
-        except InputError as error:
-            raise CallError(str(error)) from error
-        failures: list[CallError] = []
-        paced = 0
-        try:
-            async with asyncio.timeout(timeout) as deadline:
-                while True:
-                    if self._pacer.is_slowed:
-                        await self._await_turn(deadline, retry_until, patient)
-                    sent = monotonic()
-                    try:
-                        return await self._attempt(request, bill)
-                    except CallError as error:
-                        failures.append(error)
-                        is_held = self._pacer.hold(error, sent, FIRST_PAUSE)
-                        if is_held and patient and paced < PACED_ATTEMPTS and _may_repeat(error, request):
-                            paced += 1
-                            continue
-                        pause = _pause(error, request, len(failures) - paced, deadline.when())
-                        if pause is None or monotonic() + pause >= retry_until:
-                            raise
-                    await asyncio.sleep(pause)
-        except TimeoutError:
-            before = f" (before that: {failures[-1]})" if failures else ""
-            raise CallError(f"timed out after {timeout:g} s{before}") from None
-
-    async def _await_turn(self, deadline: asyncio.Timeout, until: float, patient: bool) -> None:
-        clock, ends = asyncio.get_running_loop().time, deadline.when()
-        left = inf if ends is None else ends - clock()
-        if patient and ends is not None:
-            deadline.reschedule(None)
-            await self._pacer.wait(until)
-            deadline.reschedule(clock() + left)
-        else:
-            await self._pacer.wait(min(until, monotonic() + left))
-
-    async def _attempt(self, request: Request, bill: list[Usage]) -> Reply:
-        try:
-            return await self._backend.complete(request)
-        except asyncio.CancelledError:  # by the caller or by the deadline; a provider bills either
-            bill.append(estimate_usage(request))
-            raise
-        except CallError as error:
-            if error.usage is not None:
-                bill.append(error.usage)
-            raise
-        except Exception as error:
-            raise CallError(str(error) if isinstance(error, WeighinError) else described(error)) from error
-
     def as_sent(self, request: Request) -> Request:
         """The request with the agent's system prompt, and with the agent's settings where it has none."""
         messages, system = request.messages, self.agent.system
@@ -275,24 +216,6 @@ class Member:
         return Usage(usage.calls, read, written, cost, cached, usage.estimated)  # `replace` is slow
 
 
-def _may_repeat(error: CallError, request: Request) -> bool:
-    if error.usage is None or not error.retryable:
-        return error.retryable
-    # A budget caps each call and reserves for one attempt. Nor is a known bill worth running up twice,
-    # unless all that stopped the call was a rate limit.
-    return "max_tokens" not in request.settings and (error.usage.estimated or error.status == 429)
-
-
-def _pause(error: CallError, request: Request, attempts: int, deadline: float | None) -> float | None:
-    """Seconds until the next attempt, or None to give up."""
-    if attempts >= ATTEMPTS or not _may_repeat(error, request):
-        return None
-    backoff: float = FIRST_PAUSE * 2 ** (attempts - 1) * _jitter.uniform(0.5, 1.5)
-    pause = max(error.retry_after or 0.0, backoff)
-    left = LONGEST_PAUSE if deadline is None else deadline - asyncio.get_running_loop().time()
-    return pause if pause < min(left, LONGEST_PAUSE) else None
-
-
 def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that are set, with every spelling of the token cap folded into `max_tokens`."""
     if not settings:
@@ -302,18 +225,3 @@ def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:
     if caps:
         plain["max_tokens"] = min(caps)
     return plain
-
-
-def _counted(request: Request, reply: Reply) -> Usage:
-    """The reply's usage, with our estimate for a count that was not reported."""
-    usage = reply.usage
-    if usage.calls and usage.input_tokens and usage.output_tokens:
-        return usage
-    written = estimate_tokens(reply.text + (str(reply.tool_calls) if reply.tool_calls else ""))
-    return replace(
-        usage,
-        calls=usage.calls or 1,
-        input_tokens=usage.input_tokens or estimate_prompt(request),
-        output_tokens=usage.output_tokens or min(written, request.settings.get("max_tokens", written)),
-        estimated=usage.estimated or not (usage.input_tokens and usage.output_tokens),
-    )

@@ -12,6 +12,7 @@ from weighin.providers import thoughts
 from weighin.providers.base import Backend
 from weighin.providers.loose import at
 from weighin.providers.quirks import DISPENSABLE
+from weighin.providers.relay import Relay
 
 REFUSALS = (400, 403, 404, 422)  # OpenRouter's is a 404, when none of a model's hosts takes a setting
 
@@ -25,6 +26,8 @@ _OTHER_VALUES = re.compile(r"unsupported value|supported values|invalid (json.)?
 _BAD_CAP = re.compile(r"too large|at most|exceed|context", re.I)
 _TOGETHER = re.compile(r"both|only one|together|same time", re.I)
 _FORMAT = re.compile(r"response.?(format|schema|mime)|json.(schema|object|mode)|structured.output", re.I)
+_STREAM_OPTIONS = re.compile(r"stream.?options|include.?usage", re.I)
+_STREAM = re.compile(r"(?<![a-z])(stream(ing|ed)?|\w*WithResponseStream)(?![a-z])", re.I)
 _NAMES = {name: re.compile(rf"(?<![a-z])({words})(?![a-z])", re.I) for name, words in DISPENSABLE.items()}
 
 
@@ -36,6 +39,10 @@ class Lesson(NamedTuple):
 
 
 NO_SHAPES = Lesson("shape")
+_NO_STREAM = Lesson("stream")
+_NO_STREAM_WITH_TOOLS = Lesson("stream with tools")
+_NO_STREAM_WITH_FORMAT = Lesson("stream with response_format")
+_NO_STREAM_OPTIONS = Lesson("stream_options")
 _ONE_SAMPLER = Lesson("top_p with temperature")
 _TOOLS_WITH_EFFORT = Lesson("tools with reasoning")
 _TOOLS_WITHOUT_EFFORT = Lesson("tools with reasoning turned off")
@@ -49,12 +56,24 @@ class Draft:
     settings: dict[str, Any]
     shape: Mapping[str, Any] | None  # as a `response_format`
     notes: list[str] = field(default_factory=list)
+    relay: Relay | None = None  # if it asks for a stream
+    _asks_for_usage: bool = True
     _turned_reasoning_off: bool = False
 
     def body(self, model: str) -> bytes:
         offer = {"response_format": self.shape} if self.shape else {}
         body = {**self.settings, **offer, "model": model, "messages": self.messages}
+        if self.relay:
+            body["stream"] = True
+            if self._asks_for_usage:
+                body["stream_options"] = {"include_usage": True}
         return json.dumps(body, default=dict).encode()
+
+    def stream_to(self, relay: Relay, lessons: Collection[Lesson]) -> None:
+        """Unless the model refuses to stream such a request."""
+        relay.is_live = _NO_STREAM not in lessons and self._against_streaming() not in lessons
+        self.relay = relay if relay.is_live else None
+        self._asks_for_usage = _NO_STREAM_OPTIONS not in lessons
 
     def heed(self, lessons: Collection[Lesson]) -> None:
         def refused(name: str, value: Any) -> bool:
@@ -88,6 +107,10 @@ class Draft:
         said, sent = str(error), self.settings
         if needed := next((name for name in thoughts.FIELDS if name in said), None):
             return Lesson(needed)
+        if self.relay and self._asks_for_usage and _STREAM_OPTIONS.search(said):
+            return _NO_STREAM_OPTIONS
+        if self.relay and _STREAM.search(said):
+            return self._against_streaming()
         if "max_tokens" in sent and re.search(r"\bmax_(completion_)?tokens\b", said):
             # A cap that is merely too large must stay: a server may ignore the other spelling.
             return Lesson("max_tokens") if _UNSUPPORTED.search(said) and not _BAD_CAP.search(said) else None
@@ -110,6 +133,12 @@ class Draft:
             return _lesson(name, sent[name], said)
         # The shape is our own addition, so it must never be what costs a vote.
         return _of_value("shape", self.shape) if self.shape and error.status in (400, 422) else None
+
+    def _against_streaming(self) -> Lesson:
+        """Some models stream plain text, but not tool calls or JSON."""
+        if self.settings.get("tools"):
+            return _NO_STREAM_WITH_TOOLS
+        return _NO_STREAM_WITH_FORMAT if self.shape or "response_format" in self.settings else _NO_STREAM
 
     def _drop(self, name: str, why: str) -> None:
         del self.settings[name]
@@ -156,13 +185,18 @@ class Adaptable(Backend):
     _lessons: frozenset[Lesson] = frozenset()
 
     async def complete(self, request: Request) -> Reply:
+        return await self.stream(request, None)
+
+    async def stream(self, request: Request, on_text: Relay | None) -> Reply:
         lessons = self._lessons
         while True:
             draft = self._draft(request, lessons)
+            if on_text:
+                draft.stream_to(on_text, lessons)
             try:
                 reply = await self._send(draft, request)
             except CallError as error:
-                if error.status not in REFUSALS:
+                if error.status not in REFUSALS or (on_text and on_text.has_heard):
                     self._remember(lessons)
                     raise
                 lesson = draft.lesson_from(error)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from weighin.core import Agent, InputError, Reply, Request
 from weighin.providers.base import described, in_thread
 from weighin.providers.completion import read_completion, wire_settings
-from weighin.providers.endpoint import Credentials
+from weighin.providers.credentials import Credentials
 from weighin.providers.prices import Price, listed
 from weighin.providers.refusals import Adaptable, Draft, Lesson
 from weighin.providers.sdk.apis import Api
