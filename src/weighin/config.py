@@ -17,7 +17,7 @@ from weighin.providers import EMBEDDED_TEAM, enlist
 CONFIG_FILE = Path("weighin.toml")
 DEFAULT_STORE = "sqlite:///weighin.db"
 
-_ROLES = ("verifier", "reader")
+_ROLES = ("verifier", "reader", "chair")
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,12 @@ class Config(Settings):
     ask_again: bool = setting(True, "Ask once more when a reply cannot be read.", bool, "true or false")
     reader: Agent | str | None = setting(
         None, "Reads the given answers that rules cannot.", str, "an agent's or a model's name"
+    )
+    chair: Agent | str | None = setting(
+        None,
+        "Writes a council's answer; by default its most trusted member.",
+        str,
+        "an agent's or a model's name",
     )
 
     def __post_init__(self) -> None:

@@ -14,13 +14,15 @@ from weighin.core.errors import Conflict, unknown
 from weighin.core.events import Listener
 from weighin.core.limits import MAX_NAME_CHARACTERS, is_name
 from weighin.core.record import Feedback, Record
+from weighin.engine.asides import due_audit, run_audit
+from weighin.engine.background import Background
 from weighin.engine.briefing import briefed
 from weighin.engine.budget import Budget, QuestionBudget
 from weighin.engine.caller import Caller, Receipts, take_bids
 from weighin.engine.fill_in import EarlierTry
 from weighin.engine.grading import feedback_from_thumbs, feedback_from_truth
-from weighin.engine.loop import Log, decide
-from weighin.engine.memory import Memory, MemoryLog
+from weighin.engine.loop import decide
+from weighin.engine.memory import Log, Memory, MemoryLog
 from weighin.engine.question import Question
 from weighin.methods import Method, find_method, method_names
 from weighin.options import Options
@@ -42,6 +44,8 @@ class Orchestrator:
         self.members = {member.name: member for member in enlist(config.agents)}
         self.verifier = _enlist_as("verifier", config.verifier, self.members)
         self.reader = _enlist_as("reader", config.reader, self.members)
+        self.chair = _enlist_as("chair", config.chair, self.members)
+        self.background = Background()
         self._methods = {config.options.tuned_method.name: config.options.tuned_method}
         self._memory_logs: dict[str, MemoryLog] = {}
         self._database: Database | None = None
@@ -90,7 +94,14 @@ class Orchestrator:
             if receipts is None:
                 await self.log.recall(method)  # a bad store shows before any download
         with unconfined(self.config.unconfined_code):
-            return await decide(question, options, caller, log, turn)
+            record = await decide(question, options, caller, log, turn)
+            if audit := due_audit(method, record, caller, log):
+                auditing = run_audit(method, record, audit, caller, log)
+                if patient:  # a batch ends when its rows do
+                    await auditing
+                else:
+                    self.background.start(auditing)
+        return record
 
     def memory(self, method: Method) -> Memory:
         """What the method has learned by now. Blocks."""
@@ -109,7 +120,7 @@ class Orchestrator:
         budgets: list[Budget] = []
         if options.budget_per_question is not None:
             budgets.append(QuestionBudget(options.budget_per_question, earlier.spent))
-        if (live or self.verifier or self.reader) and (total := self.total_budget):
+        if (live or self.verifier or self.reader or self.chair) and (total := self.total_budget):
             budgets.append(total)
         return Caller(
             {name: member for name, member in members.items() if name not in declined},
@@ -123,6 +134,7 @@ class Orchestrator:
             serving=self.serving,
             asks_again=self.config.ask_again,
             reader=None if live else self.reader,
+            chair=self.chair if options.tuned_method.compose else None,
         )
 
     @property
@@ -225,6 +237,7 @@ class Orchestrator:
         return {name: self.method_named(name) for name in self.log.reader.methods() if name in at_hand}
 
     def close(self) -> None:
+        self.background.close()
         for member in self._everyone:
             member.close()
         if opened := self._opened.pop(os.getpid(), None):
@@ -238,7 +251,7 @@ class Orchestrator:
 
     @property
     def _everyone(self) -> set[Member]:
-        return {*self.members.values(), *filter(None, [self.verifier, self.reader])}
+        return {*self.members.values(), *filter(None, [self.verifier, self.reader, self.chair])}
 
     def _memory_log(self, method: Method) -> MemoryLog:
         return self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())

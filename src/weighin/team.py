@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import date
 from os import PathLike, fspath
 from pathlib import Path
@@ -16,6 +16,7 @@ from weighin.batch.runner import run_jobs
 from weighin.config import DEFAULT_STORE, Config, load_config
 from weighin.core import Agent, Decision, InputError
 from weighin.core.errors import unknown
+from weighin.core.events import Decided, Event, Token
 from weighin.engine.question import Question, implied_format, plain_json, question_from_row
 from weighin.methods import Method
 from weighin.options import Options
@@ -24,6 +25,7 @@ from weighin.providers import EMBEDDED_TEAM
 from weighin.report import AgentReport, report_agents, reporting_method
 
 Row: TypeAlias = Mapping[str, Any]
+OnText: TypeAlias = Callable[[str], object] | None
 
 
 class OptionArguments(TypedDict, total=False):
@@ -82,6 +84,7 @@ class Team:
         examples: Iterable[Row] = (),
         ask_again: bool = True,
         reader: Agent | str | None = None,
+        chair: Agent | str | None = None,
         **options: Unpack[OptionArguments],
     ) -> None:
         if isinstance(agents, str | Agent) or callable(agents):
@@ -105,6 +108,7 @@ class Team:
             tuple(examples),
             ask_again,
             reader,
+            chair,
         )
         self._team = Orchestrator(config)
 
@@ -116,12 +120,17 @@ class Team:
         team._team = Orchestrator(config.but(store=config.store or DEFAULT_STORE))
         return team
 
-    def ask(self, prompt: str, **arguments: Unpack[QuestionArguments]) -> Decision:
-        """Put one question to the team."""
-        return wait_for(self.aask(prompt, **arguments))
+    def ask(self, prompt: str, *, on_text: OnText = None, **arguments: Unpack[QuestionArguments]) -> Decision:
+        """Put one question to the team.
 
-    async def aask(self, prompt: str, **arguments: Unpack[QuestionArguments]) -> Decision:
-        return await self._answer({"prompt": prompt}, arguments, answered=False)
+        `on_text` is given the answer's text: as `route` or `council` writes it, or else at the end.
+        """
+        return wait_for(self.aask(prompt, on_text=on_text, **arguments))
+
+    async def aask(
+        self, prompt: str, *, on_text: OnText = None, **arguments: Unpack[QuestionArguments]
+    ) -> Decision:
+        return await self._answer({"prompt": prompt}, arguments, answered=False, on_text=on_text)
 
     def decide(
         self,
@@ -205,14 +214,15 @@ class Team:
     ) -> None:
         await self._team.feed_back(await self._team.find(id), truth=truth, correct=correct, retract=retract)
 
-    def explain(self, id: str, by: str = "vote", *, agent: str | None = None) -> Explanation:
+    def explain(self, id: str, by: str | None = None, *, agent: str | None = None) -> Explanation:
         """Each agent's effect on a stored decision, or one `agent`'s.
 
         `vote` and `shapley` are free. `introspec` and `exact` call models, once: their results are stored.
+        The default is `vote`, or `exact` for an answer that a chair wrote.
         """
         return wait_for(self.aexplain(id, by, agent=agent))
 
-    async def aexplain(self, id: str, by: str = "vote", *, agent: str | None = None) -> Explanation:
+    async def aexplain(self, id: str, by: str | None = None, *, agent: str | None = None) -> Explanation:
         return await explain(self._team, await self._team.find(id), by, agent)
 
     def agents(self, *, method: str | None = None, domain: str | None = None) -> list[AgentReport]:
@@ -281,11 +291,38 @@ class Team:
     def __repr__(self) -> str:
         return f"<Team of {', '.join(self._team.members)}>"
 
-    async def _answer(self, row: dict[str, Any], arguments: Row, *, answered: bool) -> Decision:
+    async def _answer(
+        self, row: dict[str, Any], arguments: Row, *, answered: bool, on_text: OnText = None
+    ) -> Decision:
         _check_names(arguments, QuestionArguments)
         options = {key: value for key, value in arguments.items() if key in Options.specs()}
         question = question_from_row(implied_format(arguments) | row | _given(arguments), answered=answered)
-        return (await self._team.answer(question, self._team.config.options.but(**options))).decision
+        relay = _Relay(on_text) if on_text else None
+        chosen = self._team.config.options.but(**options)
+        decision = (await self._team.answer(question, chosen, listener=relay, stream=bool(relay))).decision
+        if relay and relay.failure:
+            raise relay.failure
+        return decision
+
+
+@dataclass
+class _Relay:
+    """A fault in the user's function is raised at the end, so that it is not held against an agent."""
+
+    on_text: Callable[[str], object]
+    has_spoken: bool = False
+    failure: Exception | None = None
+
+    def __call__(self, event: Event) -> None:
+        text = event.text if isinstance(event, Token) else None
+        if isinstance(event, Decided) and not self.has_spoken:
+            text = event.record.decision.text
+        if text and not self.failure:
+            self.has_spoken = True
+            try:
+                self.on_text(text)
+            except Exception as error:
+                self.failure = error
 
 
 def _hides_candidates(job: Job) -> bool:

@@ -58,7 +58,7 @@ def by(selector):
     return Method(PRESETS["majority"].trust, selector, name="waves")
 
 
-@pytest.mark.parametrize("method", sorted(PRESETS.keys() - {"reflexion"}))  # which asks only one
+@pytest.mark.parametrize("method", sorted(PRESETS.keys() - {"reflexion", "route"}))  # which ask only one
 def test_every_method_answers_from_what_it_has(method):
     models = [Scripted(), Scripted(), Scripted(stalls=["answer"])]
     decision = team_of(models, method=method, care=1).ask(**SUM)

@@ -7,7 +7,7 @@ from weighin.attribution.yardstick import as_proposal
 from weighin.core import Proposal, Round, State
 from weighin.engine.answer import team_answer
 from weighin.engine.caller import Caller
-from weighin.engine.loop import gather_evidence
+from weighin.engine.loop import compose, gather_evidence
 from weighin.methods import Method
 from weighin.methods.steps.debate import add_layer
 from weighin.methods.steps.debate_history import continued, heard_by
@@ -39,13 +39,26 @@ async def introspect(round: Round, caller: Caller, absent: str) -> Round:
     return await add_layer(without(round, absent), caller, chats, "introspect")
 
 
+async def write_again(method: Method, state: State, round: Round, caller: Caller, absent: str) -> Round:
+    """The chair writes from the others' replies and reviews. If `absent` was the chair, the next does."""
+    rest = _less(caller, absent)
+    if round.rounds:
+        return await compose(method, state, await debate_again(method, round, caller, absent), rest)
+    return await compose(method, state, replace(without(round, absent), notes=()), rest)
+
+
 async def debate_again(method: Method, round: Round, caller: Caller, absent: str) -> Round:
     """Exact leave-one-out. The opening answers are kept, since `absent` had no part in them."""
     opening = tuple(p for p in round.layers[0] if p.agent != absent)
-    members = {name: member for name, member in caller.members.items() if name != absent}
     start = await caller.read(
         Round(round.task, opening, round.seed, rounds=round.rounds, debate=round.debate)
     )
-    rest = replace(caller, members=members)
+    return await gather_evidence(method, start, _less(caller, absent))
+
+
+def _less(caller: Caller, absent: str) -> Caller:
+    members = {name: member for name, member in caller.members.items() if name != absent}
+    chair = None if caller.chair and caller.chair.name == absent else caller.chair
+    rest = replace(caller, members=members, chair=chair)
     rest.usage_by_agent, rest.refusals = caller.usage_by_agent, caller.refusals
-    return await gather_evidence(method, start, rest)
+    return rest

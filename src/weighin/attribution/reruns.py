@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
-from weighin.attribution.counterfactual import debate_again, introspect, listeners
-from weighin.core import InputError, Proposal, Reply, Request, Round, Usage
+from weighin.attribution.counterfactual import debate_again, introspect, listeners, write_again
+from weighin.core import InputError, Proposal, Reply, Request, Round, State, Usage
 from weighin.core.events import Event, Replied
 from weighin.core.record import Record
 from weighin.engine.caller import Caller, Receipts, all_of
@@ -29,6 +29,7 @@ class Rerun:
 async def reruns(
     team: Orchestrator,
     method: Method,
+    state: State,
     record: Record,
     by: str,
     names: Sequence[str],
@@ -49,7 +50,7 @@ async def reruns(
     async def rerun(absent: str) -> None:
         then = old_names.get(absent, absent)
         fingerprint = digest("explanation", record.ledger, record.position, by, then)
-        found[absent] = result = await _rerun(team, method, record, by, absent, caller, fingerprint)
+        found[absent] = result = await _rerun(team, method, state, record, by, absent, caller, fingerprint)
         if not result.failures:
             round = split_round(renamed_round(result.round, old_names))
             body = {"by": by, "agent": then, "round": round, "usage": asdict(result.usage)}
@@ -67,6 +68,8 @@ async def reruns(
 def _seat(team: Orchestrator, method: Method, record: Record, by: str, absent: Sequence[str]) -> Caller:
     """Those who must be asked again, with one budget for the whole explanation."""
     round = record.round
+    if round.written:
+        return _council(team, method, round, round.written.agent)
     if by == "exact":
         needed = {p.agent for p in round.layers[0] if words_of(p) and [p.agent] != absent}
     elif method.revise in (None, debate, dylan):
@@ -82,8 +85,27 @@ def _seat(team: Orchestrator, method: Method, record: Record, by: str, absent: S
     return replace(caller, members={name: each for name, each in team.members.items() if name in needed})
 
 
+def _council(team: Orchestrator, method: Method, round: Round, writer: str) -> Caller:
+    """The same chair writes, so that a change in the answer is not a change of writer."""
+    chair = team.chair if team.chair and team.chair.name == writer else team.members.get(writer)
+    if chair is None:
+        raise InputError(
+            f"{writer!r} wrote this answer and must write it again, but has left the config;"
+            " put it back, or explain by vote or shapley"
+        )
+    caller = team.caller(round.task, team.config.options)
+    return replace(caller, chair=chair, reads_apart=method.reads_apart)
+
+
 async def _rerun(
-    team: Orchestrator, method: Method, record: Record, by: str, absent: str, seated: Caller, fingerprint: str
+    team: Orchestrator,
+    method: Method,
+    state: State,
+    record: Record,
+    by: str,
+    absent: str,
+    seated: Caller,
+    fingerprint: str,
 ) -> Rerun:
     book, failures = team.log.receipts, []
     earlier = await team.log.read(book.paid_under, fingerprint)
@@ -94,7 +116,9 @@ async def _rerun(
             failures.append(event.proposal)
 
     caller = replace(seated, receipts=paid, listener=note_failure)
-    if by == "exact":
+    if record.round.written:
+        round = await write_again(method, state, record.round, caller, absent)
+    elif by == "exact":
         round = await debate_again(method, record.round, caller, absent)
     else:
         round = await introspect(record.round, caller, absent)

@@ -114,7 +114,7 @@ def _as_staffed_now(team: Orchestrator, record: Record) -> Record:
 
 
 def _parts(method: Method, state: State, record: Record, graded: bool) -> Iterator[tuple[str, _Part]]:
-    round = record.round
+    round = replace(record.round, written=None) if record.round.written else record.round
     given, instead = _left_out(method, state, round)
     yardstick = Yardstick(round, record.feedback if graded else None, given, instead.values())
     moved = _moved(round)

@@ -2,13 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from weighin.cli import options as o
 from weighin.cli.stdin import piped_text, read_all
 from weighin.core import WeighinError
+
+if TYPE_CHECKING:
+    from weighin.core.record import Record
+    from weighin.engine.question import Question
+    from weighin.orchestrator import Orchestrator
 
 
 @o.with_options()
@@ -43,7 +48,7 @@ def ask(
     import asyncio
     from contextlib import closing
 
-    from weighin.cli.show import mention_default_team, show_decision
+    from weighin.cli.show import mention_default_team
     from weighin.engine.question import question_from_row
     from weighin.files.tasks import Reading
     from weighin.orchestrator import Orchestrator
@@ -61,11 +66,25 @@ def ask(
     asked = question_from_row({"prompt": prompt, "id": id, "user": user, "candidates": candidates, **fields})
     mention_default_team(settings)
     with closing(Orchestrator(settings)) as team:
-        record = asyncio.run(team.answer(asked))
-    if as_json:
-        print(json.dumps(record.decision.to_dict()))
-    else:
-        show_decision(record)
+        record = asyncio.run(_answer(team, asked, as_json))
     if record.round.nobody_replied:
         causes = "; ".join(f"{vote.name}: {vote.error}" for vote in record.decision.agents)
         raise WeighinError(f"no agent replied ({causes or '; '.join(record.decision.notes)})")
+
+
+async def _answer(team: "Orchestrator", asked: "Question", as_json: bool) -> "Record":
+    from weighin.cli.live import LiveAnswer
+    from weighin.cli.show import show_decision
+    from weighin.cli.terminal import notice
+
+    if as_json:
+        record = await team.answer(asked)
+        print(json.dumps(record.decision.to_dict()), flush=True)
+    else:
+        with LiveAnswer() as live:
+            record = await team.answer(asked, listener=live.hear, stream=True)
+        show_decision(record, streamed=live.has_text)
+    if team.background:
+        notice("Comparing this reply with another agent's, to learn whom to ask. Ctrl-C skips that.")
+        await team.background.finish()
+    return record

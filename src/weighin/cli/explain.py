@@ -23,8 +23,13 @@ _MEANINGS = {
 def explain(
     id: Annotated[str, Argument(help="The decision's id or ref.")],
     by: Annotated[
-        str, Option("--by", help="vote or shapley, which are free; introspec or exact, which call models.")
-    ] = "vote",
+        str | None,
+        Option(
+            "--by",
+            help="vote or shapley, which are free; introspec or exact, which call models."
+            " By default vote, or exact for an answer that a chair wrote.",
+        ),
+    ] = None,
     agent: Annotated[str | None, Option("--agent", help="Leave out only this agent.")] = None,
     budget: o.Budget = None,
     *,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from textwrap import indent
 
 from weighin.batch.replies import ReplyTally
 from weighin.batch.summary import Summary
@@ -16,13 +17,23 @@ from weighin.files.results import option_behind
 
 _FAILURES_IN_SUMMARY = 5
 _AGENTS_IN_SUMMARY = 12
+_ANSWER_WIDTH = 40
+_A_GUESS = "The confidence is only a first guess, until there is feedback"
 _NO_BASIS = "an estimate from agreement alone"
 
 
-def show_decision(record: Record, *, with_basis: bool = True) -> None:
-    """The answer first, then each agent's answer, weight and reason, then the cost."""
-    decision = record.decision
-    console().print(safe(_answer_in_words(record)), style="bold", soft_wrap=True)
+def show_decision(record: Record, *, with_basis: bool = True, streamed: bool = False) -> None:
+    """The answer first, then the dissent, each agent's answer, weight and reason, and the cost."""
+    decision, answer = record.decision, _answer_in_words(record)
+    is_prose = decision.format == "text" and decision.answer is not None
+    if streamed:
+        print()
+    if not (streamed and is_prose):
+        is_long = is_prose and _is_long(answer)
+        console().print(safe(answer) + "\n" * is_long, style=None if is_long else "bold", soft_wrap=True)
+    if is_prose and decision.dissent:
+        for each in decision.dissent:
+            _print_under(f"Dissent from {', '.join(each['agents'])}:", each["text"])
     sure = "" if decision.status == "no_answer" else f"confidence {decision.confidence:.2f}, "
     spread = "" if decision.spread is None else f"spread {decision.spread:.3g}, "
     print(safe(f"{sure}{spread}{decision.status}, by {decision.method}"))
@@ -31,12 +42,12 @@ def show_decision(record: Record, *, with_basis: bool = True) -> None:
             one_line(", ".join(f"{name} {each:.2f}" for name, each in decision.field_confidence.items()), 500)
         )
     if with_basis and record.answer.sources:
-        print(_describe_bases(Counter([decision.basis])))
+        print(_A_GUESS if record.answer.is_guess else _describe_bases(Counter([decision.basis])))
     print()
     rows = (
         [
             vote.name,
-            _short(vote.answer, 40),
+            _short(vote.answer, _ANSWER_WIDTH),
             f"{vote.weight:.2f}",
             f"{vote.reputation:.2f}",
             "; ".join(vote.notes),
@@ -46,7 +57,12 @@ def show_decision(record: Record, *, with_basis: bool = True) -> None:
     print_table(["agent", "answer", "weight", "reputation", "why"], rows, numbers=["weight", "reputation"])
     for note in decision.notes:
         print(f"note: {one_line(note, 500)}")
-    print(f"\n{describe_usage(decision.usage)}; id {safe(decision.id)}")
+    print()
+    for proposal in record.round.proposals if decision.format == "text" else ():
+        is_shown = proposal.text.strip() == answer or (streamed and proposal.text == decision.text)
+        if _is_long(proposal.text) and not is_shown:
+            _print_under(f"{proposal.agent} replied:", proposal.text)
+    print(f"{describe_usage(decision.usage)}; id {safe(decision.id)}")
 
 
 def brief_line(record: Record) -> str:
@@ -131,6 +147,16 @@ def _describe_bases(bases: Counter[int]) -> str:
     pieces = f"{'' if least == most else 'up to '}{counted(most, 'piece')} of feedback"
     exception = "" if least else f"; in {counted(bases[0], 'row')} it is {_NO_BASIS}"
     return f"The confidence rests on {pieces}{exception}"
+
+
+def _is_long(text: str) -> bool:
+    return len(text) > _ANSWER_WIDTH or "\n" in text.strip()
+
+
+def _print_under(heading: str, text: str) -> None:
+    """Indented, so that nothing in a reply can pass for a line of ours."""
+    console().print(safe(heading), style="bold", soft_wrap=True)
+    print(indent(safe(text.strip()), "  ", lambda _: True), end="\n\n")
 
 
 def _short(answer: object, width: int) -> str:

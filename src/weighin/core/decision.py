@@ -29,7 +29,7 @@ class Decision:
     id: str
     answer: Any
     text: str | None  # the reply of `agent`, or the answer in words if it was voted in parts
-    agent: str | None  # a member that gave the answer, or the nearest one to an answer voted in parts
+    agent: str | None  # who gave or wrote the answer, or the nearest member to an answer voted in parts
     confidence: float
     status: Literal["ok", "degraded", "no_answer"]
     agents: tuple[Vote, ...]
@@ -45,6 +45,8 @@ class Decision:
     basis: int = 0  # the pieces of feedback that `confidence` rests on; at 0 it comes from agreement alone
     spread: float | None = None  # of a `score`: the weighted standard deviation of the judges' scores
     field_confidence: Mapping[str, float] | None = field(default=None, hash=False)  # of a `json` object
+    # What a minority held that the answer does not say, each as {"agents": [...], "text": ...}.
+    dissent: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
 
     __setstate__ = unpickle
 
@@ -58,13 +60,14 @@ class Decision:
             "agents": agents,
             "usage": shallow_dict(self.usage),
             "notes": list(self.notes),
+            "dissent": list(self.dissent),
         }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Decision":
         """The inverse of `to_dict`."""
         agents = tuple(Vote(**_revived(vote)) for vote in data["agents"])
-        return cls(**_revived({**data, "agents": agents}))
+        return cls(**_revived({**data, "agents": agents, "dissent": tuple(data.get("dissent", ()))}))
 
 
 def shallow_dict(value: Any) -> dict[str, Any]:

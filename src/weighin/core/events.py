@@ -1,9 +1,10 @@
 """What the engine tells its listeners while it works on a question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from weighin.core.chat import Usage
 from weighin.core.record import Record
 from weighin.core.round import Proposal
 
@@ -17,6 +18,7 @@ class Asked:
 @dataclass(frozen=True, slots=True)
 class Replied:
     proposal: Proposal  # not read yet; it holds the error if the call failed
+    purpose: str = "answer"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,5 +36,12 @@ class Decided:
     record: Record  # already in the log
 
 
-Event: TypeAlias = Asked | Replied | Token | Decided
+@dataclass(frozen=True, slots=True)
+class Spent:
+    """Calls outside a decision. It may come after `Decided`, or in place of it."""
+
+    usage: Mapping[str, Usage]  # by agent
+
+
+Event: TypeAlias = Asked | Replied | Token | Decided | Spent
 Listener: TypeAlias = Callable[[Event], None]

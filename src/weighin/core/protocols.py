@@ -22,6 +22,7 @@ class Weighing:
     notes: tuple[str, ...] = ()  # about the round as a whole
     basis: int | None = None  # how many pieces of feedback `confidence` rests on; by default none
     level: float | None = None  # of the team's `score`, from a rule that corrects its judges
+    is_guess: bool = False  # `confidence` rests on neither agreement nor feedback
 
     __setstate__ = unpickle
 

@@ -32,6 +32,9 @@ class TeamAnswer:
     basis: int = 0  # the pieces of feedback that `confidence` rests on
     spread: float | None = None
     field_confidence: Mapping[str, float] | None = None
+    dissent: tuple[Mapping[str, Any], ...] = ()  # see `Decision`
+    truncated: bool = False  # a chair's text was stopped by its token limit
+    is_guess: bool = False  # `confidence` rests on neither agreement nor feedback
 
     @property
     def composed(self) -> bool:
@@ -93,6 +96,9 @@ class Record:
     metadata: Any = None
     seen: int = 0  # the position in the log up to which the method had learned when it decided
     truth_problem: str | None = None  # why the truth that came with the question was not used
+    # Calls that decided nothing: a check made after a reply, or a question whose asker left. It teaches and
+    # costs as a decision does, but has no text and is listed nowhere.
+    is_aside: bool = False
     # The log fills these in.
     reputations: Mapping[str, float] = field(default_factory=dict)  # after this decision
     at: float = 0.0  # Unix time
@@ -112,11 +118,12 @@ class Record:
         whole = all(p.key is not None and p.error is None for p in round.proposals)
         held_back = bool(answer.sources) and not accepted and not self.forgotten
         problem = [f"truth not used: {self.truth_problem}"] if self.truth_problem else []
+        author = round.written.agent if round.written else answer.sources[0] if accepted else None
         return Decision(
             id=self.id,
             answer=answer.value if accepted else None,
             text=answer.text if accepted else None,
-            agent=answer.sources[0] if accepted else None,
+            agent=author if accepted else None,
             confidence=answer.confidence if accepted else 0.0,
             status="no_answer" if not accepted else "ok" if whole else "degraded",
             agents=tuple(map(self._vote, round.proposals)),
@@ -132,6 +139,7 @@ class Record:
             basis=answer.basis,
             spread=answer.spread,
             field_confidence=answer.field_confidence,
+            dissent=answer.dissent if accepted else (),
         )
 
     @property

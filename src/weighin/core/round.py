@@ -42,6 +42,7 @@ class Proposal:
     )
     quantity: str | None = None  # of a number: as the reply gave it, with its unit, such as "5 centimeter"
     refusal: str | None = None  # beside `error`, if the model or a content filter would not answer
+    essay: bool = False  # its answer is long free text, which says little by being like another
 
     __setstate__ = unpickle
 
@@ -90,6 +91,9 @@ class Round:
     notes: tuple[str, ...] = ()
     rounds: int = 0  # of revision that were allowed; kept, with `debate`, so that it can be run again
     debate: str = "always"
+    # What each reviewer holds against the others' replies; "" is nothing. One that did not say is left out.
+    objections: Mapping[str, str] = field(default_factory=dict)
+    written: Proposal | None = None  # the team's answer, if a chair wrote it from the replies
 
     @property
     def votes(self) -> dict[str, str]:
@@ -147,6 +151,8 @@ class Round:
             proposals=tuple(p for p in self.proposals if p.agent in agents),
             earlier=tuple(tuple(p for p in layer if p.agent in agents) for layer in self.earlier),
             ratings=tuple(r for r in self.ratings if r.rater in agents and r.agent in agents),
+            objections={agent: each for agent, each in self.objections.items() if agent in agents},
+            written=None,
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import fsum
 from typing import Any
 
-from weighin.core import Round, State, leader, vote
+from weighin.core import Proposal, Round, State, leader, vote
 from weighin.core.record import TeamAnswer
 from weighin.core.scale import score_at
 from weighin.formats import find_format
@@ -39,7 +39,8 @@ def team_answer(method: Method, state: State, round: Round) -> TeamAnswer:
     value, text, key, sources = _compose(round, weights, key, voted)
     confidence, basis = min(confidence, 1.0), int(weighing.basis or 0)
     answer = TeamAnswer(value, text, key, sources, confidence, True, shares, reasons, weighing.notes, basis)
-    return _with_details(answer, round)
+    answer = _with_details(replace(answer, is_guess=True) if weighing.is_guess else answer, round)
+    return _as_written(answer, round, round.written) if round.written else answer
 
 
 def accept(answer: TeamAnswer, round: Round, min_confidence: float) -> TeamAnswer:
@@ -73,6 +74,24 @@ def _compose(
         )
     speaker = voters[sources[0]]
     return speaker.answer, speaker.text, speaker.key, sources
+
+
+def _as_written(answer: TeamAnswer, round: Round, written: Proposal) -> TeamAnswer:
+    """A chair that overrules the vote is only as sure as the weight behind its own answer."""
+    format, confidence = round.task.format, answer.confidence
+    if format != "text" and written.answer != answer.value:
+        confidence = _vote_share(round, answer.weights, written.key or "")
+        answer = replace(answer, field_confidence=None)
+    others = (agent for agent, weight in answer.weights.items() if weight and agent not in answer.sources)
+    return replace(
+        answer,
+        value=written.answer,
+        text=_in_words(written.answer, format) if format == "json" else written.text,
+        key=None,
+        sources=(*answer.sources, *others),
+        confidence=confidence,
+        truncated=written.truncated,
+    )
 
 
 def _with_details(answer: TeamAnswer, round: Round) -> TeamAnswer:

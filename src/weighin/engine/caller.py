@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf, isfinite
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from weighin.core import BudgetError, CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
-from weighin.core.events import Asked, Event, Listener, Replied
+from weighin.core.events import Asked, Event, Listener, Replied, Token
 from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.briefing import after_briefing
 from weighin.engine.budget import Budget, Settle
@@ -26,6 +26,7 @@ from weighin.providers import Member, in_thread
 from weighin.providers.base import CutOffError, RefusedError
 
 T = TypeVar("T")
+_OnText = Callable[[str], object] | None
 
 
 class _LateError(CallError):
@@ -63,11 +64,13 @@ class Caller:
     listener: Listener | None = None
     serving: bool = False  # other people's requests share the event loop, so nothing is read on it
     patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
-    streams: bool = (
-        False  # the listener is told the team's answer as it is written, where one agent writes it
-    )
+    streams: bool = False  # the listener hears the team's answer as it is written, if one agent writes it
     asks_again: bool = False  # for the final answer of a member's reply that cannot be read
     reader: Member | None = None  # who reads such a reply when the answers were given
+    chair: Member | None = None  # who writes a council's answer, if the team names one
+    reads_apart: bool = False  # see `read_round`
+    opens_aloud: bool = False  # the first reply is the team's answer
+    has_spoken: bool = field(default=False, init=False)  # some of that answer has been passed on
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
@@ -102,11 +105,24 @@ class Caller:
         if self.listener:
             self.listener(event)
 
+    def say(self, text: str) -> None:
+        self.has_spoken = True
+        self.emit(Token(text))
+
+    def afterwards(self) -> Self:
+        """A caller under the same budgets, for calls that nobody waits for or hears of."""
+        later = replace(self, listener=None, receipts=None, earlier=EarlierTry(), streams=False)
+        later._memory = self._memory
+        return later
+
+    def is_resting(self, agent: str) -> bool:
+        return bool(self.members[agent].resting[0])
+
     async def prepare(self, task: Task | None = None) -> None:
         """Check the task and load the models, so that a bad set-up is raised before anyone is paid."""
         if task:
             await self.compute(task, find_format(task.format).check, task)
-        for member in (*self.members.values(), *filter(None, [self.verifier, self.reader])):
+        for member in (*self.members.values(), *filter(None, [self.verifier, self.reader, self.chair])):
             with suppress(CallError):  # a failed download only costs that agent its vote
                 await member.prepare()
             if self.budgets and member.price is None and member.name not in self.bids:
@@ -136,10 +152,16 @@ class Caller:
         return await step(round, self)
 
     async def propose(
-        self, member: Member, task: Task, messages: Sequence[Message], purpose: str = "answer"
+        self,
+        member: Member,
+        task: Task,
+        messages: Sequence[Message],
+        purpose: str = "answer",
+        *,
+        aloud: bool = False,
     ) -> Proposal:
         self.emit(Asked(member.name, purpose))
-        started, asking = time.monotonic(), self._hear(member, task, messages, purpose)
+        started, asking = time.monotonic(), self._hear(member, task, messages, purpose, aloud)
         if task.candidates and purpose == "answer":
             from weighin.formats.pair import in_reverse
 
@@ -149,12 +171,14 @@ class Caller:
             said = await asking
         seconds = round(time.monotonic() - started, 4)
         proposal = Proposal(member.name, group=member.group, seconds=seconds, **said)
-        self.emit(Replied(proposal))
+        self.emit(Replied(proposal, purpose))
         return proposal
 
     async def read(self, round: Round) -> Round:
         try:
-            return await (in_thread(partial(read_round, round)) if self.serving else read_round_soon(round))
+            if self.serving:
+                return await in_thread(partial(read_round, round, apart=self.reads_apart))
+            return await read_round_soon(round, apart=self.reads_apart)
         except TooSlow:
             if not self.members:
                 raise
@@ -176,14 +200,14 @@ class Caller:
                 raise refusal
 
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
-        shape = settings.pop("shape", None)
+        shape, on_text = settings.pop("shape", None), settings.pop("on_text", None)
         request = Request(tuple(messages), settings, purpose, self.task_id, shape)
         if self.receipts and (paid := self.receipts.find(member.name, request)):
             self.count(member.name, paid.usage, purpose)
             return paid
         if self._ends == inf:
-            return await self._call_within_budget(member, request)
-        return await self._call_within_deadline(member, request)
+            return await self._call_within_budget(member, request, on_text)
+        return await self._call_within_deadline(member, request, on_text)
 
     def count(self, agent: str, usage: Usage, purpose: str) -> None:
         before = self.usage_by_agent.get(agent)
@@ -195,14 +219,17 @@ class Caller:
         if kept := self.earlier.answers.get(member.name):
             self.count(member.name, Usage(), "answer")
             return replace(kept, group=member.group)
-        return await self.propose(member, task, messages)
+        return await self.propose(member, task, messages, aloud=self.opens_aloud)
 
     async def _hear(
-        self, member: Member, task: Task, messages: Sequence[Message], purpose: str
+        self, member: Member, task: Task, messages: Sequence[Message], purpose: str, aloud: bool = False
     ) -> dict[str, Any]:
         """One call, as fields of a proposal."""
         shape = opening_shape(task, member.takes_shapes, member.max_tokens(Request((), task.settings)))
         settings = {**task.settings, "shape": shape} if shape else task.settings
+        # JSON is checked before it is sent, and a pair's verdict takes both of its orders.
+        if aloud and self.streams and not shape and task.format not in ("json", "pair"):
+            settings = {**settings, "on_text": self.say}
         try:
             reply = await self.call(member, messages, purpose, **settings)
         except RefusedError as error:
@@ -217,20 +244,20 @@ class Caller:
             "notes": notes,
         }
 
-    async def _call_within_deadline(self, member: Member, request: Request) -> Reply:
+    async def _call_within_deadline(self, member: Member, request: Request, on_text: _OnText) -> Reply:
         """A call that is cancelled is billed as a time-out is, but its circuit breaker counts no failure."""
         if self.too_late():
             raise _LateError("not asked: the deadline had passed")
         try:
             async with asyncio.timeout(self.seconds_left) as clock:
-                return await self._call_within_budget(member, request)
+                return await self._call_within_budget(member, request, on_text)
         except TimeoutError:
             if not clock.expired():
                 raise
             self.cut_short = True
             raise _LateError("timed out at the question's deadline") from None
 
-    async def _call_within_budget(self, member: Member, request: Request) -> Reply:
+    async def _call_within_budget(self, member: Member, request: Request, on_text: _OnText) -> Reply:
         # A bid stands in for the price of an agent that has none.
         fee = self.bids.get(member.name) if member.price is None else None
         reservations: list[Settle] = []
@@ -250,7 +277,12 @@ class Caller:
             while True:
                 try:
                     return await member.complete(
-                        sent, timeout=timeout, on_cancel=bill, retry_until=self._ends, patient=self.patient
+                        sent,
+                        timeout=timeout,
+                        on_cancel=bill,
+                        retry_until=self._ends,
+                        patient=self.patient,
+                        on_text=on_text,
                     )
                 except CallError as error:
                     smaller = None if member.max_tokens(request) else member.with_smaller_cap(sent, error)

@@ -34,12 +34,17 @@ def feedback_from_thumbs(record: Record, up: bool) -> Feedback:
         return replace(feedback_from_truth(round, answer, answer.value), truth=None, thumbs="up")
     if answer.key is None:
         feedback = Feedback({}, thumbs="up" if up else "down", composed_grade=float(up))
+        if round.task.format == "text":  # a reply may be good without being like the chair's
+            return feedback
         with suppress(InputError):  # a plug-in's truths need not have the shape of its answers
             return replace(feedback, grades=dict(grade_round(round, answer.value).grades)) if up else feedback
         return feedback
     if not up:
         return Feedback({answer.key: 0.0}, thumbs="down")
-    keys = {p.key for layer in round.layers for p in layer if p.key is not None}
+    # Another essay may be as good, however unlike this one it is.
+    keys = {p.key for layer in round.layers for p in layer if p.key is not None and not p.essay} | {
+        answer.key
+    }
     return Feedback({key: round.agreement(key, answer.key) for key in sorted(keys)}, thumbs="up")
 
 

@@ -1,34 +1,27 @@
 """One question, from start to end: describe, select, gather, aggregate, compose, accept and commit."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from math import isfinite
-from typing import Protocol
 
-from weighin.core import InputError, Round
+from weighin.core import InputError, Round, State
 from weighin.core.events import Decided
-from weighin.core.record import Feedback, Place, Record, TeamAnswer, new_ref
+from weighin.core.record import Feedback, Record, TeamAnswer, new_ref
 from weighin.engine.answer import accept, team_answer
+from weighin.engine.asides import set_aside
 from weighin.engine.asking_again import settle_doubts
 from weighin.engine.caller import Caller
-from weighin.engine.memory import Memory
+from weighin.engine.dissent import with_dissent
+from weighin.engine.memory import Log, Memory
 from weighin.engine.question import Question
 from weighin.methods import Method, with_settings
+from weighin.methods.selection.router import Router
 from weighin.methods.selection.waves import Waves
 from weighin.methods.steps.debate import debate
 from weighin.options import Options
 
 _AN_INSTANT = 1e-6  # seconds
-
-
-class Log(Protocol):
-    """Where decisions go, and what has been learned from them."""
-
-    def memory(self, method: Method) -> Memory:
-        """The latest that this process knows. It never waits."""
-
-    async def commit(self, method: Method, record: Record, place: Place | None) -> Record:
-        """Learn from the record, and return it with the reputations that follow."""
 
 
 async def decide(
@@ -40,29 +33,58 @@ async def decide(
 ) -> Record:
     """`turn` is awaited once the evidence is in, by a batch that decides its rows in order."""
     method, task = options.tuned_method, question.task
+    try:
+        record = await _deliberate(question, options, caller, log, turn)
+    except asyncio.CancelledError:
+        if not caller.receipts:  # a batch keeps its replies, and counts them when it resumes
+            set_aside(method, Round(task), caller, log)
+        raise
+    record = await log.commit(method, record, question.place)
+    caller.emit(Decided(record))
+    return record
+
+
+async def _deliberate(
+    question: Question,
+    options: Options,
+    caller: Caller,
+    log: Log,
+    turn: Callable[[], Awaitable[object]] | None,
+) -> Record:
+    method, task = options.tuned_method, question.task
+    rounds = method.rounds if options.rounds is None else options.rounds
+    caller.reads_apart = method.reads_apart
+    caller.streams &= not options.min_confidence  # what has been sent cannot be held back
     await caller.prepare(task)
     caller.start_clock(options.deadline)
     round = Round(task, question.answers or (), options.seed, ratings=question.ratings, notes=caller.notes)
     if question.answers is None:
+        caller.opens_aloud = isinstance(method.selector, Router) and not (rounds or method.compose)
         round = await ask_in_waves(method, log.memory(method), round, caller)
     else:
         round = await settle_doubts(await caller.read(round), caller)
-    rounds = method.rounds if options.rounds is None else options.rounds
     if rounds and caller.members:
         round = replace(round, rounds=rounds, debate=options.debate)
     round = await gather_evidence(method, round, caller)
+    memory = log.memory(method) if method.compose else None  # the chair's text goes with what it was told
+    if memory:
+        round = await compose(method, memory.state, round, caller)
     if caller.cut_short:
         round = round.with_note(f"stopped asking at the deadline of {options.deadline:g} s")
     caller.require_funds(round)
     if turn:
         await turn()
 
-    memory = log.memory(method)
+    memory = memory or log.memory(method)
     answer = await caller.compute(task, team_answer, method, memory.state, round)
+    if method.compose or task.format == "text":
+        answer = with_dissent(answer, round)
     answer = accept(answer, round, options.min_confidence)
+    if method.compose and caller.has_spoken and not round.written and answer.text:  # every chair broke off
+        caller.say(answer.text)
     feedback, problem = await _grade(question, round, answer, caller)
     ref = question.ref or new_ref()
-    record = Record(
+    return Record(
         ref=ref,
         id=task.id or ref[-16:],
         method=method.name,
@@ -76,9 +98,6 @@ async def decide(
         seen=memory.position,
         truth_problem=problem,
     )
-    record = await log.commit(method, record, question.place)
-    caller.emit(Decided(record))
-    return record
 
 
 async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Caller) -> Round:
@@ -90,7 +109,7 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
     number, selector = 0, method.selector
     if isinstance(selector, Waves):
         selector = replace(selector, team=tuple(waiting.values()))
-    while waiting:
+    while waiting and not caller.has_spoken:
         if isfinite(left := caller.seconds_left):
             selector = with_settings(selector, {"deadline": max(left, _AN_INSTANT)})
         chosen = selector.next_wave(method.trust, state, round, list(waiting.values()))
@@ -114,6 +133,14 @@ async def gather_evidence(method: Method, round: Round, caller: Caller) -> Round
     for step in (*revision, *method.steps):
         round = await caller.take_step(step, round)
     return round
+
+
+async def compose(method: Method, state: State, round: Round, caller: Caller) -> Round:
+    """The round with the answer that the method's chair writes."""
+    if not (method.compose and round.votes):
+        return round
+    trust = {agent: method.standing(state, agent, round.task.domain).reputation for agent in round.votes}
+    return await method.compose(round, caller, trust, method.weigh(state, round))
 
 
 async def _grade(

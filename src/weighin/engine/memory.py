@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from weighin.core import Seat, State, Usage
 from weighin.core.record import Place, Record
@@ -59,6 +60,9 @@ class Activity:
     picked_first: int = 0  # and those where it went by a position
     picked_second: int = 0
 
+    def pay(self, usage: Usage) -> None:
+        self.cost = None if self.cost is None or usage.cost is None else self.cost + usage.cost
+
     @property
     def position_warnings(self) -> tuple[str, ...]:
         """If it flips often, and one way more than chance explains, by three standard deviations."""
@@ -107,18 +111,21 @@ def learn(method: Method, state: State, record: Record) -> State:
 
 def count_activity(totals: dict[str, Activity], record: Record) -> None:
     """Add one decision to `totals`."""
-    round = record.round
+    round, unbilled = record.round, dict(record.usage) if record.is_aside else {}
     for proposal in round.proposals:
         spent = record.usage.get(proposal.agent, _FREE)
         if not spent.calls and (proposal.error or record.openings.get(proposal.agent) == _FREE):
             continue  # it was not called: resting, over budget, too late, or its earlier reply was kept
+        unbilled.pop(proposal.agent, None)
         total = totals.get(proposal.agent) or totals.setdefault(proposal.agent, Activity())
         total.group = proposal.group
         total.asked[round.task.domain] = total.asked.get(round.task.domain, 0) + 1
         total.failed += proposal.error is not None
         total.unreadable += proposal.error is None and proposal.key is None
         total.seconds += max(proposal.seconds, total.habit.seconds) if proposal.late else proposal.seconds
-        total.cost = None if total.cost is None or spent.cost is None else total.cost + spent.cost
+        total.pay(spent)
+    for agent, spent in unbilled.items():  # it only rated, or was stopped
+        totals.setdefault(agent, Activity()).pay(spent)
     for proposal in round.layers[0]:
         usage = record.openings.get(proposal.agent)
         if usage == _FREE:
@@ -143,6 +150,19 @@ def reputations_after(method: Method, state: State, record: Record) -> dict[str,
     return {p.agent: method.standing(state, p.agent, domain).reputation for p in record.round.proposals}
 
 
+class Log(Protocol):
+    """Where decisions go, and what has been learned from them."""
+
+    def memory(self, method: Method) -> Memory:
+        """The latest that this process knows. It never waits."""
+
+    async def commit(self, method: Method, record: Record, place: Place | None) -> Record:
+        """Learn from the record, and return it with the reputations that follow."""
+
+    def set_aside(self, method: Method, record: Record) -> None:
+        """Learn from a record that is no decision, without waiting."""
+
+
 class MemoryLog:
     """A log for one method that only learns, and keeps no decisions.
 
@@ -159,9 +179,15 @@ class MemoryLog:
         return self._memory
 
     async def commit(self, method: Method, record: Record, place: Place | None) -> Record:
+        self._learn(method, record)
+        if not self._reputations:
+            return record
+        return replace(record, reputations=reputations_after(method, self._memory.state, record))
+
+    def set_aside(self, method: Method, record: Record) -> None:
+        self._learn(method, record)
+
+    def _learn(self, method: Method, record: Record) -> None:
         state = learn(method, self._memory.state, record)
         count_activity(self._activity, record)
         self._memory = Memory(state, self._activity, self._memory.position + 1)
-        if not self._reputations:
-            return record
-        return replace(record, reputations=reputations_after(method, state, record))

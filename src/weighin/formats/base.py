@@ -1,7 +1,7 @@
 """What every kind of answer must be able to do, and partial agreement between answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, TypeVar
@@ -22,6 +22,7 @@ class Comparison:
     keys: Sequence[str | None]  # one for each answer; None takes its vote away (code that cannot run)
     closeness: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # see `Round.closeness`
     reasons: Mapping[int, str] = field(default_factory=dict)  # why an answer has no vote, by its position
+    essays: Collection[int] = ()  # the positions of those that are long free text
 
 
 class Format(ABC):

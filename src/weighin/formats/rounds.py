@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from weighin.core import Proposal, Round, Task, Truth
+from weighin.formats.base import Comparison, Format
 from weighin.formats.doubt import INFERRED, UNREADABLE, Reading, reading_of
 from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
@@ -31,19 +32,20 @@ class _Reading(NamedTuple):
     spelling: tuple[bool, str] | None  # whether the answer is more than a string, and its text
 
 
-async def read_round_soon(round: Round) -> Round:
+async def read_round_soon(round: Round, *, apart: bool = False) -> Round:
     """`read_round` for an event loop: at once if that is sure to be quick, or else in a thread."""
     name = round.task.format
     if (name in _SAY_WHEN_THEY_BLOCK or not find_format(name).blocking) and _is_small(round):
         with suppress(WouldBlock), without_blocking():
-            return read_round(round)
-    return await asyncio.to_thread(read_round, round)
+            return read_round(round, apart=apart)
+    return await asyncio.to_thread(read_round, round, apart=apart)
 
 
 @deadline()
-def read_round(round: Round) -> Round:
+def read_round(round: Round, *, apart: bool = False) -> Round:
     """Fill in each proposal's answer and key, in every layer. May be called again as proposals are added.
 
+    Free texts that are read `apart` get no closeness, and so need no embeddings.
     Raises `TooSlow` if checking and comparing the answers passes the deadline.
     """
     task = round.task
@@ -53,7 +55,9 @@ def read_round(round: Round) -> Round:
     if len({r.proposal.quantity.partition(" ")[2] for r in readings if r.proposal.quantity}) > 1:
         round, readings = _in_one_unit(round, readings)
     answers = {r.spelling: r.answer for r in readings if r.spelling and not r.proposal.tool_calls}
-    comparison = format.compare(task, list(answers.values()))
+    compare = partial(_compare_apart, format) if apart and task.format == "text" else format.compare
+    comparison = compare(task, list(answers.values()))
+    essays = {each for i, each in enumerate(answers) if i in comparison.essays} if comparison.essays else ()
     by_spelling = dict(zip(answers, comparison.keys, strict=True))
     reasons = {each: comparison.reasons[i] for i, each in enumerate(answers) if i in comparison.reasons}
     keys = [
@@ -66,6 +70,8 @@ def read_round(round: Round) -> Round:
         proposal, answer, spelling = reading
         if reasons and spelling in reasons:
             proposal = _noted(proposal, reasons[spelling])
+        if spelling in essays:
+            proposal = replace(proposal, essay=True)
         answer = answer if key is None or task.fields else shown[key]  # fields outside the vote stay its own
         if proposal.key == key and proposal.answer is answer:
             return proposal
@@ -92,6 +98,13 @@ def grade_round(round: Round, truth_value: Any) -> Truth:
     for (key, _), grade in zip(graded, grades, strict=True):
         best[key] = max(grade, best.get(key, grade))
     return Truth(best | calls)
+
+
+def _compare_apart(format: Format, task: Task, answers: Sequence[Any]) -> Comparison:
+    alone = [format.compare(task, [answer]) for answer in answers]
+    return Comparison(
+        [each.keys[0] for each in alone], essays={i for i, each in enumerate(alone) if each.essays}
+    )
 
 
 def _is_small(round: Round) -> bool:

@@ -9,12 +9,15 @@ from weighin.core import InputError, Round, Selector, Standing, State, TrustRule
 from weighin.core.errors import unknown
 from weighin.methods.selection.everyone import Everyone
 from weighin.methods.selection.lot import ByLot
+from weighin.methods.selection.router import Router
 from weighin.methods.selection.ucb import UpperBound
 from weighin.methods.selection.waves import Waves
-from weighin.methods.steps.base import Step
+from weighin.methods.steps.base import Composer, Step
+from weighin.methods.steps.chair import chair
 from weighin.methods.steps.dylan import dylan
 from weighin.methods.steps.rate import rate
 from weighin.methods.steps.reflect import reflect
+from weighin.methods.steps.review import review
 from weighin.methods.steps.risk import assess_risk
 from weighin.methods.steps.verify import verify
 from weighin.methods.steps.write_tests import write_tests
@@ -28,6 +31,7 @@ from weighin.methods.trust.eigentrust import EigenTrust
 from weighin.methods.trust.majority import Majority
 from weighin.methods.trust.minirep import MiniRep
 from weighin.methods.trust.random_k import RandomK
+from weighin.methods.trust.reviews import Reviews
 from weighin.methods.trust.single_metric import SingleMetric
 from weighin.methods.trust.trueskill import TrueSkill
 
@@ -49,6 +53,8 @@ class Method:
     revise: Step | None = None  # runs those rounds; by default, a debate
     spans_domains: bool = False  # the rule keeps one state, and tells domains apart itself
     name: str = ""  # reputation is kept under it; a preset or plug-in takes the name it is listed by
+    compose: Composer | None = None  # writes the team's answer, once the replies are weighed
+    reads_apart: bool = False  # its rule has no use for how close two free texts are
 
     def scope(self, domain: str) -> str:
         return _ALL_DOMAINS if self.spans_domains else domain
@@ -72,6 +78,8 @@ class Method:
 
 PRESETS: dict[str, Method] = {
     "auto": Method(Auto(), Waves(), (verify,), spans_domains=True),
+    "council": Method(Reviews(), steps=(assess_risk, review), compose=chair, reads_apart=True),
+    "route": Method(Reviews(), Router(), reads_apart=True),
     "majority": Method(Majority()),
     "drf": Method(DRF(), UpperBound(), (rate,)),
     "drf-as-printed": Method(DRF(as_printed=True), UpperBound(as_printed=True), (rate,)),

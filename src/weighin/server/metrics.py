@@ -1,9 +1,10 @@
 """Prometheus metrics. No label takes a value that a request made up."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 
+from weighin.core import Usage
 from weighin.core.record import Record
 from weighin.report import AgentReport
 
@@ -55,10 +56,15 @@ class Metrics:
                 continue
             outcome = "failed" if vote.error else "unreadable" if proposal.key is None else "answered"
             self._replies.labels(vote.name, outcome).inc()
-            self._tokens.labels(vote.name, "input").inc(vote.usage.input_tokens)
-            self._tokens.labels(vote.name, "output").inc(vote.usage.output_tokens)
-            self._cost.labels(vote.name).inc(vote.usage.cost or 0.0)
             self._waited.labels(vote.name).inc(proposal.seconds)
+        self.count_usage({vote.name: vote.usage for vote in decision.agents} | dict(record.usage))
+
+    def count_usage(self, by_agent: Mapping[str, Usage]) -> None:
+        for agent, usage in by_agent.items():
+            if agent in self._agents:
+                self._tokens.labels(agent, "input").inc(usage.input_tokens)
+                self._tokens.labels(agent, "output").inc(usage.output_tokens)
+                self._cost.labels(agent).inc(usage.cost or 0.0)
 
     def set_standings(self, reports: Iterable[AgentReport]) -> None:
         for report in reports:

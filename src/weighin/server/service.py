@@ -12,7 +12,7 @@ from fastapi import Depends, Request
 
 from weighin.attribution.worth import Worth, measure_worth
 from weighin.core import Task, WeighinError
-from weighin.core.events import Decided, Event, Listener
+from weighin.core.events import Decided, Event, Listener, Spent
 from weighin.core.record import Record
 from weighin.engine.question import Question
 from weighin.formats import find_format
@@ -95,6 +95,8 @@ class Service:
         def hear(event: Event) -> None:
             if isinstance(event, Decided):
                 self.metrics.count_decision(event.record)
+            elif isinstance(event, Spent):
+                self.metrics.count_usage(event.usage)
             if listener:
                 listener(event)
 

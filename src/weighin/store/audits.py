@@ -77,7 +77,7 @@ class Audits:
         with self._database.read() as connection:
             found = connection.execute(query.where(audit_rows.c.seq.in_(seqs))).all()
         return {
-            seq: TeamAnswer(**with_tuples(json.loads(body), "sources", "notes"))
+            seq: TeamAnswer(**with_tuples(json.loads(body), "sources", "notes", "dissent"))
             for seq, body in found
             if body
         }

@@ -35,7 +35,7 @@ _AMENDED = select(events.c.subject, events.c.kind).where(
 )
 _SKELETONS = (
     select(events.c.position, events.c.body, null())
-    .where(_ours, _between, events.c.kind == "decision")
+    .where(_ours, _between, (events.c.kind == "decision") | (events.c.kind == "aside"))
     .order_by(events.c.position)
     .limit(_PAGE)
 )

@@ -90,6 +90,9 @@ class StoredLog:
         reputation = self.reputation(method)
         return await self.commits.write(lambda tx: self.writer.add_decision(tx, reputation, record, place))
 
+    def set_aside(self, method: Method, record: Record) -> None:
+        self.commits.submit(partial(self.writer.add_aside, reputation=self.reputation(method), record=record))
+
     async def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """A short read, off the event loop. Long ones belong in threads of their own."""
         read = self._readers.submit(self.commits.patiently, partial(work, *args, **kwargs))

@@ -20,7 +20,7 @@ from weighin.core.round import LabelSet
 ERASED = "[erased]"
 
 _LOTS = ("tie", "top k")  # every draw that a built-in rule makes
-_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late", "lean")
+_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late", "lean", "essay")
 _WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept", "swapped", "quantity", "refusal")
 _TASK_LISTS = ("choices", "messages", "scale", "candidates", "fields", "descriptions", "briefing")
 _TASK_WORDS = ("prompt", "id", "schema", "settings", *_TASK_LISTS)
@@ -83,8 +83,12 @@ def encode_decision(record: Record) -> tuple[str, str]:
         "reputations": record.reputations,
         "usage": usage,
     } | ({} if openings == usage else {"openings": openings})
+    if record.is_aside:
+        skeleton["aside"] = True
     said = {
         "composed": [answer.value, answer.text] if answer.composed else None,
+        "dissent": answer.dissent or None,
+        "is_guess": answer.is_guess or None,
         "reasons": answer.reasons,
         "answer_notes": answer.notes,
         "truth_problem": record.truth_problem,
@@ -121,6 +125,9 @@ def decode_decision(skeleton: str, texts: str | None, **stored: Any) -> Record:
         basis,
         words.get("spread"),
         words.get("field_confidence"),
+        tuple(words.get("dissent", ())),
+        bool(round.written and round.written.truncated),
+        "is_guess" in words,
     )
     usage = _usages(data["usage"])
     return Record(
@@ -136,6 +143,7 @@ def decode_decision(skeleton: str, texts: str | None, **stored: Any) -> Record:
         seen=data["seen"],
         truth_problem=words.get("truth_problem"),
         reputations=data["reputations"],
+        is_aside="aside" in data,
         forgotten=not words,
         **stored,
     )
@@ -193,6 +201,10 @@ def split_round(round: Round) -> tuple[dict[str, Any], dict[str, Any]]:
         "layers": [[_filled(proposal, _BLANK, _WORDS) for proposal in layer] for layer in round.layers],
         "notes": round.notes,
     }
+    if round.objections:
+        words["objections"] = round.objections
+    if round.written:
+        words["written"] = _filled(round.written, _BLANK, ("agent", "key", *_FLAGS, *_WORDS))
     return skeleton | {name: each for name, each in evidence.items() if each}, words
 
 
@@ -223,6 +235,9 @@ def join_round(data: Mapping[str, Any], words: Mapping[str, Any]) -> Round:
         keys[int(one)]: {keys[int(other)]: value for other, value in near.items()}
         for one, near in data.get("closeness", {}).items()
     }
+    council: dict[str, Any] = {"objections": words.get("objections", {})}
+    if "written" in words:
+        council["written"] = Proposal(**with_tuples(words["written"], "notes"))
     return make(
         Task(format=data["format"], domain=data["domain"], **asked),
         layers[-1],
@@ -233,6 +248,7 @@ def join_round(data: Mapping[str, Any], words: Mapping[str, Any]) -> Round:
         data.get("signals", {}),
         tuple(words.get("notes", ())),
         *data.get("revision", ()),
+        **council,
     )
 
 

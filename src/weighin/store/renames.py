@@ -28,7 +28,8 @@ def renames_in(connection: Connection, ledger: int) -> list[Rename]:
 def present_names(record: Record, renames: Sequence[Rename]) -> dict[str, str]:
     """The present name of each agent in the record that has another now."""
     round = record.round
-    names = {name: name for name in (*(p.agent for p in round.layers[0]), *(r.rater for r in round.ratings))}
+    present = (*(p.agent for p in round.layers[0]), *(r.rater for r in round.ratings))
+    names = {name: name for name in (*present, *(record.usage if record.is_aside else ()))}
     for position, old, new in renames:
         # Where both took part they were two agents, and stay so.
         if position > record.position and new not in names.values():
@@ -44,6 +45,10 @@ def renamed(record: Record, renames: Sequence[Rename]) -> Record:
         sources=tuple(names.get(each, each) for each in record.answer.sources),
         weights=_rekeyed(record.answer.weights, names),
         reasons=_rekeyed(record.answer.reasons, names),
+        dissent=tuple(
+            {**each, "agents": [names.get(agent, agent) for agent in each["agents"]]}
+            for each in record.answer.dissent
+        ),
     )
     return replace(
         record,
@@ -64,7 +69,15 @@ def renamed_round(round: Round, names: Mapping[str, str]) -> Round:
     )
     ratings = tuple(replace(r, rater=now(r.rater), agent=now(r.agent)) for r in round.ratings)
     signals = {kind: _rekeyed(each, names) for kind, each in round.signals.items()}
-    return replace(round, proposals=last, earlier=tuple(earlier), ratings=ratings, signals=signals)
+    return replace(
+        round,
+        proposals=last,
+        earlier=tuple(earlier),
+        ratings=ratings,
+        signals=signals,
+        objections=_rekeyed(round.objections, names),
+        written=round.written and replace(round.written, agent=now(round.written.agent)),
+    )
 
 
 def _rekeyed(by_agent: Mapping[str, T], names: Mapping[str, str]) -> dict[str, T]:

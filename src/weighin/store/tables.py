@@ -25,7 +25,9 @@ events = Table(
     Column("seq", _Serial, primary_key=True),
     Column("ledger", Integer, ForeignKey("ledgers.id"), nullable=False),
     Column("position", BigInteger, nullable=False),
-    Column("kind", Text, nullable=False),  # decision, feedback, withdrawal, explanation, rename or erasure
+    Column(
+        "kind", Text, nullable=False
+    ),  # decision, aside, feedback, withdrawal, explanation, rename, erasure
     Column("subject", BigInteger),  # the position of the decision that it is about; 0 is all before it
     Column("at", Double, nullable=False),  # Unix time
     Column("body", Text, nullable=False),  # JSON; last, so that SQLite scans need not read it

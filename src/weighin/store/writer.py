@@ -9,7 +9,14 @@ from sqlalchemy import Boolean, bindparam, case, null, select
 
 from weighin.core.record import Feedback, Place, Record
 from weighin.store.database import Database, Transaction
-from weighin.store.payloads import digest, encode_cells, encode_decision, encode_feedback, to_json
+from weighin.store.payloads import (
+    decode_decision,
+    digest,
+    encode_cells,
+    encode_decision,
+    encode_feedback,
+    to_json,
+)
 from weighin.store.reader import RECORDS, record_of, searchable, storable
 from weighin.store.reputation import Reputation
 from weighin.store.tables import claims, decisions, events, ledgers, receipts, roster, texts
@@ -120,6 +127,13 @@ class LogWriter:
         if record.feedback:
             _add_feedback(transaction, record, record.feedback, head)
         return record
+
+    def add_aside(self, transaction: Transaction, reputation: Reputation, record: Record) -> None:
+        """Learn and append, but only the skeleton: there is then no text that forgetting could miss."""
+        ledger = reputation.ledger
+        position, (skeleton, _) = _next_position(transaction, ledger), encode_decision(record)
+        reputation.learn(transaction, decode_decision(skeleton, None, position=position), position)
+        _append(transaction, ledger, position, "aside", None, skeleton)
 
     def add_feedback(
         self,

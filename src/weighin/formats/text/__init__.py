@@ -61,7 +61,8 @@ class TextFormat(CarefulFormat):
                 return 0.0
             return _shared_claim(claims[key], claims[other])
 
-        return Comparison(keys, closeness_of({key: key for key in passages}, closeness))
+        places = {place for place, key in enumerate(keys) if key in essays}
+        return Comparison(keys, closeness_of({key: key for key in passages}, closeness), essays=places)
 
     def grade(self, task: Task, answers: Sequence[Any], truth: Any) -> list[float]:
         aliases = truth if isinstance(truth, list | tuple) else [truth]

@@ -3,19 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
-from statistics import fmean
 
 from weighin.core import InputError, Round, Seat, State, TrustRule
+from weighin.methods.selection.prices import check_care, prices_of, stake_at
 from weighin.methods.trust.auto import Auto
 from weighin.methods.trust.auto.records import profile_of, share_of, track_of
 from weighin.methods.trust.auto.rule import JURIES
 
-# Prices are in typical calls.
-_STAKE = 42.0  # the price of a wrong answer at a care of 0.5
-# Answers also teach, so it is higher by this part at first, and by half of that after these questions.
+# Answers also teach, so the stake is higher by this part at first, and by half of it after these questions.
 _YOUTH, _YOUNG = 2.5, 20
-_WAITING, _PATIENCE = 0.1, 5.0  # the price of a call's time, and the seconds that cost as much again
-_DEAREST = 1e9  # dollars; it keeps sums of costs finite
 _TRIAL = 20  # calls, after which a dear agent is half known
 # Checks.
 _FIRST_CHECKS = 12  # agents, on the first question
@@ -39,8 +35,7 @@ class Waves:
     team: tuple[Seat, ...] = field(default=(), repr=False)  # every seat, asked or not; the engine fills it in
 
     def __post_init__(self) -> None:
-        if not 0 <= self.care <= 1:
-            raise InputError(f"care must be from 0 (cheapest) to 1 (ask everyone), not {self.care}")
+        check_care(self.care)
 
     def next_wave(self, rule: TrustRule, state: State, round: Round, seats: Sequence[Seat]) -> Sequence[str]:
         if not isinstance(rule, Auto):
@@ -53,13 +48,13 @@ class Waves:
             in_time = [min(seats, key=lambda seat: seat.seconds or 0)]
         if round.task.format in JURIES:  # a mean gains from every judge, and the planner knows neither format
             return [seat.name for seat in in_time]
-        prices = _prices(seats, self.team or seats)
+        prices = prices_of(seats, self.team or seats)
         if self.care == 1 or not in_time or (len(in_time) == 1 and not voted):
             wave = [seat.name for seat in in_time]
         else:
             from weighin.methods.selection.plans import best_wave  # it needs NumPy
 
-            stake = _STAKE * (self.care / (1 - self.care)) ** 2
+            stake = stake_at(self.care)
             stake *= 1 + _YOUTH * _YOUNG / (state.get("clock", 0) + _YOUNG)
             wave = best_wave(rule, state, round, in_time, _on_trial(state, prices), stake, time)
         if round.proposals:
@@ -90,16 +85,6 @@ def _went_to_plan(round: Round) -> bool:
     """The plan that chose these agents counted on stopping if they all agreed."""
     keys = {proposal.key for proposal in round.proposals}
     return len(round.proposals) > 1 and len(keys) == 1 and None not in keys
-
-
-def _prices(seats: Sequence[Seat], team: Sequence[Seat]) -> dict[str, float]:
-    """In typical calls: the mean of those that cost anything. An unknown price is typical."""
-    typical = fmean([min(seat.cost, _DEAREST) for seat in team if seat.cost] or [1.0])
-    return {
-        seat.name: _WAITING * (1 + int(seat.seconds or 0) / _PATIENCE)
-        + (1 - _WAITING) * (1.0 if seat.cost is None else min(seat.cost, _DEAREST) / typical)
-        for seat in seats
-    }
 
 
 def _on_trial(state: State, prices: Mapping[str, float]) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from weighin.core import Message, Proposal, Reply, Round, Task
+from weighin.core import Message, Proposal, Reply, Round, Task, Weighing
 from weighin.providers import Member
 
 
@@ -12,6 +12,8 @@ class Asker(Protocol):
 
     members: Mapping[str, Member]  # empty when the answers were given
     verifier: Member | None
+    chair: Member | None
+    has_spoken: bool  # some of the team's answer has been passed on
 
     def too_late(self) -> bool:
         """Whether the question's deadline has passed, so that every further call would fail."""
@@ -20,9 +22,21 @@ class Asker(Protocol):
         """The messages that put the task to an agent."""
 
     async def propose(
-        self, member: Member, task: Task, messages: Sequence[Message], purpose: str = "answer"
+        self,
+        member: Member,
+        task: Task,
+        messages: Sequence[Message],
+        purpose: str = "answer",
+        *,
+        aloud: bool = False,
     ) -> Proposal:
-        """Ask one agent for an answer. A failure comes back as a proposal with an error."""
+        """Ask one agent for an answer. A failure comes back as a proposal with an error.
+
+        A reply that is asked for `aloud` is the team's answer, and streams if the question does.
+        """
+
+    def say(self, text: str) -> None:
+        """Pass on a piece of the team's answer."""
 
     async def read(self, round: Round) -> Round:
         """Read and compare the round's replies."""
@@ -34,3 +48,10 @@ class Asker(Protocol):
 class Step(Protocol):
     async def __call__(self, round: Round, caller: Asker) -> Round:
         """The round with more evidence in it."""
+
+
+class Composer(Protocol):
+    async def __call__(
+        self, round: Round, caller: Asker, trust: Mapping[str, float], weighing: Weighing
+    ) -> Round:
+        """The round with the team's answer `written`, or with a note on why it is not."""

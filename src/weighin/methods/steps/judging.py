@@ -10,10 +10,11 @@ from weighin.formats.reply import spoken
 from weighin.methods.steps.base import Asker
 from weighin.providers import Member
 
-_SMALL_CONTEXT = 4096
+_SMALL_CONTEXT, _USUAL_CONTEXT = 4096, 100_000  # tokens
 # In characters.
 _SMALL_QUESTION, _SMALL_REPLY = 4000, 300
 _CHAT, _REPLY = 24_000, 8000
+_WHOLE_REPLY = 40_000
 _CANDIDATES = 5  # the most log probabilities that every provider allows
 _LEAST_MASS = 0.3  # with less than this on yes and no, the first token is not the verdict
 _YES = frozenset({"yes", "correct", "true"})
@@ -42,6 +43,12 @@ def question_for(member: Member, task: Task) -> str:
 def abridged(member: Member, reply: str) -> str:
     """As much of another agent's reply as `member` should read."""
     return excerpt(reply, _SMALL_REPLY if is_small(member) else _REPLY)
+
+
+def room_for(member: Member, replies: int) -> int:
+    """The characters that each of so many replies may take, if `member` must read them as whole as it can."""
+    # Half of the context, at three characters a token.
+    return min(_WHOLE_REPLY, (member.context_tokens or _USUAL_CONTEXT) * 3 // 2 // replies)
 
 
 async def chance_of_right(

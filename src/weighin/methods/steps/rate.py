@@ -19,9 +19,9 @@ async def rate(round: Round, caller: Asker) -> Round:
         return round
     reviews = await asyncio.gather(
         *(
-            _review(round, caller, number, rater.agent, shown)
+            rate_by(round, caller, number, rater.agent, shown)
             for number, layer in enumerate(round.layers)
-            for rater, shown in _assignments(round, number, layer)
+            for rater, shown in assignments(round, number, layer)
             if rater.agent in caller.members and rater.error is None
         )
     )
@@ -30,7 +30,7 @@ async def rate(round: Round, caller: Asker) -> Round:
     return replace(round, ratings=ratings, notes=(*round.notes, *notes))
 
 
-def _assignments(
+def assignments(
     round: Round, number: int, layer: Sequence[Proposal]
 ) -> list[tuple[Proposal, list[Proposal]]]:
     """Each rater and what it sees. They sit in a circle, so every answer is shown once in every place."""
@@ -41,7 +41,7 @@ def _assignments(
     return [(rater, circle[at + 1 :] + circle[:at]) for at, rater in enumerate(circle)]
 
 
-async def _review(
+async def rate_by(
     round: Round, caller: Asker, layer: int, rater: str, shown: Sequence[Proposal]
 ) -> tuple[list[Rating], str | None]:
     """One rater's ratings, and a note if it gave none."""

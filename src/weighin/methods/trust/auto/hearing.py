@@ -9,6 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from weighin.core import Round, State, Truth, Weighing, leader, vote
+from weighin.methods.trust.approval import approval_in, with_approval
 from weighin.methods.trust.auto import network
 from weighin.methods.trust.auto.calibration import calibration_of
 from weighin.methods.trust.auto.evidence import IN_PARTS, Evidence
@@ -20,7 +21,7 @@ from weighin.methods.trust.auto.records import (
     track_of,
     without_strangers,
 )
-from weighin.methods.trust.auto.wording import BY_PARTS, LOCKED, reasons_for
+from weighin.methods.trust.auto.wording import BY_PARTS, BY_WORDING, LOCKED, ON_ESSAYS, reasons_for
 
 _RIGHT = 0.999  # a part-right answer is not a right one
 _LIKELY = 0.5  # the chance from which a member's whole answer may stand against a vote by parts
@@ -51,6 +52,7 @@ class Hearing:
         self.is_by_parts = is_divisible and max(self.chances.values()) < max(by_parts, _LIKELY)
         self.weights = self._weights()
         self.winner = (vote(round, self.weights) if round.closeness else leader(round, self.chances)) or ""
+        self.is_essay = any(p.essay and p.key == self.winner for p in round.proposals)
         self.chance = max(self.chances[self.winner], by_parts * self.is_by_parts)  # before calibration
         if round.earlier and not any(each.judges.inputs is not None for each in self._evidence):
             self.chance = self._within_opening(weights, off)
@@ -65,6 +67,10 @@ class Hearing:
                 partners, chance = list(compress(agents, row)), self._believed[self._votes[agent]]
                 reasons[agent] = reasons_for(*self._records[agent], chance, partners, scored, now)
                 reasons[agent] += (BY_PARTS,) if self.is_by_parts else ()
+        if self.is_essay:
+            reasons = {agent: (BY_WORDING, *each[1:]) for agent, each in reasons.items()}
+            notes = (ON_ESSAYS,) if len(self._votes) > 1 else ()
+            return approval_in(self.state).given_to(Weighing(self.weights, reasons, notes=notes))
         return Weighing(self.weights, reasons, confidence=self.confidence, basis=self._calibration.basis)
 
     def learn(self, truth: Truth | None) -> State:
@@ -81,6 +87,8 @@ class Hearing:
             credits |= {p.agent: credit.get(p.key, 0.0) for p in opening if p.key is not None}
         after = {**state, **learn_records(state, round, self._domain, credits)}
         grade = truth.composed if truth and truth.composed is not None else grades.get(self.winner)
+        if truth and self.is_essay:
+            return without_strangers(with_approval(after, round, Weighing({}, winner=self.winner), truth))
         if grade is not None:
             learned = self._calibration.including(self.chance, grade >= _RIGHT)
             after["calibration"] = {**state.get("calibration", {}), self._kind: list(learned)}

@@ -7,6 +7,11 @@ from weighin.methods.trust.auto.records import Profile, Track, share_of
 
 LOCKED = 0.7  # the share of their mistakes that two agents make together, from which it is worth saying
 BY_PARTS = "the answer is voted on part by part, by reputation"
+BY_WORDING = "an essay, weighed by its likeness to the others"
+ON_ESSAYS = (
+    "essays cannot be voted on, so this is only the most typical reply, and its confidence comes from"
+    " feedback alone; the method council has them reviewed"
+)
 _NAMED = 4  # partners; a longer list ends in a count
 
 
