@@ -178,7 +178,7 @@ def test_a_request_that_every_provider_refuses_is_the_callers_mistake(serve):
 
 def test_what_is_not_supported_is_named(serve):
     server = serve("Oslo")
-    image = [{"type": "image_url", "image_url": {"url": "data:image/png;base64,AA=="}}]
+    sound = [{"type": "input_audio", "input_audio": {"data": "AA==", "format": "wav"}}]
     for fields, named in [
         ({"n": 2}, "n: 2"),
         ({"logprobs": True}, "logprobs"),
@@ -186,7 +186,7 @@ def test_what_is_not_supported_is_named(serve):
         ({"functions": []}, "functions"),
         ({"audio": {"voice": "alloy"}}, "audio"),
         ({"modalities": ["audio"]}, "modalities"),
-        ({"messages": [{"role": "user", "content": image}]}, "image_url"),
+        ({"messages": [{"role": "user", "content": sound}]}, "content[0]: the type 'input_audio'"),
         ({"messages": [{"role": "user", "content": " "}]}, "messages"),
         ({"messages": [{"role": "tool", "content": "5"}]}, "tool_call_id"),
         ({"messages": []}, "messages"),

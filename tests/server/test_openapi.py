@@ -14,8 +14,9 @@ def aimed(case, decision):
     """With names that exist, or nearly every request would end at a 404."""
     if isinstance(case.body, dict):
         known = {"model": "weighin", "id": decision, "method": "auto", "format": "text", "by": "shapley"}
-        if case.path == "/v1/chat/completions":
+        if case.path in ("/v1/chat/completions", "/v1/responses", "/v1/messages"):
             case.body.pop("weighin", None)
+            case.body.pop("previous_response_id", None)
         case.body |= {name: value for name, value in known.items() if name in case.body}
     if "id" in (case.path_parameters or ()):
         case.path_parameters["id"] = decision

@@ -12,7 +12,7 @@ from tests.support.server import chat_body, wait_until
 from weighin.cli.serve import _read_key
 from weighin.core import InputError
 from weighin.server import access, guard
-from weighin.server.settings import MAX_BODY_BYTES, MAX_MESSAGES
+from weighin.server.settings import MAX_BODY_BYTES, MAX_CHAT_BYTES, MAX_MESSAGES
 
 CHAT = "/v1/chat/completions"
 JSON = {"content-type": "application/json"}
@@ -145,10 +145,11 @@ def test_a_request_can_lower_the_owners_budget_but_not_raise_it(serve):
 
 def test_too_much_is_refused_at_once(serve):
     server = serve("Oslo")
-    with half_sent(server, MAX_BODY_BYTES + 1) as reply:
+    with half_sent(server, MAX_CHAT_BYTES + 1) as reply:
         assert "413" in reply.readline()
     of_unstated_length = iter([b" " * MAX_BODY_BYTES, b"{}"])
-    assert server.http.post(CHAT, content=of_unstated_length, headers=JSON).status_code == 413
+    assert server.http.post("/v1/decide", content=of_unstated_length, headers=JSON).status_code == 413
+    assert server.chat("a" * (MAX_BODY_BYTES + 1)).status_code == 413
     messages = [{"role": "user", "content": "Hello"}] * (MAX_MESSAGES + 1)
     assert server.chat(messages=messages).status_code == 413
     assert server.chat(messages=messages[1:]).status_code == 200

@@ -28,18 +28,24 @@ def serve(
     allow_code: Annotated[
         bool, Option("--allow-code", help="Let requests use the code format, which runs code in the sandbox.")
     ] = False,
+    allow_image_urls: Annotated[
+        bool,
+        Option(
+            "--allow-image-urls", help="Let requests give an image by its address, for providers to fetch."
+        ),
+    ] = False,
     config: o.ConfigFile = None,
     store: o.Store = None,
     *,
     options: o.Flags,
     budget: o.Budget = None,
 ) -> None:
-    """Serve the team as an OpenAI-compatible API, with a dashboard."""
+    """Serve the team behind OpenAI's and Anthropic's APIs, with a dashboard."""
     from weighin.orchestrator import Orchestrator
     from weighin.server.run import Server
     from weighin.server.settings import Settings
 
-    settings = Settings(_read_key(host), concurrency, allow_code, tuple(alias or ()))
+    settings = Settings(_read_key(host), concurrency, allow_code, tuple(alias or ()), allow_image_urls)
     configured = o.configure(config, store, options, budget=budget)
     with closing(Orchestrator(configured)) as team:
         Server(

@@ -38,9 +38,11 @@ def check_site(request: HTTPConnection, key: str | None) -> None:
 def is_signed_in(request: HTTPConnection, key: str | None) -> bool:
     if key is None:
         return True
-    if "authorization" in request.headers:
-        scheme, _, token = request.headers["authorization"].partition(" ")
-        return scheme.lower() == "bearer" and _same(token.strip(), key)
+    if "authorization" in request.headers or "x-api-key" in request.headers:
+        # Anthropic's clients send the second, or both.
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        is_bearer = scheme.lower() == "bearer" and _same(token.strip(), key)
+        return is_bearer or _same(request.headers.get("x-api-key", "").strip(), key)
     session = request.cookies.get(SESSION_COOKIE, "")
     expires = session.partition(".")[0]
     return _same(session, _session(key, expires)) and int(expires) > time.time()

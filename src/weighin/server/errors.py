@@ -1,8 +1,8 @@
-"""Every failure, in the shape and with the status that OpenAI's clients expect."""
+"""Every failure, in the shape and with the status that its client expects."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -13,9 +13,10 @@ from weighin.server.wire import Json
 from weighin.store.reader import UnknownDecision
 
 NO_RETRY = {"x-should-retry": "false"}
-"""OpenAI's clients otherwise repeat a request after a 429 or a 5xx."""
+"""OpenAI's and Anthropic's clients otherwise repeat a request after a 429 or a 5xx."""
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+_ANTHROPIC_TYPES = _TYPES | {404: "not_found_error", 408: "timeout_error", 413: "request_too_large"}
 _FAULTS_SHOWN = 3
 
 
@@ -32,6 +33,12 @@ class ErrorReply:
     error: ErrorDetail
 
 
+@dataclass(frozen=True, slots=True)
+class AnthropicErrorReply:
+    type: Literal["error"]
+    error: ErrorDetail
+
+
 @dataclass(eq=False)
 class ApiError(WeighinError):
     status: int
@@ -42,12 +49,22 @@ class ApiError(WeighinError):
     decision: Decision | None = None  # the one that was stored, if it came to that
 
     def body(self) -> dict[str, Any]:
-        kind = "server_error" if self.status >= 500 else _TYPES.get(self.status, "invalid_request_error")
+        return self._body(_TYPES, "server_error")
+
+    def anthropic_body(self) -> dict[str, Any]:
+        return {"type": "error"} | self._body(_ANTHROPIC_TYPES, "api_error")
+
+    def response(self, request: Request) -> Json:
+        # The list of models serves both makers' clients, and only the header tells them apart.
+        is_anthropic = (
+            request.scope["path"].startswith("/v1/messages") or "anthropic-version" in request.headers
+        )
+        return Json(self.anthropic_body() if is_anthropic else self.body(), self.status, self.headers)
+
+    def _body(self, types: Mapping[int, str], our_fault: str) -> dict[str, Any]:
+        kind = our_fault if self.status >= 500 else types.get(self.status, "invalid_request_error")
         error = ErrorDetail(self.message, kind, self.param, self.code)
         return {"error": error} | ({"weighin": self.decision} if self.decision else {})
-
-    def response(self) -> Json:
-        return Json(self.body(), self.status, self.headers)
 
 
 def as_api_error(error: BaseException) -> ApiError:
@@ -71,8 +88,8 @@ def as_api_error(error: BaseException) -> ApiError:
 
 
 def handle_errors(app: FastAPI) -> None:
-    async def respond(_: Request, error: Exception) -> Json:
-        return as_api_error(error).response()
+    async def respond(request: Request, error: Exception) -> Json:
+        return as_api_error(error).response(request)
 
     # Only the last kind is a fault of ours, and only it is logged.
     for kind in (WeighinError, RequestValidationError, HTTPException, Exception):
@@ -83,6 +100,8 @@ def _invalid(faults: Sequence[Mapping[str, Any]]) -> ApiError:
     for fault in faults:
         if fault["type"] == "too_long":
             return ApiError(413, "request_too_large", _described(fault), _param(fault))
+    # Where a text or a list may stand, and a list does, it is no news that it is not a text.
+    faults = [fault for fault in faults if fault["loc"][-1] != "str"] or faults
     unsupported = [fault for fault in faults if fault["type"] == "extra_forbidden"]
     shown = (unsupported or faults)[:_FAULTS_SHOWN]
     code = "unsupported_parameter" if unsupported else "invalid_value"

@@ -11,11 +11,12 @@ from weighin.core import WeighinError
 from weighin.server.access import check_site, is_signed_in
 from weighin.server.errors import ApiError, as_api_error
 from weighin.server.metrics import Metrics
-from weighin.server.settings import BODY_SECONDS, MAX_BODY_BYTES, Settings
+from weighin.server.settings import BODY_SECONDS, MAX_BODY_BYTES, MAX_CHAT_BYTES, Settings
 from weighin.server.wire import checked_json
 
 _CLIENT_LEFT = 499
 _PAGES = ("/", "/docs")  # they check for themselves, so as to show a sign-in form
+_CHATS = ("/v1/chat/", "/v1/responses", "/v1/messages")
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
@@ -47,10 +48,11 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
+        request = Request(scope, receive)
         try:
-            await self._admit(Request(scope, receive), send_marked)
+            await self._admit(request, send_marked)
         except WeighinError as error:
-            await as_api_error(error).response()(scope, receive, send_marked)
+            await as_api_error(error).response(request)(scope, receive, send_marked)
         except ClientDisconnect:
             status = _CLIENT_LEFT
         finally:
@@ -63,7 +65,7 @@ class Guard:
             check_site(request, key)
         is_open = path in ("/healthz", *_PAGES) or path.startswith("/static/")
         if not is_open and not is_signed_in(request, key):
-            message = "the API key is missing or wrong; send it as `Authorization: Bearer KEY`"
+            message = "the API key is missing or wrong; send it as `Authorization: Bearer KEY` or `x-api-key`"
             raise ApiError(401, "invalid_api_key", message, headers={"www-authenticate": "Bearer"})
         if is_open or path == "/metrics":  # a busy server must still be seen to be alive
             return await self._app(request.scope, request.receive, send)
@@ -93,14 +95,15 @@ class Guard:
 
 
 async def _body(request: Request) -> bytes:
+    most = MAX_CHAT_BYTES if request.scope["path"].startswith(_CHATS) else MAX_BODY_BYTES
     with suppress(ValueError):
-        _check_size(int(request.headers.get("content-length", 0)))
+        _check_size(int(request.headers.get("content-length", 0)), most)
     body = bytearray()
     try:
         async with asyncio.timeout(BODY_SECONDS):
             async for chunk in request.stream():
                 body += chunk
-                _check_size(len(body))
+                _check_size(len(body), most)
     except TimeoutError:
         raise ApiError(408, "request_timeout", f"the body took over {BODY_SECONDS:g} s to arrive") from None
     if not body or request.method != "POST":
@@ -111,8 +114,6 @@ async def _body(request: Request) -> bytes:
     return checked_json(bytes(body))
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise ApiError(
-            413, "request_too_large", f"the body is over {MAX_BODY_BYTES // 2**20} MiB; shorten it"
-        )
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise ApiError(413, "request_too_large", f"the body is over {most // 2**20} MiB; shorten it")

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 TEAM_MODEL = "weighin"
 
 MAX_BODY_BYTES = 4 * 2**20
+MAX_CHAT_BYTES = 32 * 2**20  # of a chat's body, which may hold several photos in base64
 BODY_SECONDS = 30.0  # for a body to arrive, so that a stalled upload gives up its place
 MAX_MESSAGES = 1000
+MAX_ITEMS = 2 * MAX_MESSAGES  # of a response's input, where each call is one
 MAX_TOOLS = 128
 MAX_PAGE = 200
 
@@ -17,3 +19,4 @@ class Settings:
     concurrency: int  # requests in flight
     allow_code: bool
     aliases: tuple[str, ...]  # more model names that mean the team
+    allow_image_urls: bool = False
