@@ -7,6 +7,6 @@ from fastapi import APIRouter
 
 from weighin.server.chat import completions, messages, models, responses
 
-router = APIRouter(prefix="/v1", tags=["Chat"])
+router = APIRouter(tags=["Chat"])
 for part in (completions, responses, messages, models):
     router.include_router(part.router)

@@ -12,7 +12,7 @@ from weighin.server.chat.exchange import MAY_STREAM, Head, Renderer, exchange
 from weighin.server.chat.reply import ChatReply
 from weighin.server.service import Served
 
-router = APIRouter()
+router = APIRouter(prefix="/v1")
 
 
 @dataclass(frozen=True, slots=True)

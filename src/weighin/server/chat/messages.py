@@ -20,7 +20,8 @@ from weighin.server.service import Served
 from weighin.server.wire import Json, encode
 
 router = APIRouter(
-    responses={"default": {"model": AnthropicErrorReply, "description": "An error, in Anthropic's shape"}}
+    prefix="/v1",
+    responses={"default": {"model": AnthropicErrorReply, "description": "An error, in Anthropic's shape"}},
 )
 
 _STOP_REASONS = {"stop": "end_turn", "length": "max_tokens", "tool_calls": "tool_use"}

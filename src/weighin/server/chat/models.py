@@ -10,7 +10,7 @@ from weighin.server.service import Served, Service
 from weighin.server.settings import TEAM_MODEL
 from weighin.server.wire import Json
 
-router = APIRouter()
+router = APIRouter(prefix="/v1")
 
 
 @dataclass(frozen=True, slots=True)

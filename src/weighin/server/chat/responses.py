@@ -19,7 +19,7 @@ from weighin.server.events import named_event
 from weighin.server.service import Served
 from weighin.server.wire import Json
 
-router = APIRouter()
+router = APIRouter(prefix="/v1")
 
 _WORDS = {"output_text": "text", "refusal": "refusal"}  # the field that holds them, in each kind of content
 
