@@ -7,9 +7,11 @@ import threading
 
 import pytest
 
+from tests.providers.listener import Listener
 from tests.support.calls import error_of, member, question, reply_of
 from tests.support.llama import SMALL_MODEL, llama_server, small_model_file
-from weighin.core import InputError
+from weighin.core import InputError, Message, Request
+from weighin.core.chat import Attachment
 
 CAPITAL = question("What is the capital of France?", max_tokens=12, temperature=0, top_logprobs=5)
 ENDLESS = {"max_tokens": 4000, "ignore_eos": True}
@@ -30,6 +32,11 @@ class TestTheSmallModel:
         assert "Paris" in first.text and first.usage.cost == 0 and not first.usage.estimated
         assert len(first.logprobs) == 5 and first.text.startswith(max(first.logprobs, key=first.logprobs.get))
         assert second.usage.cached_tokens >= second.usage.input_tokens - 1
+
+    async def test_it_streams_and_stops_when_the_caller_leaves(self, smol):
+        assert 0 < (await Listener().leave(smol, question(**ENDLESS))).output_tokens < 2000
+        heard = Listener()
+        assert "Paris" in (await heard.reply(smol, CAPITAL)).text and len(heard.pieces) > 3
 
     async def test_it_follows_a_schema(self, smol):
         schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
@@ -90,6 +97,12 @@ except KeyboardInterrupt:
             agent = member("smol", base_url=url, api_key_env="LLAMA_KEY")
             reply = await reply_of(agent, CAPITAL, timeout=200)
             assert "Paris" in reply.text and len(reply.logprobs) == 5 and not reply.usage.estimated
+            await Listener().leave(agent, question(**ENDLESS))
+            heard = Listener()
+            streamed = await heard.reply(agent, CAPITAL, timeout=200)
+            assert len(heard.pieces) > 3 and len(streamed.logprobs) == 5 and not streamed.usage.estimated
+            picture = Message.of("user", Attachment.image("data:image/png;base64,iVBORw0KGgo="))
+            assert "cannot see" in str(await error_of(agent, Request((picture,)))) and not agent.sees_images
             assert "the context holds 2048" in str(await error_of(agent, question("a b " * 3000)))
             assert (await error_of(member("smol", base_url=url))).status == 401
 

@@ -9,12 +9,13 @@ from dataclasses import replace
 
 import pytest
 
+from tests.providers.listener import Listener
 from tests.support.apis import APIS, CALL, converse, gemini, messages
 from tests.support.calls import error_of, member, question, reply_of
 from tests.support.cli import weighin
-from tests.support.provider import DROP, HANG, FakeProvider, Response
+from tests.support.provider import DROP, HANG, FakeProvider, Response, Stream
 from weighin import Agent, Team
-from weighin.core import InputError, Request
+from weighin.core import CallError, InputError, Request
 from weighin.providers.base import CutOffError, DeclinedError
 from weighin.providers.checkup import check
 
@@ -311,3 +312,36 @@ async def test_the_doctor_examines_each(api, mock, agent):
     (checkup,) = await check([agent], 60, tools=True)
     assert (checkup.status, checkup.key, len(mock.requests)) == ("ok", "FAKE_KEY", 2)
     assert checkup.supports == {"schema": True, "logprobs": False, "usage": True, "tools": True}
+
+
+async def test_each_streams_after_a_retry(api, mock, agent):
+    heard, (head, pieces, tail) = Listener(), api.stream("It is 4")
+    mock.script = [api.failure(503, "busy"), Stream(*head, pieces[0], heard.began, *pieces[1:], *tail)]
+    usage = (await heard.reply(agent)).usage
+    assert heard.pieces == ["It", " is", " 4"] and len(heard.threads) == 1
+    assert (usage.input_tokens, usage.cached_tokens, usage.output_tokens) == (100, 60, 20)
+
+
+@pytest.mark.parametrize("end", [(), (DROP,)])
+async def test_a_stream_that_breaks_off_costs_what_came(api, mock, agent, end):
+    heard, (head, pieces, _) = Listener(), api.stream("four")
+    mock.script = [Stream(*head, *pieces, heard.began, *end)]
+    with pytest.raises(CallError) as caught:
+        await heard.reply(agent)
+    assert caught.value.usage.output_tokens == 1 and len(mock.requests) == 1
+
+
+async def test_leaving_a_stream_hangs_up(api, mock, agent):
+    head, pieces, _ = api.stream("four")
+    mock.script = [Stream(*head, *pieces, HANG)]
+    assert (await Listener().leave(agent)).output_tokens == 1
+    assert await asyncio.to_thread(mock.left.wait, 10)
+
+
+async def test_a_server_that_will_not_stream_still_answers(api, mock, agent):
+    whole = Response(api.reply("It is 4"))
+    if api.reply is not converse:  # there a stream has a path of its own
+        mock.script = [whole]
+        assert (await Listener().reply(agent)).text == "It is 4" and len(mock.requests) == 1
+    mock.script = [api.failure(400, "The model is unsupported for streaming"), whole]
+    assert (await Listener().reply(agent)).text == "It is 4"

@@ -50,7 +50,7 @@ async def test_any_sign_of_the_end_will_do(provider, agent, events):
 
 @pytest.mark.parametrize("size", [1, 2, 7, 1000])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-async def test_events_are_read_however_they_are_divided(size, end):
+def test_events_are_read_however_they_are_divided(size, end):
     lines = [
         ": hi",
         "",
@@ -67,7 +67,7 @@ async def test_events_are_read_however_they_are_divided(size, end):
     data, values = end.join(lines).encode(), []
     events = Events(values.append)
     for start in range(0, len(data), size):
-        await events.feed(data[start : start + size])
+        events.feed(data[start : start + size])
     assert values == [{"a": "é\u2028😀"}] and events.is_done
 
 

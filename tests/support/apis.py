@@ -4,10 +4,12 @@ Every reply reports 100 tokens read, 60 of them from the cache, and 20 written.
 """
 
 import json
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
+from zlib import crc32
 
-from tests.support.provider import Response, completion
+from tests.support.provider import Response, chunk, completion, streamed, words
 
 CALL = "weather", {"city": "Oslo"}
 
@@ -79,6 +81,73 @@ def converse(text, *, calls=False, cut=False):
     }
 
 
+def _named(event):
+    return f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
+
+
+def _stream_chat(text):
+    events = streamed(chat(text)).events
+    return [chunk(role="assistant")], events[: len(words(text))], events[len(words(text)) :]
+
+
+def _stream_responses(text):
+    whole, place = responses(text), {"item_id": "m1", "output_index": 0, "content_index": 0}
+    begun = whole | {"status": "in_progress", "output": [], "usage": None}
+    pieces = [{"type": "response.output_text.delta", "delta": word, **place} for word in words(text)]
+    parts = (
+        [{"type": "response.created", "response": begun}],
+        pieces,
+        [{"type": "response.completed", "response": whole}],
+    )
+    return [list(map(_named, part)) for part in parts]
+
+
+def _stream_messages(text):
+    whole = messages(text)
+    head = [
+        {"type": "message_start", "message": whole | {"content": [], "stop_reason": None}},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+    ]
+    deltas = [{"type": "text_delta", "text": word} for word in words(text)]
+    pieces = [{"type": "content_block_delta", "index": 0, "delta": delta} for delta in deltas]
+    tail = [
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": whole["usage"]},
+        {"type": "message_stop"},
+    ]
+    return [list(map(_named, part)) for part in (head, pieces, tail)]
+
+
+def _stream_gemini(text):
+    contents = [{"role": "model", "parts": [{"text": word}]} for word in words(text)]
+    return [], [{"candidates": [{"content": content}]} for content in contents], [gemini("")]
+
+
+def _frame(kind, **payload):
+    """In AWS's binary event stream."""
+    fields = {":event-type": kind, ":message-type": "event"}.items()
+    headers = b"".join(bytes([len(k), *k.encode(), 7, 0, len(v), *v.encode()]) for k, v in fields)
+    body = json.dumps(payload).encode()
+    frame = struct.pack(">II", 16 + len(headers) + len(body), len(headers))
+    frame += struct.pack(">I", crc32(frame)) + headers + body
+    return frame + struct.pack(">I", crc32(frame))
+
+
+def _stream_converse(text):
+    pieces = [_frame("contentBlockDelta", contentBlockIndex=0, delta={"text": word}) for word in words(text)]
+    tail = [_frame("messageStop", stopReason="end_turn"), _frame("metadata", usage=converse(text)["usage"])]
+    return [_frame("messageStart", role="assistant")], pieces, tail
+
+
+_STREAMS = {
+    chat: _stream_chat,
+    responses: _stream_responses,
+    messages: _stream_messages,
+    gemini: _stream_gemini,
+    converse: _stream_converse,
+}
+
+
 @dataclass
 class Api:
     model: str
@@ -87,6 +156,10 @@ class Api:
     key_header: str
     schema_field: str  # under which a JSON Schema is sent
     base_path: str = ""
+
+    def stream(self, text):
+        """The events of a `Stream`: those before the text, one for each word, and those after it."""
+        return _STREAMS[self.reply](text)
 
     def failure(self, status, message, **headers):
         error = {"message": message} if self.reply is converse else {"error": {"message": message}}

@@ -7,6 +7,7 @@ from typing import Any
 
 from weighin.config import Config
 from weighin.core import InputError
+from weighin.core.images import has_images
 from weighin.core.record import Place, Record
 from weighin.engine.question import Question
 from weighin.formats import find_format
@@ -66,7 +67,9 @@ def placed(
         repeats[content] += 1
         count = repeats[content]
         if job.subject is not None:
-            subject = int(digest(said[0], job.subject, *said[2:])[:15], 16)
+            # The turn that carries a row's images also holds the template's words.
+            about = _content(replace(question, task=replace(task, messages=()))) if has_images(task) else said
+            subject = int(digest(about[0], job.subject, *about[2:])[:15], 16)
             subjects[subject] += 1
         row = f"{subject:x}.{count if job.subject is None else subjects[subject]}"
         input = input_id(file, row) if input is None else input

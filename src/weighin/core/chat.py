@@ -29,6 +29,14 @@ class Attachment:
 
     data: Any
 
+    @classmethod
+    def image(cls, url: str) -> Self:
+        return cls({"type": "image_url", "image_url": {"url": url}})
+
+    @property
+    def is_image(self) -> bool:
+        return isinstance(self.data, Mapping) and self.data.get("type") == "image_url"
+
 
 Part: TypeAlias = Text | ToolCall | ToolResult | Attachment
 
@@ -101,13 +109,28 @@ class Message(dict[str, Any]):
         return (*parts, *map(_call_part, calls if isinstance(calls, list | tuple) else ()))
 
     @property
+    def images(self) -> tuple[Attachment, ...]:
+        if isinstance(content := self.get("content"), str):
+            return ()
+        return tuple(
+            part for part in _content_parts(content) if isinstance(part, Attachment) and part.is_image
+        )
+
+    @property
     def extras(self) -> dict[str, Any]:
         """What is sent beside the role and the content: a name, tool fields, a provider's own fields."""
         return {key: value for key, value in self.items() if key not in ("role", "content")}
 
     def with_text(self, text: str) -> Self:
-        """The same turn with other content."""
-        return type(self)(self, content=text)
+        """The same turn with other words, and with its attachments."""
+        content = self.get("content")
+        kept = [part.data for part in _content_parts(content) if isinstance(part, Attachment)]
+        if not kept:
+            return type(self)(self, content=text)
+        # Words between images may say which is which, so they stay in place if the text only grows.
+        if isinstance(content, list | tuple) and text.startswith(self.text):
+            kept, text = list(content), text.removeprefix(self.text)
+        return type(self)(self, content=[*kept, {"type": "text", "text": text}] if text else kept)
 
 
 def as_messages(chat: Iterable[Mapping[str, Any]]) -> tuple[Message, ...]:

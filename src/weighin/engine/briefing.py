@@ -3,9 +3,12 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from weighin.core import InputError, Message, Task
+from weighin.core.chat import Text
+from weighin.core.images import images_of
 from weighin.engine.question import question_from_row
 from weighin.formats import find_format
 from weighin.formats.prompting import answer_prompt
@@ -45,7 +48,8 @@ def after_briefing(briefing: Sequence[Message], chat: Sequence[Message]) -> tupl
 
 def worked_example(task: Task, example: Mapping[str, Any]) -> list[Message]:
     like = {"format": task.format, "choices": task.choices or None, "schema": task.schema}
-    question = question_from_row(like | {"scale": task.scale or None} | dict(example))
+    # Examples come from the team's owner, never from a request, so they may name files.
+    question = question_from_row(like | {"scale": task.scale or None} | dict(example), folder=Path())
     shown, truth = question.task, question.truth
     if truth is None:
         raise InputError("it has no truth; give its right answer")
@@ -55,4 +59,5 @@ def worked_example(task: Task, example: Mapping[str, Any]) -> list[Message]:
     if shown.format == "labels":
         truth = ", ".join(truth) or "none"
     words = truth if isinstance(truth, str) else json.dumps(truth, ensure_ascii=False)
-    return [Message.user(answer_prompt(shown)), Message.assistant(_LEADS.get(shown.format, "") + words)]
+    asked = Message.of("user", *images_of(shown), Text(answer_prompt(shown)))
+    return [asked, Message.assistant(_LEADS.get(shown.format, "") + words)]

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import isfinite
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, Literal
 
 from weighin.core import InputError, Message, Proposal, Rating, Task
-from weighin.core.chat import as_messages
+from weighin.core.chat import Attachment, as_messages
 from weighin.core.limits import (
     MAX_AGENTS,
     MAX_NAME_CHARACTERS,
@@ -22,6 +23,7 @@ from weighin.core.limits import (
 from weighin.core.record import Place
 from weighin.core.scale import plain_number
 from weighin.core.task import DEFAULT_DOMAIN
+from weighin.engine.images import holds_images, image_urls, kind_of
 from weighin.formats import find_format, infer_format
 from weighin.formats.prompting import answer_prompt
 
@@ -29,6 +31,7 @@ _ANSWER_SHAPE = '{"agent": "a", "text": "its reply"}'
 _RATING_SHAPE = '{"rater": "b", "agent": "a", "score": 0.9}'
 _IMPLIED = {"scale": "score", "candidates": "pair", "vote_on": "json"}
 _SAMPLES = "give each sample its own name and the same group"
+_WORDLESS = "See the image."
 _ROLES = ("system", "developer", "user", "assistant", "tool")
 _SCALE = re.compile(r"\[? *(-?\d{1,12}(?:\.\d+)?) *(?:[-–:,]|to|\.\.) *\+?(-?\d{1,12}(?:\.\d+)?) *\]?")
 
@@ -46,12 +49,19 @@ class Question:
     truth_given_by: Literal["person", "row"] = "row"
 
 
-def question_from_row(row: Mapping[str, Any], *, answered: bool = False) -> Question:
-    """The question in a row. `answered` rows bring their own answers."""
+def question_from_row(
+    row: Mapping[str, Any], *, answered: bool = False, folder: Path | None = None
+) -> Question:
+    """The question in a row. `answered` rows bring their own answers, and their `images` are not read.
+
+    With a `folder`, a text among the `images` may name a file. Give none for a row from a remote caller.
+    """
     for key in ("schema", "truth", "choices"):
         if nests_too_deeply(row.get(key)):
             raise InputError(f"{key} is nested too deeply; flatten it")
     task = _task(row, answered)
+    if not answered and holds_images(row.get("images")):
+        task = _with_images(task, image_urls(row["images"], folder))
     truth = None if row.get("truth") == "" else row.get("truth")
     answers = _answers(row.get("answers"), task.format == "pair") if answered else None
     ratings = () if answers is None else _ratings(row.get("ratings") or (), {p.agent for p in answers})
@@ -83,6 +93,8 @@ def plain_json(value: Any, within: tuple[int, ...] = ()) -> Any:
 
 
 def _as_text(value: Any) -> str:
+    if isinstance(value, bytes) and (kind := kind_of(value)):
+        return f"<{kind} image of {len(value):,} bytes>"
     try:
         return str(value)
     except Exception:  # a column that nobody reads must not fail its row
@@ -141,17 +153,33 @@ def _task(row: Mapping[str, Any], answered: bool) -> Task:
 
 
 def last_question(chat: Sequence[Message]) -> Message:
-    spoken = [message for message in chat if message.text.strip()]
-    if not spoken:
-        raise InputError("messages hold no text; put the question in a user message")
-    return next((message for message in reversed(spoken) if message.role == "user"), spoken[-1])
+    """A turn that holds only images is given a few words, since every task has a prompt."""
+    last = chat[_place_of_question(chat)]
+    return last if last.text.strip() else last.with_text(_WORDLESS)
 
 
 def with_chat(task: Task, chat: Sequence[Message], *, instructed: bool) -> Task:
     """The task as the last question of a chat. If `instructed`, that says how to give the answer."""
-    last = last_question(chat)
-    asked = last.with_text(answer_prompt(task)) if instructed else last
-    return replace(task, messages=tuple(asked if each is last else each for each in chat))
+    turns, place = list(chat), _place_of_question(chat)
+    if instructed:
+        turns[place] = turns[place].with_text(answer_prompt(task))
+    return replace(task, messages=tuple(turns))
+
+
+def _place_of_question(chat: Sequence[Message]) -> int:
+    spoken = [place for place, message in enumerate(chat) if message.text.strip() or message.images]
+    if not spoken:
+        raise InputError("messages hold no text; put the question in a user message")
+    return next((place for place in reversed(spoken) if chat[place].role == "user"), spoken[-1])
+
+
+def _with_images(task: Task, urls: Sequence[str]) -> Task:
+    """They go before the question's words, so that those still end with how to answer."""
+    turns = list(task.messages or [Message.user(answer_prompt(task))])
+    asked = turns[place := _place_of_question(turns)]
+    content = asked["content"] if _is_list(asked["content"]) else [{"type": "text", "text": asked.text}]
+    turns[place] = Message(asked, content=[*(Attachment.image(url).data for url in urls), *content])
+    return replace(task, messages=tuple(turns))
 
 
 def _chat(messages: Any, answered: bool) -> tuple[Message, ...]:

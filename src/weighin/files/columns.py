@@ -21,6 +21,7 @@ NAMES: dict[str, tuple[tuple[str, ...], ...]] = {
         ("alternatives", "answer_choices", "answer_options", "possible_answers"),
     ),
     "messages": (("messages",),),
+    "images": (("images",),),
     "scale": (("scale",),),
     "candidates": (("candidates",),),
     "vote_on": (("vote_on",),),

@@ -10,13 +10,14 @@ from typing import Any
 from weighin.core import InputError
 from weighin.files import columns as names
 from weighin.files.entries import read_entries
+from weighin.files.images import image_column, images_in, with_images_read
 from weighin.files.long_table import is_long, regrouped
 from weighin.files.source import Entry, FileError, NotARow, located
 
 _TASK_FIELDS = ("id", "format", "choices", "schema", "domain", "scale", "candidates", "vote_on")
 _LISTS, _OBJECTS = ("choices", "vote_on"), ("schema", "answers", "ratings", "messages")
-_OF_EACH_ROW = ("choices", "candidates")  # with these, rows may share one prompt
-_KEPT = ("scale", "candidates", "vote_on")  # a row may use these names for something else
+_OF_EACH_ROW = ("choices", "candidates", "images")  # with these, rows may share one prompt
+_KEPT = ("scale", "candidates", "vote_on", "images")  # a row may use these names for something else
 _NEVER_AGENTS = ("worker", "worker_id", "annotator", "rater")
 
 
@@ -69,7 +70,8 @@ def read_rows(path: Path, reading: Reading) -> Iterator[FileRow]:
             yield FileRow(entry.line, entry.cells)
             continue
         try:
-            layout = _layout(tuple(entry.cells), reading, entry.typed)
+            images = None if reading.answered else image_column(entry.cells)
+            layout = _layout(tuple(entry.cells), reading, entry.typed, images)
         except InputError as error:
             if not entry.typed or isinstance(
                 error, FileError
@@ -78,7 +80,7 @@ def read_rows(path: Path, reading: Reading) -> Iterator[FileRow]:
             yield FileRow(entry.line, error)
             continue
         try:
-            yield FileRow(entry.line, _row(entry.cells, layout, reading), entry.cells, layout)
+            yield FileRow(entry.line, _row(entry.cells, layout, reading, path.parent), entry.cells, layout)
         except InputError as error:
             yield FileRow(entry.line, error)
 
@@ -97,7 +99,7 @@ def _as_tasks(entries: Iterator[Entry], reading: Reading) -> Iterator[Entry]:
 
 
 @lru_cache(maxsize=64)
-def _layout(columns: tuple[str, ...], reading: Reading, typed: bool) -> Layout:
+def _layout(columns: tuple[str, ...], reading: Reading, typed: bool, images: str | None) -> Layout:
     agents = [names.named_column(columns, name) for name in reading.agents]
     slots = {name: names.named_column(columns, name) for name in names.placeholders(reading.template or "")}
     free = [column for column in columns if column not in agents]
@@ -113,6 +115,8 @@ def _layout(columns: tuple[str, ...], reading: Reading, typed: bool) -> Layout:
             for name, column in fields.items()
             if name not in _KEPT or (typed and name == "scale")
         }
+    if images and images not in slots.values():
+        fields["images"] = images
     if truth := _truth_column([column for column in free if column not in slots.values()], reading):
         fields["truth"] = truth
     if "prompt" not in fields and not reading.template:
@@ -171,7 +175,7 @@ def _truth_column(columns: Sequence[str], reading: Reading) -> str | None:
     return names.find_column(columns, "truth") or (None if reading.answered else fallback)
 
 
-def _row(cells: Mapping[str, Any], layout: Layout, reading: Reading) -> dict[str, Any]:
+def _row(cells: Mapping[str, Any], layout: Layout, reading: Reading, folder: Path) -> dict[str, Any]:
     row = dict(reading.defaults)
     for column in (
         () if layout.typed else (*layout.fields.values(), *layout.placeholders.values(), *layout.candidates)
@@ -185,6 +189,8 @@ def _row(cells: Mapping[str, Any], layout: Layout, reading: Reading) -> dict[str
         if isinstance(value, str) and (name in _LISTS or (name == "candidates" and value.startswith("["))):
             value = names.as_list(value)
         row[name] = names.as_json(value, name) if isinstance(value, str) and name in _OBJECTS else value
+    if "images" in layout.fields and "images" in row:
+        row["images"] = images_in(row["images"], folder)
     if layout.candidates:
         row["candidates"] = [names.as_text(cells[column]) for column in layout.candidates]
     if reading.template:
@@ -205,7 +211,7 @@ def every_row(path: Path, reading: Reading) -> Iterator[tuple[str, dict[str, Any
     try:
         for each in read_rows(path, reading):
             if isinstance(each.row, dict):
-                yield located(path, each.line), each.row
+                yield (place := located(path, each.line)), with_images_read(each.row, place)
             elif not isinstance(each.row, NotARow):
                 raise InputError(f"{located(path, each.line)}: {each.row}")
     except FileError as error:

@@ -12,6 +12,7 @@ from weighin.core import CallError, Reply, Request, Usage, WeighinError
 from weighin.providers.admission import Pacer
 from weighin.providers.base import Backend, described
 from weighin.providers.relay import Relay, printable
+from weighin.providers.sight import Sight
 from weighin.providers.tokens import estimate_prompt, estimate_tokens, estimate_usage
 
 ATTEMPTS = 4
@@ -28,6 +29,7 @@ class Attempts:
 
     backend: Backend
     pacer: Pacer
+    sight: Sight
     request: Request
     timeout: float | None
     retry_until: float
@@ -39,6 +41,7 @@ class Attempts:
     async def reply(self) -> Reply:
         """With its tokens counted, and not yet priced."""
         request = self.request
+        self.sight.require(request)
         failures: list[CallError] = []
         paced = 0
         try:
@@ -92,11 +95,14 @@ class Attempts:
             raise
         except CallError as error:
             self._charge(error)
+            if blind := self.sight.refusal_in(error, request):
+                raise blind from error
             raise
         except Exception as error:
             failure = CallError(str(error) if isinstance(error, WeighinError) else described(error))
             self._charge(failure)
             raise failure from error
+        self.sight.succeeded(request)
         usage = _counted(request, reply, relay)
         return Reply(text, usage, reply.tool_calls, reply.logprobs, reply.truncated, reply.notes)
 

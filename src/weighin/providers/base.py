@@ -14,6 +14,7 @@ from weighin.providers.prices import Price
 from weighin.providers.relay import Relay
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _LONGEST_LINE = 300
 
@@ -58,6 +59,11 @@ class Backend(ABC):
     def model(self) -> str | None:
         """The identity as text that holds in any process, if there is such a text."""
         return self.identity if isinstance(self.identity, str) else None
+
+    @property
+    def sees_images(self) -> bool:
+        """False only if it is known not to."""
+        return True
 
     @abstractmethod
     def load(self) -> None:
@@ -107,8 +113,8 @@ async def in_thread(work: Callable[[], T]) -> T:
 
 
 async def from_thread(
-    work: Callable[[Callable[[T], bool]], object], take: Callable[[T], object], *, in_step: bool = False
-) -> None:
+    work: Callable[[Callable[[T], bool]], R], take: Callable[[T], object], *, in_step: bool = False
+) -> R:
     """Runs `work` in a thread. What it sends is given to `take` in this task, as it comes.
 
     Sending returns True once nobody listens. With `in_step`, it first waits until the item is taken.
@@ -131,7 +137,7 @@ async def from_thread(
         while item := await items.get():
             take(*item)
             taken.release()
-        await worker
+        return await worker
     finally:
         stopped.set()
         taken.release()

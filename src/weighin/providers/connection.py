@@ -45,7 +45,7 @@ class Response(NamedTuple):
 
 
 class Listener(Protocol):
-    async def feed(self, data: bytes) -> bool:
+    def feed(self, data: bytes) -> bool:
         """Takes the next bytes of an event stream, and says whether that has ended."""
 
 
@@ -143,7 +143,7 @@ class Connection:
 
 async def _listen(response: "ClientResponse", chunk: bytes, listener: Listener) -> None:
     size = 0
-    while chunk and not await listener.feed(chunk):
+    while chunk and not listener.feed(chunk):
         if (size := size + len(chunk)) > LARGEST_STREAM:
             raise TooLargeError(LARGEST_STREAM)
         chunk = await response.content.readany()

@@ -36,6 +36,7 @@ class Embedded(Backend):
     timeout = 600.0  # a busy laptop writes a few tokens a second
     context_tokens: int
     is_embedded = True
+    sees_images = False
     system = "You are a helpful assistant."  # SmolLM2's template would put in a longer one
     settings = MappingProxyType({"temperature": 0, "max_tokens": 200})
 

@@ -6,7 +6,7 @@ import inspect
 import json
 import sys
 from collections.abc import AsyncGenerator, Callable, Generator
-from contextlib import aclosing, closing
+from contextlib import aclosing, closing, suppress
 from dataclasses import asdict, is_dataclass
 from functools import partial
 from pathlib import Path
@@ -23,6 +23,7 @@ class Function(Backend):
     def __init__(self, target: Any) -> None:
         """`target` is the function, the object, or `module:attribute`."""
         self._target = target
+        self._is_loaded = False
         if isinstance(target, str):
             module, _, self.name = target.partition(":")
             if not module or not self.name:
@@ -37,16 +38,26 @@ class Function(Backend):
     def model(self) -> str | None:
         return f"python:{self._target}" if isinstance(self._target, str) else None
 
+    @property
+    def sees_images(self) -> bool:
+        """Not if it takes a string. A module is not imported just to find that out."""
+        if not self._is_loaded and not isinstance(self._target, str):
+            with suppress(InputError):  # its first call will say so
+                self.load()
+        return not (self._is_loaded and self._takes_text)
+
     def load(self) -> None:
         target = _imported(self._target) if isinstance(self._target, str) else self._target
         self._function = getattr(target, "complete", target)
         if not callable(self._function):
             raise InputError(f"{self.name} is not a function; name one that takes the prompt")
         self._wants, self._by_keyword = _first_parameter(self._function, self.name)
-        self._is_model = self._function is not target
+        takes_request = self._wants == "request" or (self._function is not target and self._wants != "prompt")
+        self._takes_text = self._wants != "messages" and not takes_request
         self._is_async = any(
             is_kind(self._function) for is_kind in (inspect.iscoroutinefunction, inspect.isasyncgenfunction)
         )
+        self._is_loaded = True
 
     async def complete(self, request: Request) -> Reply:
         return await self.stream(request, Relay(lambda _: None))
@@ -71,7 +82,7 @@ class Function(Backend):
     def _argument(self, request: Request) -> Any:
         if self._wants == "messages":
             return [dict(message) for message in request.messages]
-        if self._wants == "request" or (self._is_model and self._wants != "prompt"):
+        if not self._takes_text:
             return request
         if any(message.role == "assistant" for message in request.messages):
             return "\n\n".join(f"{message.role}: {message.text}" for message in request.messages)

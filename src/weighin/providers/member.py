@@ -17,6 +17,7 @@ from weighin.providers.base import Backend, described, in_thread
 from weighin.providers.caps import BUDGET_MAX_TOKENS, Caps
 from weighin.providers.forks import renew_in_child
 from weighin.providers.prices import Price
+from weighin.providers.sight import Sight
 from weighin.providers.tokens import (
     bound_prompt,
     estimate_prompt,
@@ -41,6 +42,7 @@ class Member:
         self._limit = limit
         self._pacer = limit.pacer(backend.identity)
         self._breaker = CircuitBreaker()
+        self._sight = Sight(agent.vision, backend)
         self._caps = Caps(self.model)
         self._most_reported = 0.0  # for one call; all that a budget can go by if the price is 0
         self._unload()
@@ -80,6 +82,11 @@ class Member:
         return self.agent.structured_output is not False and self._backend.takes_shapes
 
     @property
+    def sees_images(self) -> bool:
+        """False only if it is known to be blind, which its first call with an image may show."""
+        return self._sight.may_see
+
+    @property
     def resting(self) -> tuple[float, str]:
         """The seconds until it is called again, and its last failure; 0 while it works."""
         return self._breaker.remaining()
@@ -108,7 +115,14 @@ class Member:
         While text or reasoning flows, `timeout` is the longest silence.
         """
         attempts = Attempts(
-            self._backend, self._pacer, self.as_sent(request), timeout, retry_until, patient, on_text
+            self._backend,
+            self._pacer,
+            self._sight,
+            self.as_sent(request),
+            timeout,
+            retry_until,
+            patient,
+            on_text,
         )
         bill = attempts.bill
         async with self._limit:

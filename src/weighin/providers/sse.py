@@ -19,7 +19,7 @@ class Events:
         self._data = bytearray()
         self._is_error = self._after_return = False
 
-    async def feed(self, data: bytes) -> bool:
+    def feed(self, data: bytes) -> bool:
         self.has_begun = True
         if self._after_return:  # a CRLF may come in two halves
             data = data.removeprefix(b"\n")

@@ -11,6 +11,7 @@ TYPICAL_REPLY_TOKENS = 300
 _FRAMING = 4  # a message's role and separators
 _MOST_FRAMING = 32  # the same, with room for a template's own system prompt
 _MOST_TOOL_PREAMBLE = 600  # providers explain tools and schemas to the model, and charge for it
+_TYPICAL_IMAGE = 1000  # providers charge by its pixels, not by its bytes
 _MOST_PER_ATTACHMENT = 50_000  # the dearest image at OpenAI comes to about 48,000
 # Thai, Chinese and Japanese have no spaces between words.
 _AT_LEAST_A_TOKEN = re.compile(r"[\u0e00-\u0e7f]{1,8}|[\u3040-\u9fff]{1,3}|[0-9]{1,3}|\w\S{0,15}")
@@ -23,6 +24,7 @@ def estimate_tokens(text: str) -> int:
 
 def estimate_prompt(request: Request) -> int:
     chat = sum(estimate_tokens(message.text) + _FRAMING for message in request.messages)
+    chat += _TYPICAL_IMAGE * sum(len(message.images) for message in request.messages)
     return chat + estimate_tokens(_structure(request))
 
 

@@ -3,20 +3,25 @@
 import asyncio
 import os
 import re
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from weighin.core import Agent, InputError, Reply, Request
-from weighin.providers.base import described, in_thread
+from weighin.core import Agent, CallError, InputError, Reply, Request
+from weighin.providers.base import described, from_thread, in_thread
 from weighin.providers.completion import read_completion, wire_settings
 from weighin.providers.credentials import Credentials
 from weighin.providers.prices import Price, listed
 from weighin.providers.refusals import Adaptable, Draft, Lesson
+from weighin.providers.relay import Relay
 from weighin.providers.sdk.apis import Api
 from weighin.providers.structured import response_format
 
 if TYPE_CHECKING:
-    from weighin.providers.sdk.calls import Client
+    from weighin.providers.sdk.calls import Client, Piece, Send
+
+    _Call = Callable[[Send], Awaitable[Any]]
 
 _NO_KEY = "none"  # given no key at all, an SDK would send the one in its own variable
 _BEDROCKS_PREFIX = re.compile(r"^([a-z-]+\.){1,2}(?=[a-z])")  # a region and a maker
@@ -58,7 +63,7 @@ class SdkModel(Adaptable):
             from weighin.providers.sdk.calls import Client
             from weighin.providers.sdk.clients import connect
 
-            credentials = Credentials("", self.key_variable, self._model)
+            credentials = self._credentials = Credentials("", self.key_variable, self._model)
             key = None if self.login else credentials.key or _NO_KEY
             model, close = connect(self._api, self._model, self._url, key)
             self._client = Client(model, close, credentials.hide, self._api.fetches_images)
@@ -81,6 +86,41 @@ class SdkModel(Adaptable):
     async def _send(self, draft: Draft, request: Request) -> Reply:
         assert self._client is not None
         call = partial(self._client.complete, draft, request)
+        if draft.relay:
+            return await self._stream(call, request, draft.relay)
         # Started from a thread of ours, a call that hangs does not keep the process from ending.
         body = await (in_thread(lambda: asyncio.run(call())) if self._api.blocks else call())
         return read_completion(body, request, self._list_price)
+
+    async def _stream(self, call: "_Call", request: Request, relay: Relay) -> Reply:
+        text = self._credentials.hiding(relay)
+
+        def take(piece: "Piece") -> None:
+            written, is_text = piece
+            (text if is_text else relay.aside)(written)
+
+        try:
+            body = await (_in_own_loop(call, take) if self._api.blocks else call(take))
+        except CallError as error:
+            if error.usage and error.usage.estimated:  # as if the whole cap had been written
+                error.usage = relay.used(request)
+            raise
+        reply = read_completion(body, request, self._list_price)
+        text.flush()
+        return reply
+
+
+async def _in_own_loop(call: "_Call", take: "Send") -> Any:
+    """For an SDK that blocks. Cancelling this cancels the call, which then hangs up."""
+    left: Future[None] = Future()
+
+    async def run(send: "Send") -> Any:
+        ends = asyncio.ensure_future(call(send)), asyncio.wrap_future(left)
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        ends[1].cancel()
+        return ends[0].result() if ends[0].done() else None  # the loop's end cancels it
+
+    try:
+        return await from_thread(lambda send: asyncio.run(run(send)), take)
+    finally:
+        left.cancel()

@@ -3,10 +3,11 @@
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from pydantic_ai import exceptions as errors
-from pydantic_ai.direct import model_request
+from pydantic_ai import messages as ai
+from pydantic_ai.direct import model_request, model_request_stream
 from pydantic_ai.messages import ModelResponse, TextPart
 from pydantic_ai.models import Model
 
@@ -16,11 +17,14 @@ from weighin.providers.failures import read_error, retry_after
 from weighin.providers.loose import at
 from weighin.providers.refusals import Draft
 from weighin.providers.sdk.translation import as_messages, as_parameters, as_settings
-from weighin.providers.sdk.transport import NoReply
+from weighin.providers.sdk.transport import NoReply, streaming
 from weighin.providers.tokens import estimate_usage
 
 # weighin asks for token probabilities by itself, and does without them.
 warnings.filterwarnings("ignore", r"Sampling parameters \['openai_logprobs', 'openai_top_logprobs'\]")
+
+Piece: TypeAlias = tuple[str, bool]  # what was written, and whether it is the reply's text
+Send: TypeAlias = Callable[[Piece], object]
 
 
 @dataclass(frozen=True)
@@ -30,16 +34,17 @@ class Client:
     hide: Callable[..., Any]
     fetches_images: bool
 
-    async def complete(self, draft: Draft, request: Request) -> Any:
-        """A chat completion."""
+    async def complete(self, draft: Draft, request: Request, send: Send | None = None) -> Any:
+        """A chat completion. With `send`, it is streamed."""
         try:
-            response = await model_request(
-                self.model,
-                as_messages(draft, self.fetches_images),
-                model_settings=as_settings(draft, self.model),
-                model_request_parameters=as_parameters(draft, self.model),
-                instrument=False,  # even in an application that traces its own agents
-            )
+            arguments = {
+                "model": self.model,
+                "messages": as_messages(draft, self.fetches_images),
+                "model_settings": as_settings(draft, self.model),
+                "model_request_parameters": as_parameters(draft, self.model),
+                "instrument": False,  # even in an application that traces its own agents
+            }
+            response = await (_streamed(arguments, send) if send else _whole(arguments))
         except Exception as error:
             failure = self._failure(error, request)
         else:
@@ -72,6 +77,43 @@ class Client:
             message = said(f"cannot read the reply: {error.message}")
             return CallError(message, retryable=True, usage=estimate_usage(request))
         return CallError(said(f"{type(error).__name__}: {error}"))
+
+
+async def _whole(arguments: dict[str, Any]) -> ModelResponse:
+    return await model_request(**arguments)
+
+
+async def _streamed(arguments: dict[str, Any], send: Send) -> ModelResponse:
+    with streaming() as pipe:
+        try:
+            async with model_request_stream(**arguments) as stream:
+                async for event in stream:
+                    send(_piece(event))
+                response = stream.get()
+        except Exception:
+            if not pipe.whole:
+                raise
+        if pipe.whole:
+            return await _whole(arguments)  # the pipe answers, so nothing is paid for twice
+    # The library may put "stop" where the provider gave no reason at all.
+    if response.finish_reason in (None, "stop") and not at(response.provider_details, "finish_reason"):
+        raise errors.UnexpectedModelBehavior("the stream broke off before its end")
+    return response
+
+
+def _piece(event: ai.ModelResponseStreamEvent) -> Piece:
+    match event:
+        case ai.PartStartEvent(part=ai.TextPart(content=text)):
+            return text, True
+        case ai.PartDeltaEvent(delta=ai.TextPartDelta(content_delta=text)):
+            return text, True
+        case ai.PartStartEvent(part=ai.ThinkingPart(content=aside) | ai.ToolCallPart(args=str(aside))):
+            return aside, False
+        case ai.PartDeltaEvent(
+            delta=ai.ThinkingPartDelta(content_delta=str(aside)) | ai.ToolCallPartDelta(args_delta=str(aside))
+        ):
+            return aside, False
+    return "", False
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
