@@ -9,7 +9,7 @@ import pytest
 from tests.server.protocols import ANSWER, CITY, KEY, QUESTION, Capital, team_of
 
 pytestmark = [
-    pytest.mark.parametrize("model", ["weighin"]),
+    pytest.mark.parametrize("model", ["weighin", "route", "council"]),
     pytest.mark.asyncio(loop_scope="module"),  # the frameworks keep one connection pool
 ]
 

@@ -40,10 +40,11 @@ def reply_of(record: Record) -> ChatReply:
         speaker = _unvoted_reply(record)
     if speaker is None:
         return ChatReply(decision, refusal=f"The team has no answer: {decision.notes[-1]}.")
+    answer = record.answer
+    if answer.accepted and answer.composed and (record.round.written or not speaker.tool_calls):
+        return ChatReply(decision, answer.text, truncated=answer.truncated)
     if speaker.tool_calls:
         return ChatReply(decision, speaker.text or None, _calls(record.ref, speaker))
-    if record.answer.accepted and record.answer.composed:
-        return ChatReply(decision, record.answer.text)
     if decision.format == "json":
         return ChatReply(decision, json.dumps(decision.answer, ensure_ascii=False))
     return ChatReply(decision, speaker.text, truncated=speaker.truncated)
