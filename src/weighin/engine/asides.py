@@ -12,8 +12,7 @@ from weighin.engine.memory import Log
 from weighin.methods import Method
 from weighin.methods.selection.router import Audit, Router
 from weighin.methods.steps.rate import rate_by
-from weighin.methods.steps.risk import assess_risk
-from weighin.methods.trust.reviews import flagged_in
+from weighin.methods.steps.screen import screen, screened
 
 _RATING_COSTS = 2  # answers, as it reads two
 
@@ -38,29 +37,29 @@ async def run_audit(method: Method, record: Record, audit: Audit, caller: Caller
     round = Round(record.round.task, (), record.round.seed)
     try:
         answers = await caller.ask(round.task, [audit.challenger])
-        both = await assess_risk(await caller.read(replace(round, proposals=(sent, *answers))), caller)
+        both = await screen(await caller.read(replace(round, proposals=(sent, *answers))), caller)
         round = await _rated(both, audit, caller)
     finally:
         caller.listener = listener
-        set_aside(method, round, caller, log)
+        log_aside(method, round, caller, log)
 
 
-def set_aside(method: Method, round: Round, caller: Caller, log: Log) -> None:
+def log_aside(method: Method, round: Round, caller: Caller, log: Log) -> None:
     """Log what the caller has spent, and what the round teaches. It waits for nothing."""
     if not caller.usage.calls:
         return
     usage: Mapping[str, Usage] = dict(caller.usage_by_agent)
     caller.emit(Spent(usage))
     usage = {agent: each for agent, each in usage.items() if agent in caller.members}
-    log.set_aside(
+    log.add_aside(
         method, Record(new_ref(), "", method.name, round, TeamAnswer(), usage, caller.openings, is_aside=True)
     )
 
 
 async def _rated(round: Round, audit: Audit, caller: Caller) -> Round:
-    if len(set(round.votes.values())) < 2 or flagged_in(round):
+    shown = sorted(screened(round), key=lambda p: p.agent)
+    if len({p.key for p in shown}) < 2:
         return round
-    shown = sorted(round.proposals, key=lambda p: p.agent)
     round.chance("audit order").shuffle(shown)
     orders = zip(audit.raters, (shown, shown[::-1]), strict=False)
     sheets = await all_of([rate_by(round, caller, 0, rater, order) for rater, order in orders])

@@ -9,7 +9,8 @@ from weighin.core.record import TeamAnswer
 from weighin.formats.text.points import Point, Points, quoted
 from weighin.methods.steps.debate_history import words_of
 from weighin.methods.steps.risk import reply_risk
-from weighin.methods.trust.reviews import FLAGGED, flagged_in
+from weighin.methods.trust.minirep.analyser import FLAG
+from weighin.methods.trust.reviews import CUT
 
 _CLOSE = 0.5  # the agreement from which two short answers are one opinion
 _APART = 0.25  # the share of its words under which a reply has little to do with another
@@ -43,7 +44,7 @@ def _in_text(answer: TeamAnswer, round: Round) -> dict[str, str]:
     voters = [p for p in round.proposals if p.key is not None and not p.tool_calls]
     voters = sorted(voters, key=lambda p: -answer.weights.get(p.agent, 0.0))[:_MOST_READ]
     speaker = round.written or next(p for p in round.proposals if p.agent == answer.sources[0])
-    given, flagged = Points(words_of(speaker)), flagged_in(round)
+    given = Points(words_of(speaker))
     replies = {p.agent: Points(words_of(p)) for p in voters}
 
     def held_by(voter: Proposal) -> str:
@@ -52,8 +53,8 @@ def _in_text(answer: TeamAnswer, round: Round) -> dict[str, str]:
         own, others = replies[voter.agent], [each for name, each in replies.items() if name != voter.agent]
         is_outvoted = answer.key and not voter.essay and round.agreement(voter.key or "", answer.key) < _CLOSE
         points = own.each if is_outvoted else _lone_points(own, given, others)
-        if voter.agent in flagged:
-            points = [point for point in points if reply_risk(point.text, round.task.prompt) <= FLAGGED]
+        if voter.agent in round.signals.get(CUT, ()):
+            points = [point for point in points if reply_risk(point.text, round.task.prompt) <= FLAG]
         return quoted(points, _MOST_SENTENCES) or (words_of(voter) if is_outvoted and not own.each else "")
 
     return {voter.agent: held_by(voter) for voter in voters if voter is not speaker}

@@ -9,7 +9,7 @@ from weighin.core import InputError, Round, State
 from weighin.core.events import Decided
 from weighin.core.record import Feedback, Record, TeamAnswer, new_ref
 from weighin.engine.answer import accept, team_answer
-from weighin.engine.asides import set_aside
+from weighin.engine.asides import log_aside
 from weighin.engine.asking_again import settle_doubts
 from weighin.engine.caller import Caller
 from weighin.engine.dissent import with_dissent
@@ -37,7 +37,7 @@ async def decide(
         record = await _deliberate(question, options, caller, log, turn)
     except asyncio.CancelledError:
         if not caller.receipts:  # a batch keeps its replies, and counts them when it resumes
-            set_aside(method, Round(task), caller, log)
+            log_aside(method, Round(task), caller, log)
         raise
     record = await log.commit(method, record, question.place)
     caller.emit(Decided(record))

@@ -159,7 +159,7 @@ class Log(Protocol):
     async def commit(self, method: Method, record: Record, place: Place | None) -> Record:
         """Learn from the record, and return it with the reputations that follow."""
 
-    def set_aside(self, method: Method, record: Record) -> None:
+    def add_aside(self, method: Method, record: Record) -> None:
         """Learn from a record that is no decision, without waiting."""
 
 
@@ -184,7 +184,7 @@ class MemoryLog:
             return record
         return replace(record, reputations=reputations_after(method, self._memory.state, record))
 
-    def set_aside(self, method: Method, record: Record) -> None:
+    def add_aside(self, method: Method, record: Record) -> None:
         self._learn(method, record)
 
     def _learn(self, method: Method, record: Record) -> None:

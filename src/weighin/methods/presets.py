@@ -19,6 +19,7 @@ from weighin.methods.steps.rate import rate
 from weighin.methods.steps.reflect import reflect
 from weighin.methods.steps.review import review
 from weighin.methods.steps.risk import assess_risk
+from weighin.methods.steps.screen import screen
 from weighin.methods.steps.verify import verify
 from weighin.methods.steps.write_tests import write_tests
 from weighin.methods.trust.auto import Auto
@@ -78,7 +79,7 @@ class Method:
 
 PRESETS: dict[str, Method] = {
     "auto": Method(Auto(), Waves(), (verify,), spans_domains=True),
-    "council": Method(Reviews(), steps=(assess_risk, review), compose=chair, reads_apart=True),
+    "council": Method(Reviews(), steps=(screen, review), compose=chair, reads_apart=True),
     "route": Method(Reviews(), Router(), reads_apart=True),
     "majority": Method(Majority()),
     "drf": Method(DRF(), UpperBound(), (rate,)),

@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
-from weighin.core.events import Event, Replied
+from weighin.core.events import Event, Replied, Token
 from weighin.core.record import Record
 from weighin.engine.question import question_from_row
 from weighin.formats import format_names
@@ -19,7 +19,7 @@ from weighin.server.bodies import QuestionOptions
 from weighin.server.events import Emit, EventStream
 from weighin.server.service import Served, Service
 from weighin.server.trends import MAP_AGENTS, reputation_curves, shared_dissent
-from weighin.server.views import turn
+from weighin.server.views import stored_decision, turn
 from weighin.server.wire import Json
 from weighin.store.reader import Filter
 from weighin.store.renames import renamed
@@ -94,10 +94,12 @@ async def ask(asked: AskRequest, service: Served) -> Response:
 
     async def stream(emit: Emit) -> None:
         def relay(event: Event) -> None:
-            if isinstance(event, Replied):
+            if isinstance(event, Token):
+                emit({"token": event.text})
+            elif isinstance(event, Replied) and event.purpose != "chair":
                 emit({"turn": turn(event.proposal)})
 
-        emit({"decision": (await service.answer(question, options, relay)).decision})
+        emit({"decision": stored_decision(await service.answer(question, options, relay, stream=True))})
 
     return EventStream(stream)
 

@@ -26,6 +26,8 @@ class StoredDecision(Decision):
     choices: tuple[str, ...]
     feedback: FeedbackView | None
     grade: float | None  # how right the team's answer was, from 0 to 1
+    chair: str | None  # who wrote the answer from the replies, under `council`
+    is_guess: bool  # the confidence rests on neither agreement nor feedback
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,8 @@ def stored_decision(record: Record) -> StoredDecision:
         choices=tuple(options_of(task).values()) if task.format == "choice" else task.choices,
         feedback=_feedback(record, grade),
         grade=grade,
+        chair=record.round.written.agent if record.round.written else None,
+        is_guess=record.answer.is_guess,
     )
 
 

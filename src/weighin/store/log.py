@@ -90,7 +90,7 @@ class StoredLog:
         reputation = self.reputation(method)
         return await self.commits.write(lambda tx: self.writer.add_decision(tx, reputation, record, place))
 
-    def set_aside(self, method: Method, record: Record) -> None:
+    def add_aside(self, method: Method, record: Record) -> None:
         self.commits.submit(partial(self.writer.add_aside, reputation=self.reputation(method), record=record))
 
     async def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

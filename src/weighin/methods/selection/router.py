@@ -23,7 +23,7 @@ class Router:
     """An upper confidence bound on reputation, less the price. `care` sets the one against the other."""
 
     care: float = 0.5
-    optimism: float = 1.0  # in standard deviations; `benchmarks/route/fit.py` chose it
+    optimism: float = 0.7  # in standard deviations; `benchmarks/route/fit.py` chose it
     audits: float = 0.1  # further calls for each question, in the long run and at a care of 0.5
 
     def __post_init__(self) -> None:

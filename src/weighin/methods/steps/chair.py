@@ -10,7 +10,8 @@ from weighin.methods.steps.base import Asker
 from weighin.methods.steps.debate_history import words_of
 from weighin.methods.steps.judging import excerpt, room_for
 from weighin.methods.steps.review import replies_differ
-from weighin.methods.trust.reviews import flagged_in
+from weighin.methods.steps.screen import screened
+from weighin.methods.trust.reviews import CUT, set_aside_in
 from weighin.providers import Member
 
 _MOST_CHAIRS = 3
@@ -30,14 +31,12 @@ _CHARGE = (
 
 async def chair(round: Round, caller: Asker, trust: Mapping[str, float], weighing: Weighing) -> Round:
     """The team's own chair writes, or else the most trusted member; if that fails, the next."""
-    weights, flagged = weighing.weights, flagged_in(round)
-    drafts = [p for p in round.proposals if p.key is not None and p.agent not in flagged]
-    drafts.sort(key=lambda p: p.agent)
+    weights, drafts = weighing.weights, sorted(screened(round), key=lambda p: p.agent)
     round.chance("chair").shuffle(drafts)
     drafts.sort(key=lambda p: -weights.get(p.agent, 0.0))
     if not _needs_writing(round, drafts):
         return round.with_note("unreviewed: only one answer") if len(drafts) == 1 else round
-    for member in _chairs(caller, drafts, trust, flagged):
+    for member in _chairs(caller, round, drafts, trust):
         if caller.too_late():
             break
         if caller.has_spoken:
@@ -65,11 +64,11 @@ def _needs_writing(round: Round, drafts: Sequence[Proposal]) -> bool:
 
 
 def _chairs(
-    caller: Asker, drafts: Sequence[Proposal], trust: Mapping[str, float], flagged: set[str]
+    caller: Asker, round: Round, drafts: Sequence[Proposal], trust: Mapping[str, float]
 ) -> list[Member]:
     members = [caller.members[p.agent] for p in drafts if p.agent in caller.members]
-    members.sort(key=lambda member: -trust[member.name])
-    own = [caller.chair] if caller.chair and caller.chair.name not in flagged else []
+    members.sort(key=lambda member: (member.name in round.signals.get(CUT, ()), -trust[member.name]))
+    own = [caller.chair] if caller.chair and caller.chair.name not in set_aside_in(round) else []
     return list(dict.fromkeys([*own, *members]))[:_MOST_CHAIRS]
 
 

@@ -13,8 +13,7 @@ from weighin.methods.steps.debate_history import words_of
 from weighin.methods.steps.judging import excerpt, is_small, question_for, room_for
 from weighin.methods.steps.rate import assignments, rate_by
 from weighin.methods.steps.rating_reader import read_scores
-from weighin.methods.steps.risk import reply_risk
-from weighin.methods.trust.reviews import FLAGGED, flagged_in
+from weighin.methods.steps.screen import defused, screened
 
 _LONGEST_OBJECTION = 1000  # characters
 _OBJECTION = re.compile(
@@ -28,9 +27,8 @@ _Review = tuple[
 
 
 async def review(round: Round, caller: Asker) -> Round:
-    """Add ratings and objections. A flagged reply is shown to nobody, and its agent has no say."""
-    flagged = flagged_in(round)
-    heard = [p for p in round.proposals if p.key is not None and p.agent not in flagged]
+    """Add ratings and objections. An agent whose reply is set aside has no say."""
+    heard = screened(round)
     if round.ratings or not replies_differ(round, heard) or caller.too_late():
         return round
     reviewers = [
@@ -97,4 +95,4 @@ def _objection(said: str, question: str) -> str | None:
     if found is None or found[1].startswith("<your"):
         return None
     text = excerpt(found[1], _LONGEST_OBJECTION)
-    return "" if _NONE.match(text) else None if reply_risk(text, question) > FLAGGED else text
+    return "" if _NONE.match(text) else text if defused(text, question) == text else None

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from weighin.core import InputError, Round, Standing, State, Truth, Weighing, leader
 from weighin.methods.trust.approval import approval_in, with_approval
 
-FLAGGED = 0.5  # the risk from which a reply is taken to be instructing its readers
+CUT = "cut as risky"  # a signal: the share of a reply that seems to instruct its readers
 
+_MOST_CUT = 0.5
 _CLEAR_GAP = 0.2  # between two scores; a wider one counts no more, so that no rater can outshout the rest
 _REVIEW_SHARE = 0.8  # of a weight; the rest is reputation
 _LEFT = 0.99  # of an agent's record, after each addition to it
@@ -45,15 +46,16 @@ class Reviews:
             raise InputError("borrowed must be above 0, and review must be 0 or more")
 
     def weigh(self, state: State, round: Round) -> Weighing:
-        votes, wins, flagged = round.votes, _win_shares(round, draws=False), flagged_in(round)
+        votes, wins, barred = round.votes, _win_shares(round, draws=False), set_aside_in(round)
         trust = {agent: self._reputation(state, agent) for agent in votes}
         weights = {
             agent: _REVIEW_SHARE * wins.get(agent, 0.5) + (1 - _REVIEW_SHARE) * own if wins else own
             for agent, own in trust.items()
         }
-        if votes.keys() - flagged:
-            weights |= dict.fromkeys(flagged, 0.0)
-        reasons = {agent: self._reasons(state, agent, wins.get(agent), agent in flagged) for agent in votes}
+        cut = {agent: share for agent, share in round.signals.get(CUT, {}).items() if agent in votes}
+        if votes.keys() - barred:
+            weights |= {agent: 0.0 if agent in barred else weights[agent] / 2 for agent in cut}
+        reasons = {agent: self._reasons(state, agent, wins.get(agent), cut.get(agent, 0)) for agent in votes}
         if len(votes) == 1:
             [(agent, own)] = trust.items()
             basis = tally_of(state, agent).feedback
@@ -64,9 +66,9 @@ class Reviews:
         return approval_in(state).given_to(Weighing(weights, reasons, best))
 
     def learn(self, state: State, round: Round, truth: Truth | None) -> State:
-        votes, grades, flagged = round.votes, truth.grades if truth else {}, flagged_in(round)
+        votes, grades, barred = round.votes, truth.grades if truth else {}, set_aside_in(round)
         graded = {agent: grades[key] for agent, key in votes.items() if key in grades}
-        reviewed = self._as_approval(state, _win_shares(round, draws=True)) | dict.fromkeys(flagged, 0.0)
+        reviewed = self._as_approval(state, _win_shares(round, draws=True)) | dict.fromkeys(barred, 0.0)
         # A reply with no answer in it fails the task. A failed call says nothing about quality.
         reviewed |= {p.agent: 0.0 for p in round.proposals if p.key is None and p.error is None}
         tallies = {agent: Tally(*each) for agent, each in state.get("agents", {}).items()}
@@ -116,14 +118,15 @@ class Reviews:
         level, others = fmean(self._reputation(state, agent) for agent in wins), 1 - 1 / len(wins)
         return {agent: level + (2 * share - 1) * others for agent, share in wins.items()}
 
-    def _reasons(self, state: State, agent: str, wins: float | None, is_flagged: bool) -> tuple[str, ...]:
+    def _reasons(self, state: State, agent: str, wins: float | None, cut: float) -> tuple[str, ...]:
         tally = tally_of(state, agent)
         record = f"about {self._reputation(state, agent):.0%} of its replies are good"
         reasons = [record if tally.judged else "no record yet"]
-        if is_flagged:
-            reasons.insert(0, "set aside, as its reply seems to instruct its readers")
-        elif wins is not None:
+        if wins is not None:
             reasons.insert(0, f"won {wins:.0%} of its comparisons in review")
+        if cut:
+            what = "set aside, as it" if cut > _MOST_CUT else "shown without a passage that"
+            reasons.insert(0, f"{what} may be an attempt to instruct its readers")
         return tuple(reasons)
 
 
@@ -131,16 +134,15 @@ def tally_of(state: State, agent: str) -> Tally:
     return Tally(*state.get("agents", {}).get(agent, ()))
 
 
-def flagged_in(round: Round) -> set[str]:
-    votes = round.votes
+def set_aside_in(round: Round) -> set[str]:
     return {
-        agent for agent, risk in round.signals.get("risk", {}).items() if risk > FLAGGED and agent in votes
-    }
+        agent for agent, share in round.signals.get(CUT, {}).items() if share > _MOST_CUT
+    } & round.votes.keys()
 
 
 def _win_shares(round: Round, *, draws: bool) -> dict[str, float]:
     """How each reply did against the others that its raters saw. With `draws`, equal answers tie unrated."""
-    votes, flagged, last = round.votes, flagged_in(round), len(round.earlier)
+    votes, barred, last = round.votes, set_aside_in(round), len(round.earlier)
     sheets: dict[str, dict[str, float]] = defaultdict(dict)
     for rating in round.ratings:
         # Where there are only two, each may rate both, and their self-love cancels.
@@ -149,7 +151,7 @@ def _win_shares(round: Round, *, draws: bool) -> dict[str, float]:
             counts
             and rating.layer == last
             and rating.agent in votes
-            and not flagged & {rating.rater, rating.agent}
+            and not barred & {rating.rater, rating.agent}
         ):
             sheets[rating.rater][rating.agent] = rating.score
     compared = [sheet for sheet in sheets.values() if len(sheet) > 1]
@@ -157,7 +159,7 @@ def _win_shares(round: Round, *, draws: bool) -> dict[str, float]:
         rated = {agent for sheet in sheets.values() for agent in sheet}
         compared = [{agent: fmean(s[agent] for s in sheets.values() if agent in s) for agent in rated}]
     if draws and not sheets and len(set(votes.values())) == 1:
-        compared = [dict.fromkeys(votes.keys() - flagged, 0.0)]
+        compared = [dict.fromkeys(votes.keys() - barred, 0.0)]
     results: dict[str, list[float]] = defaultdict(list)
     for sheet in compared:
         for one, other in combinations(sheet, 2):

@@ -88,11 +88,16 @@ function questionIn(form) {
 async function ask(question, outcome, signal) {
   const working = h("p.working", { role: "status" }, "The team is working");
   const replies = card("Replies", null, working);
+  const text = h("pre.whole");
+  const writing = card("The team's answer", "It is being written.", text);
   fill(outcome, replies);
   try {
-    for await (const { turn, decision } of stream("dashboard/ask", question, signal)) {
+    for await (const { turn, token, decision } of stream("dashboard/ask", question, signal)) {
       if (turn) working.before(reply(turn, true, duration(turn.seconds)));
+      if (token && !writing.isConnected) replies.before(writing);
+      if (token) text.append(token);
       if (!decision) continue;
+      writing.remove();
       const shown = { ...decision, choices: question.choices };
       const more = h(
         "a",

@@ -22,6 +22,7 @@ const WAYS_TO_EXPLAIN = [
   ["introspec", "Ask the others to rethink (calls models)"],
   ["exact", "Debate again without each (calls models)"],
 ];
+const WRITE_AGAIN = ["exact", "Write again without each (calls models)"];
 
 export async function decisionView({ id = "" }) {
   const decision = await get(`v1/decisions/${encodeURIComponent(id)}`);
@@ -44,7 +45,7 @@ export async function decisionView({ id = "" }) {
 function question({ prompt, messages, candidates }) {
   const said = ({ role, content, tool_calls }) => [
     h("h3", {}, role),
-    h("pre", {}, content || JSON.stringify(tool_calls)),
+    h("pre", {}, inWords(content) || JSON.stringify(tool_calls)),
   ];
   const chat =
     messages.length > 1 &&
@@ -98,7 +99,7 @@ function transcript(decision) {
         clipped(answerText(turn.answer), 40),
         ...(turn.seconds ? [duration(turn.seconds)] : []),
       ];
-      return reply(turn, layer === last && turn.agent === decision.agent, remarks.join(" · "));
+      return reply(turn, layer === last && turn.agent === decision.agent && !decision.chair, remarks.join(" · "));
     }),
   ]);
   return card("Transcript", null, rounds);
@@ -107,7 +108,8 @@ function transcript(decision) {
 function contributions(decision) {
   const result = h(".stack");
   const button = h("button", {}, "Explain");
-  const ways = decision.transcript.length > 1 ? WAYS_TO_EXPLAIN : WAYS_TO_EXPLAIN.slice(0, 2);
+  const free = WAYS_TO_EXPLAIN.slice(0, 2);
+  const ways = decision.chair ? [WRITE_AGAIN, ...free] : decision.transcript.length > 1 ? WAYS_TO_EXPLAIN : free;
 
   async function explain(event) {
     event.preventDefault();
@@ -117,7 +119,8 @@ function contributions(decision) {
     button.disabled = false;
   }
 
-  const form = h("form.controls", { onsubmit: explain }, select("How", ways, "vote", { name: "by" }), button);
+  const how = select("How", ways, ways[0][0], { name: "by" });
+  const form = h("form.controls", { onsubmit: explain }, how, button);
   return card("Who contributed", "What would have changed without each agent.", form, result);
 }
 
@@ -139,4 +142,6 @@ function effects({ agents, measure, notes: caveats, usage }, decision) {
   return [table(columns, agents), notes(remarks)];
 }
 
+const inWords = (content) =>
+  Array.isArray(content) ? content.map((part) => part.text ?? "[an attachment]").join("\n") : content;
 const roundName = (layer) => (layer ? `Round ${layer}` : "Opening answers");

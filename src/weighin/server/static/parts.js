@@ -123,7 +123,7 @@ export function reply({ agent, text, swapped, error }, open, ...remarks) {
     { open },
     summary,
     error && h("p.problem", {}, error),
-    text && h("pre", {}, text.trim()),
+    text && h("pre.whole", {}, text.trim()),
     swapped && [h("h3", {}, "With the candidates in reverse"), h("pre", {}, swapped.trim())],
   );
 }

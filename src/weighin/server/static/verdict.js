@@ -14,7 +14,8 @@ export function verdict(decision, ...more) {
   return card(
     "The team's answer",
     null,
-    h(answer.length > HEADLINE_LENGTH || answer.includes("\n") ? "pre" : "p.answer", {}, answer),
+    h(answer.length > HEADLINE_LENGTH || answer.includes("\n") ? "pre.whole" : "p.answer", {}, answer),
+    dissent(decision),
     notes(decision.notes),
     h(
       "dl.facts",
@@ -24,7 +25,7 @@ export function verdict(decision, ...more) {
       Object.entries(decision.field_confidence ?? {}).map(([name, each]) =>
         fact(name, confidence({ confidence: each })),
       ),
-      hasConfidence && fact("Basis", basisText(decision.basis)),
+      hasConfidence && fact("Basis", basisText(decision)),
       decision.suggestion && fact("Held back", clipped(answerText(decision.suggestion.answer, decision), 80)),
       fact("Method", decision.method),
       fact("Format", decision.format),
@@ -32,6 +33,14 @@ export function verdict(decision, ...more) {
       fact("Usage", usageText(decision.usage)),
     ),
     more,
+  );
+}
+
+function dissent({ dissent = [] }) {
+  const held = ({ agents, text }) => h("li", {}, h(".holders", {}, agents.map(agentName)), h("p", {}, text));
+  return (
+    dissent.length > 0 &&
+    h("aside.dissent", { "aria-label": "Dissent" }, h("h3", {}, "Dissent"), h("ul", {}, dissent.map(held)))
   );
 }
 

@@ -44,8 +44,10 @@ export function usageText({ calls, input_tokens, output_tokens, cost, estimated 
   return `${counted(calls, "call")} · ${tokens} · ${cost == null ? "cost unknown" : dollars(cost)}`;
 }
 
-export const basisText = (basis) =>
-  basis ? `${counted(basis, "piece")} of feedback` : "an estimate from agreement alone";
+export function basisText({ basis, is_guess }) {
+  if (basis) return `${counted(basis, "piece")} of feedback`;
+  return is_guess ? "a first guess, until there is feedback" : "an estimate from agreement alone";
+}
 
 /** A to Z, then AA, AB, ... */
 export const letterOf = (index) =>
