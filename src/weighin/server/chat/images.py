@@ -17,19 +17,15 @@ def image(url: str, detail: str | None = None) -> Attachment:
     return Attachment({"type": "image_url", "image_url": {"url": url, **hint}})
 
 
-def images_in(message: Message) -> list[Attachment]:
-    return [part for part in message.parts if isinstance(part, Attachment)]
-
-
 def url_of(image: Attachment) -> str:
     match image.data:
         case {"image_url": {"url": str(url)}}:
             return url
-    return ""  # a decision that was made outside the server may hold any attachment
+    return ""  # a decision that was made outside the server may hold any shape
 
 
 def check_images(message: Message, *, allow_urls: bool) -> None:
-    for url in map(url_of, images_in(message)):
+    for url in map(url_of, message.images):
         if message.role not in ("user", "tool"):
             raise InputError(f"the {message.role}'s turn cannot hold an image; put it in the user's")
         if _INLINE.match(url):
@@ -50,7 +46,7 @@ def with_tools_images_apart(chat: Iterable[Message]) -> Iterator[Message]:
     for are_results, turns in groupby(chat, lambda message: message.role == "tool"):
         moved: list[Attachment] = []
         for message in turns:
-            images = images_in(message) if are_results else []
+            images = message.images if are_results else ()
             moved += images
             yield Message(message, content=message.text or "An image, which follows.") if images else message
         if moved:

@@ -11,7 +11,7 @@ from weighin.core.record import new_ref
 from weighin.engine.question import Question, last_question, question_from_row, with_chat
 from weighin.formats.prompting import answer_prompt
 from weighin.server.chat.fields import Asking
-from weighin.server.chat.images import check_images, images_in, url_of, with_tools_images_apart
+from weighin.server.chat.images import check_images, url_of, with_tools_images_apart
 from weighin.server.errors import ApiError
 from weighin.server.settings import MAX_BODY_BYTES, MAX_CHAT_BYTES, MAX_MESSAGES, MAX_TOOLS, Settings
 
@@ -93,7 +93,7 @@ def _check_tool_choice(settings: Mapping[str, Any]) -> None:
 def _check_size(chat: Chat) -> None:
     """A body has room for photos, which must not all go to text. And stored turns were in no body."""
     text = sum(len(message.text) for message in chat.messages)
-    images = sum(len(url_of(image)) for message in chat.messages for image in images_in(message))
+    images = sum(len(url_of(image)) for message in chat.messages for image in message.images)
     for size, most, unit in (
         (len(chat.messages), MAX_MESSAGES, "messages"),
         (len(chat.settings.get("tools", ())), MAX_TOOLS, "tools"),

@@ -6,10 +6,9 @@ from contextlib import suppress
 from itertools import groupby
 
 from weighin.core import Message
-from weighin.core.chat import Text, ToolCall, ToolResult
+from weighin.core.chat import ToolCall, ToolResult
 from weighin.core.record import Record
 from weighin.formats import find_format
-from weighin.server.chat.images import images_in
 from weighin.server.chat.reply import reply_of
 from weighin.server.chat.request import instructed_turn, turn
 from weighin.server.chat.responses_request import ReasoningItem, ReferenceItem, ResponsesRequest
@@ -76,7 +75,7 @@ def _asked(record: Record) -> list[Message]:
     task = record.round.task
     instructed, question = instructed_turn(task), find_format(task.format).question(task)
     chat = [
-        turn(each.role, [Text(question), *images_in(each)], **each.extras) if each is instructed else each
+        each.with_text(question) if each is instructed else each
         for each in task.messages or [Message.user(question)]
     ]
     return chat if instructions_of(record) is None else chat[1:]
