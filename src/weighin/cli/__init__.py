@@ -19,6 +19,7 @@ from weighin.cli.export import export
 from weighin.cli.feedback import feedback
 from weighin.cli.forget import forget
 from weighin.cli.init import init
+from weighin.cli.mcp import mcp
 from weighin.cli.rename import rename
 from weighin.cli.run import run
 from weighin.cli.serve import serve
@@ -43,6 +44,7 @@ app.command()(export)
 app.command()(forget)
 app.command()(rename)
 app.command()(serve)
+app.command()(mcp)
 app.command()(init)
 app.command()(doctor)
 app.add_typer(bench.app, name="bench")
