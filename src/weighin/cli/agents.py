@@ -3,23 +3,39 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from weighin.cli import options as o
 from weighin.cli.terminal import print_table, safe
+from weighin.core import InputError
 from weighin.core.money import dollars
 
 if TYPE_CHECKING:
     from weighin.attribution.worth import Worth
     from weighin.core.interval import Interval
+    from weighin.erc_8004 import FeedbackFile, Skipped
     from weighin.report import AgentReport
+
+_FEEDBACK_FOLDER = Path("erc-8004")
 
 
 def agents(
     method: Annotated[str | None, Option("--method", help="By default the team's own.")] = None,
     domain: o.Domain = None,
+    erc_8004: Annotated[
+        bool, Option("--erc-8004", help="Write reputations as ERC-8004 feedback files. No chain is touched.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help=f"The folder for those files. [default: ./{_FEEDBACK_FOLDER}]"),
+    ] = None,
+    client: Annotated[
+        str | None,
+        Option("--client", metavar="ADDRESS", help="Your own address, as the giver of that feedback."),
+    ] = None,
     config: o.ConfigFile = None,
     store: o.Store = None,
     as_json: o.Json = False,
@@ -27,20 +43,48 @@ def agents(
     """Show each agent's reputation, cost, availability and contribution."""
     from contextlib import closing
 
+    from weighin.erc_8004 import feedback_files
     from weighin.orchestrator import Orchestrator
     from weighin.report import report_agents, reporting_method
     from weighin.store.database import missing_file
 
+    if (output or client) and not erc_8004:
+        raise InputError("--output and --client go with --erc-8004; add it, or remove them")
     settings = o.configure(config, store)
     if missing_file(settings.store or ""):
         settings = settings.but(store="sqlite://")  # looking should not create a file
     with closing(Orchestrator(settings)) as team:
-        reports = report_agents(team, reporting_method(team, method), domain)
+        reporting = reporting_method(team, method)
+        if erc_8004:
+            _write(
+                feedback_files(team, reporting, domain, client), output or _FEEDBACK_FOLDER, as_json=as_json
+            )
+            return
+        reports = report_agents(team, reporting, domain)
     if as_json:
         for report in reports:
             print(json.dumps(asdict(report)))
     else:
         _show(reports, domain, former=settings.names_agents)
+
+
+def _write(entries: "Sequence[FeedbackFile | Skipped]", folder: Path, *, as_json: bool) -> None:
+    from weighin.erc_8004 import Skipped
+
+    for entry in entries:
+        if isinstance(entry, Skipped):
+            outcome, line = {"file": None, "skipped": entry.reason}, f"skipped, since {entry.reason}"
+        else:
+            path = folder / entry.name
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(json.dumps(entry.content, indent=2).encode() + b"\n")
+            except OSError as error:
+                raise InputError(
+                    f"cannot write {path}: {error.strerror}; name a folder with --output"
+                ) from None
+            outcome, line = {"file": str(path), "skipped": None}, f"wrote {path}"
+        print(json.dumps({"agent": entry.agent} | outcome) if as_json else safe(f"{entry.agent}: {line}"))
 
 
 def _show(reports: "Sequence[AgentReport]", domain: str | None, *, former: bool) -> None:

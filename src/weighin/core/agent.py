@@ -1,6 +1,7 @@
 """A member of the team, as the user describes it."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from math import isfinite
@@ -16,7 +17,8 @@ class Agent:
     """A model and how to call it. Making one does no I/O.
 
     `model` is a name (`"gpt-6-luna"`, `"ollama:llama3.2"`, a hub name, a `.gguf` file,
-    `"recording:PATH#MODEL"`, `"python:MODULE:FUNCTION"`), a function, or an object with `complete`.
+    `"recording:PATH#MODEL"`, `"python:MODULE:FUNCTION"`, `"a2a:URL"`), a function, or an object with
+    `complete`.
     """
 
     model: Any
@@ -35,6 +37,9 @@ class Agent:
     concurrency: int | None = None  # calls in flight at this agent's endpoint
     structured_output: bool | None = None  # whether to ask by a JSON Schema; None does where that is safe
     vision: bool | None = None  # whether it can see images; None finds out
+    erc_8004: Mapping[str, Any] | None = (
+        None  # its `registry` and `id`, and optionally our own `client` address
+    )
 
     def __post_init__(self) -> None:
         if not (_is_text(self.model) or callable(self.model) or hasattr(self.model, "complete")):
@@ -42,8 +47,10 @@ class Agent:
         for field, (holds, wanted) in _CHECKS.items():
             value = getattr(self, field)
             if value is not None and not holds(value):
-                # These three are where a key gets pasted by mistake.
-                found = "" if field in ("base_url", "api_key_env", "settings") else f", not {value!r}"
+                # These are where a key gets pasted by mistake.
+                found = (
+                    "" if field in ("base_url", "api_key_env", "settings", "erc_8004") else f", not {value!r}"
+                )
                 raise InputError(f"{field} must be {wanted}{found}")
         if not isinstance(self.model, str) and (self.base_url or self.api_key_env):
             raise InputError("base_url and api_key_env go with a model's name; remove them from a function")
@@ -76,7 +83,7 @@ def _is_count(value: object) -> bool:
     return isinstance(value, int) and not isinstance(value, bool) and value > 0
 
 
-def _is_url(value: Any) -> bool:
+def is_url(value: Any) -> bool:
     if not _is_text(value) or " " in value:
         return False
     try:
@@ -104,9 +111,27 @@ def _is_json_table(value: object) -> bool:
         return False
 
 
+def is_address(value: object) -> bool:
+    """Of an Ethereum account or contract."""
+    return isinstance(value, str) and re.fullmatch("0x[0-9a-fA-F]{40}", value) is not None
+
+
+def _is_registration(value: object) -> bool:
+    if not isinstance(value, Mapping) or set(value) - {"client"} != {"registry", "id"}:
+        return False
+    chain, _, contract = str(value["registry"]).rpartition(":")
+    return (
+        re.fullmatch("eip155:[1-9][0-9]{0,31}", chain) is not None
+        and is_address(contract)
+        and type(value["id"]) is int
+        and 0 <= value["id"] < 2**256
+        and is_address(value.get("client", contract))
+    )
+
+
 _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "name": (_is_text, "one line of text"),
-    "base_url": (_is_url, "a URL such as http://localhost:8000/v1"),
+    "base_url": (is_url, "a URL such as http://localhost:8000/v1"),
     "api_key_env": (_is_variable, "the name of an environment variable, such as MY_API_KEY, and not the key"),
     "group": (_is_text, "one line of text"),
     "price": (_is_price, "0, or USD per million tokens by 'input', 'output' and optionally 'cached'"),
@@ -119,4 +144,9 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "concurrency": (_is_count, "a whole number from 1 up"),
     "structured_output": (lambda value: isinstance(value, bool), "true or false"),
     "vision": (lambda value: isinstance(value, bool), "true or false"),
+    "erc_8004": (
+        _is_registration,
+        '{ registry = "eip155:CHAIN:ADDRESS", id = NUMBER }, optionally with client = "ADDRESS";'
+        " an address is 0x and 40 hexadecimal digits",
+    ),
 }

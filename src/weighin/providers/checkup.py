@@ -18,6 +18,7 @@ from weighin.providers.endpoint import Endpoint
 from weighin.providers.member import Member
 from weighin.providers.recording import Playback
 from weighin.providers.refusals import Adaptable
+from weighin.providers.remote import RemoteAgent
 from weighin.providers.sdk import SdkModel
 
 _CAP = 1024  # room for a model that thinks first
@@ -90,9 +91,11 @@ async def _load(member: Member, checkup: Checkup) -> bool:
     backend = member.backend
     if isinstance(backend, Endpoint | SdkModel):
         checkup.key = backend.key_variable or backend.login
+    elif isinstance(backend, RemoteAgent):
+        checkup.key = backend.key_variable
     if price := member.price:
         checkup.price = {"input": price.input, "output": price.output}
-    else:
+    elif member.agent.bid is None:
         checkup.notes.append(
             "its price is unknown, so a budget refuses it; declare its price, or 0 if it is free"
         )
@@ -141,6 +144,8 @@ class _Examination:
             checkup.supports["schema"] = _fits_schema(reply.text)
             checkup.supports["logprobs"] = bool(reply.logprobs)
             checkup.supports["usage"] = not reply.usage.estimated
+        if isinstance(backend := self.member.backend, RemoteAgent) and backend.client:
+            checkup.supports |= backend.client.features
         checkup.notes += reply.notes
         if tools:
             checkup.supports["tools"] = False
@@ -185,7 +190,9 @@ def _fix(error: CallError, member: Member, key: str | None) -> str | None:
     status, said, backend = error.status, str(error), member.backend
     if isinstance(error, DeclinedError):
         return None if isinstance(error, CutOffError) else "check the agent's system prompt"
-    if not isinstance(backend, Adaptable):
+    if isinstance(backend, RemoteAgent) and status not in (401, 403):
+        return f"check that {backend.card_url} is the card of an A2A agent, and that the agent is running"
+    if not isinstance(backend, Adaptable | RemoteAgent):
         return "check its settings" if member.is_embedded else "fix the function, or what it calls"
     if status == 401 or (status == 400 and re.search("api.?key", said, re.I)):  # Gemini's is a 400
         return f"check that {key} is current, and meant for this provider" if key else _NAME_A_KEY

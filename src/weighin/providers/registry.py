@@ -14,6 +14,7 @@ from weighin.providers.function import Function
 from weighin.providers.member import Member
 from weighin.providers.quirks import PROVIDERS, Provider, maker_of
 from weighin.providers.recording import Playback
+from weighin.providers.remote import RemoteAgent
 from weighin.providers.sdk import APIS, NATIVE, RESPONSES_ONLY, SdkModel
 
 EMBEDDED_TEAM = tuple(
@@ -48,6 +49,8 @@ def _backend(agent: Agent) -> Backend:
     if not isinstance(model, str):
         return Function(model)
     kind, _, rest = model.partition(":")
+    if kind == "a2a":
+        return RemoteAgent(rest, agent)
     if kind in PROVIDERS and rest:
         return _hosted(rest, PROVIDERS[kind], agent)
     if kind in APIS and rest and not APIS[kind].is_behind_gateway(agent.base_url):
