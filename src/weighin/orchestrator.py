@@ -12,6 +12,7 @@ from weighin.config import Config
 from weighin.core import Agent, InputError, Task
 from weighin.core.errors import Conflict, unknown
 from weighin.core.events import Listener
+from weighin.core.images import has_images
 from weighin.core.limits import MAX_NAME_CHARACTERS, is_name
 from weighin.core.record import Feedback, Record
 from weighin.engine.asides import due_audit, run_audit
@@ -117,6 +118,8 @@ class Orchestrator:
         """The caller for one question, without the agents that decline it."""
         members, earlier = self.members if live else {}, earlier or EarlierTry()
         bids, declined = take_bids(members, task)
+        if members and has_images(task):
+            declined |= _blind(members)
         budgets: list[Budget] = []
         if options.budget_per_question is not None:
             budgets.append(QuestionBudget(options.budget_per_question, earlier.spent))
@@ -292,6 +295,15 @@ def with_briefing(question: Question, config: Config) -> Question:
     if question.answers is not None or not (config.system or config.examples):
         return question
     return replace(question, task=briefed(question.task, config.system, config.examples))
+
+
+def _blind(members: Mapping[str, Member]) -> dict[str, str]:
+    blind = {name: "cannot see images" for name, member in members.items() if not member.sees_images}
+    if len(blind) == len(members):
+        raise InputError(
+            "no agent of this team can see images; add one that can, or set vision = true on one"
+        )
+    return blind
 
 
 def _enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Member]) -> Member | None:

@@ -1,6 +1,5 @@
 """The Python API."""
 
-import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import asdict, dataclass
@@ -11,13 +10,14 @@ from typing import Any, Self, TypeAlias, TypedDict, Unpack, overload
 
 from weighin._loop import wait_for
 from weighin.attribution import Explanation, explain
-from weighin.batch.jobs import DEFAULT_CONCURRENCY, Job, placed
-from weighin.batch.runner import run_jobs
+from weighin.batch.jobs import DEFAULT_CONCURRENCY
+from weighin.batch.rows import run_rows
 from weighin.config import DEFAULT_STORE, Config, load_config
 from weighin.core import Agent, Decision, InputError
 from weighin.core.errors import unknown
 from weighin.core.events import Decided, Event, Token
-from weighin.engine.question import Question, implied_format, plain_json, question_from_row
+from weighin.engine.images import image_urls
+from weighin.engine.question import implied_format, question_from_row
 from weighin.methods import Method
 from weighin.options import Options
 from weighin.orchestrator import Orchestrator
@@ -52,6 +52,7 @@ class QuestionArguments(OptionArguments, total=False):
     candidates: Sequence[str] | None
     vote_on: Sequence[str] | None
     schema: Mapping[str, Any] | None
+    images: Sequence[str | PathLike[str] | bytes] | None
     domain: str | None
     truth: Any
     user: str | None
@@ -180,25 +181,9 @@ class Team:
     ) -> list[Decision]:
         if isinstance(rows, str | Mapping | PathLike):
             raise InputError("rows must be a list of prompts or of dicts; for a file, use `weighin run`")
-        jobs = []
-        # Every row is checked first, so that a bad one stops the batch before anything is paid.
-        for number, row in enumerate(rows, 1):
-            try:
-                jobs.append(Job(question_from_row(cells := _as_row(row)), number, plain_json(cells)))
-            except InputError as error:
-                raise InputError(f"row {number}: {error}") from None
-        if any(_hides_candidates(job) for job in jobs):
-            logging.getLogger("weighin").warning('`candidates` are sent only in rows with "format": "pair"')
-        jobs, decisions = list(placed(jobs, self._team.config, batch, fill_in=fill_in)), []
-        for job in jobs:
-            if isinstance(job.question, InputError):
-                raise InputError(f"row {job.source}: {job.question}")
-        async with aclosing(run_jobs(self._team, jobs, concurrency)) as outcomes:
-            async for outcome in outcomes:
-                if isinstance(outcome.result, InputError):
-                    raise InputError(f"row {outcome.job.source}: {outcome.result}")
-                decisions.append(outcome.result.decision)
-        return decisions
+        records = run_rows(self._team, map(_as_row, rows), concurrency, batch, folder=Path(), fill_in=fill_in)
+        async with aclosing(records):
+            return [record.decision async for record in records]
 
     def feedback(
         self, id: str, truth: Any = None, *, correct: bool | None = None, retract: bool = False
@@ -296,7 +281,10 @@ class Team:
     ) -> Decision:
         _check_names(arguments, QuestionArguments)
         options = {key: value for key, value in arguments.items() if key in Options.specs()}
-        question = question_from_row(implied_format(arguments) | row | _given(arguments), answered=answered)
+        row = implied_format(arguments) | row | _given(arguments)
+        if arguments.get("images") is not None:
+            row["images"] = image_urls(row["images"], Path())
+        question = question_from_row(row, answered=answered)
         relay = _Relay(on_text) if on_text else None
         chosen = self._team.config.options.but(**options)
         decision = (await self._team.answer(question, chosen, listener=relay, stream=bool(relay))).decision
@@ -323,13 +311,6 @@ class _Relay:
                 self.on_text(text)
             except Exception as error:
                 self.failure = error
-
-
-def _hides_candidates(job: Job) -> bool:
-    """A row's own field may have that name, so it does not name the format as the argument does."""
-    given = (job.cells or {}).get("candidates")
-    is_pair = isinstance(given, list) and [type(each) for each in given] == [str, str]
-    return is_pair and isinstance(job.question, Question) and not job.question.task.candidates
 
 
 def _as_row(row: Row | str) -> dict[str, Any]:

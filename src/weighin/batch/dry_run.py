@@ -9,6 +9,7 @@ from typing import Any
 
 from weighin.batch.jobs import Job
 from weighin.core import CallError, InputError, Message, Proposal, Reply, Request, Round, Task, Usage
+from weighin.engine.asides import due_audit, run_audit
 from weighin.engine.caller import Caller
 from weighin.engine.loop import decide
 from weighin.engine.memory import Memory, MemoryLog
@@ -55,7 +56,7 @@ async def _warnings(team: Orchestrator) -> tuple[str, ...]:
     """A missing key, or a budget that lacks a price. Nothing is downloaded to find out."""
     config, found = team.config, []
     has_budget = config.budget is not None or config.options.budget_per_question is not None
-    for member in (*team.members.values(), *filter(None, [team.verifier])):
+    for member in (*team.members.values(), *filter(None, [team.verifier, team.chair])):
         try:
             if not member.is_embedded:
                 with suppress(CallError):
@@ -91,12 +92,15 @@ async def _try_out(team: Orchestrator, tasks: Sequence[Task], memory: Memory, ag
     log = MemoryLog(memory, reputations=False)
     for task in tasks:
         real = team.caller(task, options)
-        caller = _StandIn(real.members, real.verifier, bids=real.bids, agreeing=agreeing, lengths=lengths)
-        # A new team asks more than it will later; the dear case takes no such credit.
-        await decide(
-            Question(task), options, caller, log if agreeing else MemoryLog(memory, reputations=False)
+        caller = _StandIn(
+            real.members, real.verifier, chair=real.chair, bids=real.bids, agreeing=agreeing, lengths=lengths
         )
+        # A new team asks more than it will later; the dear case takes no such credit.
+        own_log = log if agreeing else MemoryLog(memory, reputations=False)
+        record = await decide(Question(task), options, caller, own_log)
         usage += caller.usage
+        if audit := due_audit(options.tuned_method, record, caller, own_log):
+            usage += await run_audit(options.tuned_method, record, audit, caller, own_log)
     return usage
 
 

@@ -11,6 +11,7 @@ from weighin.bench.streams import Stream, make_stream, prepared
 from weighin.core import InputError
 from weighin.core.errors import unknown
 from weighin.methods import find_method, method_names
+from weighin.methods.selection.router import Router
 from weighin.methods.steps.rate import rate
 from weighin.methods.steps.verify import verify
 
@@ -65,6 +66,8 @@ def replayable_methods(stream: Stream, chosen: Sequence[str]) -> tuple[list[str]
     notes = [f"Left out: {'; '.join(notes)}."] if notes else []
     if unverified := [name for name in usable if verify in find_method(name).steps]:
         notes.append(f"Replayed without a verifier: {', '.join(unverified)}.")
+    if routers := [name for name in usable if isinstance(find_method(name).selector, Router)]:
+        notes.append(f"Replayed without audits: {', '.join(routers)}.")
     if failed := sum(p.error is not None for case in stream.cases for p in case.round.proposals):
         notes.append(f"Recorded calls that failed, and cast no vote: {failed:,}. Record again to retry them.")
     return usable, notes

@@ -22,6 +22,9 @@ def ask(
     attach: Annotated[
         list[Path] | None, Option("--attach", help="A text file to add to the question; - is standard input.")
     ] = None,
+    images: Annotated[
+        list[str] | None, Option("--image", help="An image's file or address, for the agents that can see.")
+    ] = None,
     format: o.FormatName = None,
     choices: o.Choices = None,
     schema: o.Schema = None,
@@ -49,6 +52,7 @@ def ask(
     from contextlib import closing
 
     from weighin.cli.show import mention_default_team
+    from weighin.engine.images import image_urls
     from weighin.engine.question import question_from_row
     from weighin.files.tasks import Reading
     from weighin.orchestrator import Orchestrator
@@ -63,6 +67,7 @@ def ask(
     if question != "-" and Path("-") not in (*(attach or ()), examples):
         parts.append(piped_text())
     prompt = "\n\n".join(filter(None, parts))
+    fields |= {"images": image_urls(images, Path())} if images else {}
     asked = question_from_row({"prompt": prompt, "id": id, "user": user, "candidates": candidates, **fields})
     mention_default_team(settings)
     with closing(Orchestrator(settings)) as team:

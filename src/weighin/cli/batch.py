@@ -90,7 +90,8 @@ class FileBatch:
             print(json.dumps(asdict(found)))
         else:
             for message in found.messages:
-                print(safe(f"── {message.role}\n{message.text}"))
+                images = f", with {counted(len(message.images), 'image')}" if message.images else ""
+                print(safe(f"── {message.role}{images}\n{message.text}"))
             if found.messages:
                 print("── That is the first row's prompt.\n")
             print(f"{counted(found.rows, 'row')} to ask, {found.finished:,} finished. Nothing was called.")

@@ -29,8 +29,8 @@ def due_audit(method: Method, record: Record, caller: Caller, log: Log) -> Audit
     return audit if audit and all(budget.left >= _cost(audit, seats) for budget in caller.budgets) else None
 
 
-async def run_audit(method: Method, record: Record, audit: Audit, caller: Caller, log: Log) -> None:
-    """Have the challenger answer too and the two replies rated blind, and learn from that."""
+async def run_audit(method: Method, record: Record, audit: Audit, caller: Caller, log: Log) -> Usage:
+    """Have the challenger answer too and the two replies rated blind. Returns what that took."""
     listener, caller = caller.listener, caller.afterwards()
     sent = next(p for p in record.round.proposals if p.key is not None)
     caller.count(sent.agent, Usage(), "answer")
@@ -42,6 +42,7 @@ async def run_audit(method: Method, record: Record, audit: Audit, caller: Caller
     finally:
         caller.listener = listener
         log_aside(method, round, caller, log)
+    return caller.usage
 
 
 def log_aside(method: Method, round: Round, caller: Caller, log: Log) -> None:

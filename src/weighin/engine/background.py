@@ -13,12 +13,12 @@ _POLL_SECONDS = 0.05
 
 class Background:
     def __init__(self) -> None:
-        self._running: dict[asyncio.Task[None], threading.Event] = {}
+        self._running: dict[asyncio.Task[object], threading.Event] = {}
 
     def __bool__(self) -> bool:
         return bool(self._running)
 
-    def start(self, work: Coroutine[Any, Any, None]) -> None:
+    def start(self, work: Coroutine[Any, Any, object]) -> None:
         """It is dropped if too much is waiting already, since nobody depends on it."""
         if len(self._running) >= _MOST_AT_ONCE:
             work.close()
@@ -46,7 +46,7 @@ class Background:
             ):
                 pass
 
-    def _ended(self, task: asyncio.Task[None]) -> None:
+    def _ended(self, task: asyncio.Task[object]) -> None:
         self._running.pop(task).set()
         if not task.cancelled() and (error := task.exception()):
             logging.getLogger("weighin").warning("an audit of a routed reply failed: %s", error)

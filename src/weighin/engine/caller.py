@@ -10,7 +10,9 @@ from math import inf, isfinite
 from typing import Any, Protocol, Self, TypeVar
 
 from weighin.core import BudgetError, CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
+from weighin.core.chat import Attachment
 from weighin.core.events import Asked, Event, Listener, Replied, Token
+from weighin.core.images import images_of
 from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.briefing import after_briefing
 from weighin.engine.budget import Budget, Settle
@@ -75,6 +77,7 @@ class Caller:
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
     cut_short: bool = field(default=False, init=False)  # the deadline stopped a call, or kept one back
+    _images: tuple[Attachment, ...] = field(default=(), init=False)  # the task's
     _ends: float = field(default=inf, init=False)  # on the monotonic clock
     _memory: Memory = field(default_factory=Memory, init=False)  # for how long each agent's replies are
     _needs: list[float] = field(default_factory=list, init=False)  # the least that each call in flight takes
@@ -112,7 +115,7 @@ class Caller:
     def afterwards(self) -> Self:
         """A caller under the same budgets, for calls that nobody waits for or hears of."""
         later = replace(self, listener=None, receipts=None, earlier=EarlierTry(), streams=False)
-        later._memory = self._memory
+        later._memory, later._images = self._memory, self._images
         return later
 
     def is_resting(self, agent: str) -> bool:
@@ -121,6 +124,7 @@ class Caller:
     async def prepare(self, task: Task | None = None) -> None:
         """Check the task and load the models, so that a bad set-up is raised before anyone is paid."""
         if task:
+            self._images = images_of(task)
             await self.compute(task, find_format(task.format).check, task)
         for member in (*self.members.values(), *filter(None, [self.verifier, self.reader, self.chair])):
             with suppress(CallError):  # a failed download only costs that agent its vote
@@ -201,6 +205,8 @@ class Caller:
 
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
         shape, on_text = settings.pop("shape", None), settings.pop("on_text", None)
+        if self._images and purpose in ("rate", "verify"):  # these prompts have only the question's words
+            messages = (*messages[:-1], Message.of("user", *self._images, *messages[-1].parts))
         request = Request(tuple(messages), settings, purpose, self.task_id, shape)
         if self.receipts and (paid := self.receipts.find(member.name, request)):
             self.count(member.name, paid.usage, purpose)

@@ -13,7 +13,7 @@ from weighin.files.writing import OutputFile
 
 _DETAILS = {"score": "spread", "json": "field_confidence"}  # a table has each only for its format
 # The user's columns of these names were there before a result had such fields, and keep them.
-_YIELDED = ("ref", "suggestion", "basis", *_DETAILS.values())
+_YIELDED = ("ref", "suggestion", "basis", "dissent", *_DETAILS.values())
 
 
 def json_row(
@@ -94,6 +94,7 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 def _result_cells(record: Record) -> dict[str, Any]:
     decision = record.decision
+    dissent = (f"dissent from {', '.join(each['agents'])}: {each['text']}" for each in decision.dissent)
     return {
         "answer": decision.answer,
         "choice": option_behind(decision.answer, record.round.task),
@@ -102,7 +103,7 @@ def _result_cells(record: Record) -> dict[str, Any]:
         "agent": decision.agent,
         "votes": {vote.name: vote.answer for vote in decision.agents},
         "cost": None if decision.usage.cost is None else Decimal(f"{decision.usage.cost:.8f}"),
-        "notes": "; ".join(decision.notes),
+        "notes": "; ".join([*decision.notes, *dissent]),
         "ref": record.ref,
         "suggestion": None if record.answer.accepted else record.answer.value,
     }

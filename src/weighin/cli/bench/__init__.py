@@ -2,6 +2,7 @@
 
 import typer
 
+from weighin.cli.bench.council import council
 from weighin.cli.bench.download import download
 from weighin.cli.bench.drf import drf
 from weighin.cli.bench.grid import grid
@@ -18,3 +19,4 @@ app.command()(grid)
 app.command()(targets)
 app.command()(study)
 app.command()(drf)
+app.command()(council)

@@ -30,14 +30,20 @@ def is_small(member: Member) -> bool:
 
 
 def question_for(member: Member, task: Task) -> str:
-    """The question as `member` is shown it. In a chat, that takes the turns around it too."""
+    """The question as `member` is shown it."""
+    question = question_in_chat(task)
+    return excerpt(question, _SMALL_QUESTION) if is_small(member) else question
+
+
+def question_in_chat(task: Task) -> str:
+    """The question, and in a chat the turns around it too."""
     question = find_format(task.format).question(task)
     if len(task.messages) > 1:
         turns = "\n".join(
             f"{each.role}: {each.text or each.extras.get('tool_calls')}" for each in task.messages
         )
         question += f"\nIt was asked in this chat:\n{fenced('chat', excerpt(turns, _CHAT))}"
-    return excerpt(question, _SMALL_QUESTION) if is_small(member) else question
+    return question
 
 
 def abridged(member: Member, reply: str) -> str:

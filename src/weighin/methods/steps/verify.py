@@ -7,7 +7,8 @@ from hashlib import blake2b
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from weighin.core import CallError, Round
+from weighin.core import CallError, Round, Task
+from weighin.core.images import images_of
 from weighin.methods.steps.base import Asker
 from weighin.methods.steps.judging import abridged, chance_of_right, question_for
 from weighin.providers import Member
@@ -26,7 +27,7 @@ async def verify(round: Round, caller: Asker) -> Round:
     question = question_for(caller.verifier, round.task)
     answers = {p.key: p.answer for p in round.proposals if p.key is not None}
     found = await asyncio.gather(
-        *(_check(caller, caller.verifier, question, each) for each in answers.values())
+        *(_check(caller, caller.verifier, round.task, question, each) for each in answers.values())
     )
     chances = {key: chance for key, chance in zip(answers, found, strict=True) if isinstance(chance, float)}
     if failure := next((each for each in found if isinstance(each, str)), None):
@@ -35,11 +36,11 @@ async def verify(round: Round, caller: Asker) -> Round:
     return round.with_signal("verifier", by_agent) if by_agent else round
 
 
-async def _check(caller: Asker, verifier: Member, question: str, answer: Any) -> float | str:
+async def _check(caller: Asker, verifier: Member, task: Task, question: str, answer: Any) -> float | str:
     """The probability that `answer` is right, or why there is none."""
     shown = abridged(verifier, answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False))
     known = _verdicts.setdefault(verifier, OrderedDict())
-    key = blake2b(ascii((question, shown)).encode(), digest_size=16).digest()
+    key = blake2b(ascii((question, shown, images_of(task))).encode(), digest_size=16).digest()
     if (chance := known.get(key)) is not None:
         return chance
     try:
