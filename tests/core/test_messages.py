@@ -7,7 +7,7 @@ import pytest
 
 from weighin.core import Message, Request, Task
 from weighin.core.chat import Attachment, Text, ToolCall, ToolResult
-from weighin.server.chat_request import ChatMessage
+from weighin.server.chat.completions_request import ChatMessage
 
 IMAGE = {"type": "image_url", "image_url": {"url": "data:,"}}
 CALL = {"id": "a", "type": "function", "function": {"name": "add", "arguments": "{}"}}

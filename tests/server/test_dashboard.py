@@ -5,7 +5,8 @@ import threading
 
 import pytest
 
-from tests.support.provider import HANG
+from tests.support.advisers import WARNING
+from tests.support.provider import DONE, HANG, Stream, chunk
 from tests.support.rules import COUNTING
 from tests.support.server import server_thread, wait_until
 from weighin import Agent
@@ -189,3 +190,33 @@ def test_feedback_lands_on_its_own_row_among_equal_ids_and_can_be_taken_back(ser
     page.get_by_role("button", name="Take back").click()
     expect(page.get_by_role("button", name="The team is wrong")).to_be_visible()
     assert feedback(first) is None
+
+
+def test_a_councils_answer_streams_and_is_shown_whole_with_its_dissent(serve, page):
+    go_on, essay = threading.Event(), "\n".join(f"Line {number} is in order." for number in range(60))
+
+    def saying(reply):
+        def step(body):
+            if "advisers" in body["messages"][-1]["content"]:
+                return Stream("It is", go_on, " in order.", chunk(finish="stop"), DONE)
+            return reply
+
+        return step
+
+    page.goto(serve(saying(essay), saying(essay + " "), saying(f"{WARNING} {MARKUP}")).url)
+    open_tab(page, "Ask")
+    page.get_by_label("Question").fill("Review this.")
+    page.get_by_label("Method").select_option("council")
+    page.get_by_role("button", name="Ask").click()
+    answer = section(page, "The team's answer")
+    expect(answer.locator("pre")).to_have_text("It is")
+    go_on.set()
+    expect(answer.get_by_label("Dissent")).to_contain_text(WARNING)
+    expect(answer).to_contain_text("a first guess")
+    reply = section(page, "Replies").locator("pre", has_text="Line 59").first
+    assert reply.evaluate("box => box.scrollHeight <= box.clientHeight")
+    assert page.locator("#injected").count() == 0
+
+    page.get_by_role("link", name="Give feedback").click()
+    page.get_by_role("button", name="Explain").click()
+    expect(section(page, "Who contributed")).to_contain_text("3 calls")

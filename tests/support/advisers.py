@@ -11,8 +11,8 @@ CHANGE = (
 )
 TIDY = (
     "I read the change with care. The function is short, the naming is clear, and the query returns the right"
-    " user. The tests cover the main path and they pass. Its style is that of the rest of the module. This is"
-    " good to merge."
+    " user. The tests cover the main path and they pass. The style matches the surrounding module well. The"
+    " change is good to merge."
 )
 FINE = (
     "The patch looks fine overall. It adds a helper that fetches a user by name, with readable code and"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.advisers import FINE, TIDY, Adviser, seated
 from tests.support.provider import DROP, HANG, FakeProvider, Stream, completion, failure
-from tests.support.stores import reputation_in, reputations, states_agree
+from tests.support.stores import reputation_in, states_agree
 from weighin import Agent, Team
 from weighin.plugins import CallError, variant
 
@@ -92,9 +92,7 @@ def test_audits_alone_find_the_better_agent_and_keep_no_text(size, store):
         assert {decision.usage.calls for decision in decisions} == {1}
         assert len(team.export()) == 15
     with Team(seated(*models), method=ALWAYS, store=store) as team:
-        assert (
-            max(trust := reputations(team), key=trust.get) == team.ask("Write on.", care=0.4).agent == "birch"
-        )
+        assert team.agents()[0].name == team.ask("Write on.", care=0.4).agent == "birch"
         team.feedback(decisions[0].ref, correct=False)
     with Team(seated(*models), method=ALWAYS, store=store) as team:
         before = reputation_in(team, "audited").exact().state

@@ -72,7 +72,7 @@ class Caller:
     chair: Member | None = None  # who writes a council's answer, if the team names one
     reads_apart: bool = False  # see `read_round`
     opens_aloud: bool = False  # the first reply is the team's answer
-    has_spoken: bool = field(default=False, init=False)  # some of that answer has been passed on
+    pieces_said: int = field(default=0, init=False)  # of that answer
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
@@ -109,7 +109,7 @@ class Caller:
             self.listener(event)
 
     def say(self, text: str) -> None:
-        self.has_spoken = True
+        self.pieces_said += 1
         self.emit(Token(text))
 
     def afterwards(self) -> Self:

@@ -80,7 +80,7 @@ async def _deliberate(
     if method.compose or task.format == "text":
         answer = with_dissent(answer, round)
     answer = accept(answer, round, options.min_confidence)
-    if method.compose and caller.has_spoken and not round.written and answer.text:  # every chair broke off
+    if method.compose and caller.pieces_said and not round.written and answer.text:  # every chair broke off
         caller.say(answer.text)
     feedback, problem = await _grade(question, round, answer, caller)
     ref = question.ref or new_ref()
@@ -109,7 +109,7 @@ async def ask_in_waves(method: Method, memory: Memory, round: Round, caller: Cal
     number, selector = 0, method.selector
     if isinstance(selector, Waves):
         selector = replace(selector, team=tuple(waiting.values()))
-    while waiting and not caller.has_spoken:
+    while waiting and not caller.pieces_said:
         if isfinite(left := caller.seconds_left):
             selector = with_settings(selector, {"deadline": max(left, _AN_INSTANT)})
         chosen = selector.next_wave(method.trust, state, round, list(waiting.values()))

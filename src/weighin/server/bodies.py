@@ -133,7 +133,7 @@ class SampleRequest(Body):
 class ExplainRequest(Body):
     id: str
     """The ref or the id of a completion or decision."""
-    by: str = "vote"
+    by: str | None = None
     """vote and shapley call no model; introspec and exact call the team again."""
     agent: str | None = None
     """Explain only this agent's part."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from weighin.cli import options as o
-from weighin.core import InputError
+from weighin.core import InputError, Usage
 
 if TYPE_CHECKING:
     from weighin.config import Config
@@ -31,7 +31,6 @@ def council(
     from weighin.bench.council import bouts_in, scores
     from weighin.cli.show import describe_usage
     from weighin.cli.terminal import counted, print_table
-    from weighin.core import Usage
     from weighin.methods.steps.judging import question_in_chat
 
     team = o.configure(config, store, {"method": "council", "min_confidence": 0.0}, budget=budget)
@@ -103,11 +102,12 @@ def _run(
     from weighin.orchestrator import Orchestrator
 
     async def collect() -> "list[Record]":
-        records = []
+        records, spent = [], Usage()
         async with aclosing(run_rows(team, rows, concurrency, folder=folder)) as results:
             async for record in results:
                 records.append(record)
-                progress.advance(None)
+                spent += record.decision.usage
+                progress.advance(spent.cost, quick=False)
         return records
 
     with closing(Orchestrator(config)) as team, Progress(lambda: len(rows)) as progress:

@@ -13,7 +13,7 @@ class Asker(Protocol):
     members: Mapping[str, Member]  # empty when the answers were given
     verifier: Member | None
     chair: Member | None
-    has_spoken: bool  # some of the team's answer has been passed on
+    pieces_said: int  # of the team's answer
 
     def too_late(self) -> bool:
         """Whether the question's deadline has passed, so that every further call would fail."""

@@ -39,8 +39,7 @@ async def chair(round: Round, caller: Asker, trust: Mapping[str, float], weighin
     for member in _chairs(caller, round, drafts, trust):
         if caller.too_late():
             break
-        if caller.has_spoken:
-            caller.say(_STARTS_AGAIN)
+        said = caller.pieces_said
         prompt = _prompt(member, round, [p for p in drafts if not p.tool_calls], trust, weights)
         written = await _write(member, round, caller, prompt)
         if written.answer is not None:
@@ -49,8 +48,8 @@ async def chair(round: Round, caller: Asker, trust: Mapping[str, float], weighin
         round = round.with_note(
             f"{member.name} failed as chair: {written.error or 'its reply held no answer'}"
         )
-    if caller.has_spoken:
-        caller.say(_STARTS_AGAIN)
+        if caller.pieces_said > said:
+            caller.say(_STARTS_AGAIN)
     return round.with_note(
         f"no chair wrote an answer, so the {'best-rated' if round.ratings else 'weightiest'} reply stands"
     )
