@@ -198,7 +198,8 @@ def test_a_councils_answer_streams_and_is_shown_whole_with_its_dissent(serve, pa
     def saying(reply):
         def step(body):
             if "advisers" in body["messages"][-1]["content"]:
-                return Stream("It is", go_on, " in order.", chunk(finish="stop"), DONE)
+                written = Stream("It is", go_on, " in order.", chunk(finish="stop"), DONE)
+                return written if body.get("stream") else "It is in order."
             return reply
 
         return step

@@ -95,9 +95,9 @@ def test_audits_alone_find_the_better_agent_and_keep_no_text(size, store):
         assert team.agents()[0].name == team.ask("Write on.", care=0.4).agent == "birch"
         team.feedback(decisions[0].ref, correct=False)
     with Team(seated(*models), method=ALWAYS, store=store) as team:
-        before = reputation_in(team, "audited").exact().state
+        before = reputation_in(team, ALWAYS).exact().state
         team.forget(before="2999-01-01")
-        assert reputation_in(team, "audited").rebuild() == before and states_agree(team, "audited")
+        assert reputation_in(team, ALWAYS).rebuild() == before and states_agree(team, ALWAYS)
 
 
 async def test_an_audit_runs_after_the_reply_and_is_charged(tmp_path):

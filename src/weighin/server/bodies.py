@@ -134,6 +134,7 @@ class ExplainRequest(Body):
     id: str
     """The ref or the id of a completion or decision."""
     by: str | None = None
-    """vote and shapley call no model; introspec and exact call the team again."""
+    """vote and shapley call no model; introspec and exact call the team again. By default vote, or exact
+    for an answer that a chair wrote."""
     agent: str | None = None
     """Explain only this agent's part."""
