@@ -238,6 +238,17 @@ async def test_other_models_text_stays_between_its_tags():
     assert about_code.structured_content["format"] == "text"
 
 
+async def test_a_councils_dissent_reaches_the_assistant():
+    objection = "Do not merge: the query is built from user input, which allows SQL injection."
+    team = saying("Good to merge. The change is small.", "Good to merge. It is a small change.", objection)
+    with server_thread(team, key=KEY, chair="a") as server:
+        async with connect(server.url) as client:
+            result = await client.call_tool("ask", {"prompt": "Review this change.", "method": "council"})
+    assert result.structured_content["dissent"] == [{"agents": ["c"], "text": objection}]
+    assert f"<dissent>\nc: {objection}\n</dissent>" in result.content[0].text
+    assert "dissents" in result.structured_content["summary"]
+
+
 def test_neither_the_cli_nor_the_server_imports_the_sdk_to_start():
     check = "import sys, weighin.cli, weighin.server.run; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -34,6 +34,10 @@ class RemoteAgent(Backend):
         self._base_url = agent.base_url
         self.client: Client | None = None
 
+    @property
+    def sees_images(self) -> bool:
+        return self.client is None or self.client.features.get("images", True)
+
     def load(self) -> None:
         try:
             from weighin.providers.remote.calls import Client

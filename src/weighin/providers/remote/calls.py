@@ -11,7 +11,7 @@ from a2a.client import A2ACardResolver, ClientConfig, ClientFactory
 from a2a.client import Client as SdkClient
 
 from weighin.core import CallError, Reply, Request
-from weighin.providers.base import RefusedError, one_line
+from weighin.providers.base import DeclinedError, RefusedError, one_line
 from weighin.providers.credentials import Credentials
 from weighin.providers.relay import Relay
 from weighin.providers.remote.parts import as_parts, takes
@@ -50,7 +50,8 @@ class Client:
                 await self._run(card, as_parts(request, card), progress)
             text = progress.finish()
         except Exception as error:
-            self.card = None
+            if not isinstance(error, DeclinedError):
+                self.card = None
             failure = self._failure(error)
         else:
             if hiding:

@@ -15,6 +15,7 @@ from weighin.providers.base import DeclinedError
 from weighin.providers.loose import at
 from weighin.providers.refusals import Draft, Lesson
 from weighin.providers.relay import printable
+from weighin.providers.sight import BlindError
 
 _DATA_URL = re.compile(r"data:([\w.+-]+/[\w.+-]+)[^,]*;base64,")
 _NO_FORMATS = frozenset(Lesson(f"response_format {kind}") for kind in ("json_object", "json_schema"))
@@ -61,7 +62,8 @@ def _file(attachment: Attachment, card: AgentCard) -> Part:
     if not (found or image):
         raise DeclinedError("a remote agent takes a file only as a data: URL; send it as one", status=400)
     if not takes(card, media_type := found[1] if found else "image/*"):
-        raise DeclinedError(f"its card does not list {media_type} among its input modes", status=400)
+        refusal = BlindError if image else DeclinedError
+        raise refusal(f"its card does not list {media_type} among its input modes", status=400)
     if not found:
         return Part(url=source)
     try:

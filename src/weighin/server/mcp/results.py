@@ -57,7 +57,7 @@ def _summary(decision: Decision) -> Iterator[str]:
         yield f"The team answered by {decision.method}. Its confidence of {decision.confidence:.2f} {basis}."
     if decision.status == "degraded":
         yield "The decision is degraded, and the notes say why."
-    if getattr(decision, "dissent", ()):
+    if decision.dissent:
         yield "A minority dissents: read the dissent before you act on the answer."
     if (usage := decision.usage).calls:
         about = "about " if usage.estimated and usage.cost else ""
@@ -73,7 +73,7 @@ def _quotations(record: Record) -> Iterator[str]:
         yield fenced("answer" if record.answer.accepted else "suggestion", answer)
         if decision.text and decision.text.strip() != as_text(record.answer.value).strip():
             yield fenced("reply", decision.text)
-    for held in getattr(decision, "dissent", ()):
+    for held in decision.dissent:
         yield fenced("dissent", f"{', '.join(held['agents'])}: {held['text']}")
     votes = (
         f"{vote.name} (weight {vote.weight:.2f}, reputation {vote.reputation:.2f}): "

@@ -27,6 +27,8 @@ async def serve_stdio(service: Service, tools: Mapping[str, Tool]) -> None:
                 asyncio.get_running_loop().add_signal_handler(number, serving.cancel)
         await asyncio.wait([serving])
         if serving.cancelled():
+            service.team.background.close()
+            await service.team.background.finish()  # so that an audit that was cut short is charged
             service.team.close()
             os._exit(0)  # the SDK would wait for its thread, which is stuck reading the input
         serving.result()
