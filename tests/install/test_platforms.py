@@ -46,6 +46,22 @@ def test_native_libraries_are_asked_for_only_where_they_have_wheels(system, mach
         assert {r.name for r in requirements if r.name in BOTH and r.marker.evaluate(place)} == expected
 
 
+@pytest.mark.parametrize(
+    ("system", "machine", "is_held"),
+    [
+        ("darwin", "x86_64", True),
+        ("win32", "x86", True),
+        ("darwin", "arm64", False),
+        ("linux", "x86_64", False),
+    ],
+)
+def test_cryptography_is_held_back_only_where_its_wheels_end(system, machine, is_held):
+    place = {"sys_platform": system, "platform_machine": machine}
+    [held], [pinned] = ([r for r in each if r.name == "cryptography"] for each in (NEEDED, locked("run.txt")))
+    assert held.marker.evaluate(place) == is_held
+    assert next(iter(pinned.specifier)).version in held.specifier
+
+
 def test_the_smoke_test_runs_at_each_lower_bound():
     oldest = {(r.name, next(iter(r.specifier)).version) for r in locked("lowest.txt")}
     for needed in NEEDED:
