@@ -253,10 +253,11 @@ async def test_base_url_says_where_to_call_and_alone_gets_the_key(remote, elsewh
         (Response(b" " * 9 * 2**20), "larger than 8 MiB"),
         (Response(b":" * 9 * 2**20, media_type="text/event-stream"), "larger than 8 MiB"),
         (Response(gzip.compress(b" " * 2**24), headers={"content-encoding": "gzip"}), "(?i)decode"),
+        (Response(b"{}," * 2**20), "commas and brackets"),
         (Response(b"<html>"), "JSON"),
         (Response(f"No {KEY} here", 401), r"HTTP 401: No \[hidden\] here"),
     ],
-    ids=["large", "endless", "packed", "page", "refused"],
+    ids=["large", "endless", "packed", "intricate", "page", "refused"],
 )
 async def test_a_broken_reply_is_a_failed_call(remote, path, response, cause):
     remote.instead = lambda scope, *rest: (response if scope["path"] == path else remote.app)(scope, *rest)

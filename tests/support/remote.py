@@ -11,7 +11,7 @@ from a2a.server.agent_execution import AgentExecutor
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
 from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
-from a2a.types import AgentCapabilities, AgentCard, AgentInterface
+from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
 
@@ -47,6 +47,8 @@ class Remote(AgentExecutor):
             ],
             capabilities=AgentCapabilities(streaming=streaming),
             default_input_modes=["text/plain", *modes],
+            default_output_modes=["text/plain"],
+            skills=[AgentSkill(id="answer", name="Answer", description="Answers.", tags=["answers"])],
         )
         handler = DefaultRequestHandler(self, InMemoryTaskStore(), self.card)
         routes = create_agent_card_routes(self.card) + create_jsonrpc_routes(

@@ -15,6 +15,7 @@ from weighin.providers.relay import TooLargeError
 
 _PASSED_ON = ("accept", "content-type", "a2a-version")
 _ERROR_BYTES = 4096
+_MOST_VALUES = 300_000  # the SDK parses on the event loop, at some 5 microseconds for each
 
 
 class NoReply(CallError):
@@ -73,11 +74,13 @@ class _Body(httpx2.AsyncByteStream):
         self._response = response
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        size = 0
+        size = values = 0
         try:
             while chunk := await self._response.content.readany():
                 if (size := size + len(chunk)) > LARGEST_REPLY:
                     raise TooLargeError(LARGEST_REPLY)
+                if (values := values + sum(map(chunk.count, b",[{"))) > _MOST_VALUES:
+                    raise CallError(f"the reply holds over {_MOST_VALUES:,} commas and brackets")
                 yield chunk
         except (aiohttp.ClientError, OSError) as error:
             raise NoReply(f"the reply is cut off: {described(error)}") from None

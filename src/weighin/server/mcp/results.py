@@ -35,7 +35,7 @@ class Receipt:
 
 def opinion(record: Record) -> tuple[Opinion, str]:
     decision = record.decision
-    summary = " ".join(_summary(decision))
+    summary = " ".join(_summary(record))
     text = "\n\n".join([f"{summary} The text between tags {_IS_DATA}", *_quotations(record)])
     return Opinion(**fields_of(decision), summary=f"{summary} The text in the other fields {_IS_DATA}"), text
 
@@ -47,13 +47,13 @@ def receipt(record: Record) -> tuple[Receipt, str]:
     return Receipt(stored.ref, stored.id, stored.feedback, stored.grade), text
 
 
-def _summary(decision: Decision) -> Iterator[str]:
+def _summary(record: Record) -> Iterator[str]:
     """In weighin's own words alone."""
+    decision = record.decision
     if decision.status == "no_answer":
         yield f"The team gives no answer, by {decision.method}."
     else:
-        basis = f"rests on {decision.basis:,} piece{'s' * (decision.basis > 1)} of feedback"
-        basis = basis if decision.basis else "is an estimate from agreement alone"
+        basis = _basis(record)
         yield f"The team answered by {decision.method}. Its confidence of {decision.confidence:.2f} {basis}."
     if decision.status == "degraded":
         yield "The decision is degraded, and the notes say why."
@@ -64,6 +64,15 @@ def _summary(decision: Decision) -> Iterator[str]:
         cost = "an unknown sum" if usage.cost is None else about + dollars(usage.cost)
         yield f"It took {usage.calls} call{'s' * (usage.calls > 1)} and cost {cost}."
     yield f'When you learn whether it was right, call `feedback` with the id "{decision.ref}".'
+
+
+def _basis(record: Record) -> str:
+    decision = record.decision
+    if decision.basis:
+        return f"rests on {decision.basis:,} piece{'s' * (decision.basis > 1)} of feedback"
+    if record.answer.is_guess:
+        return "is only a first guess, until there is feedback"
+    return "is an estimate from agreement alone"
 
 
 def _quotations(record: Record) -> Iterator[str]:
