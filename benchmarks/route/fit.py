@@ -12,8 +12,8 @@ from weighin.methods import with_settings
 from weighin.methods.selection.router import Router
 from weighin.methods.trust.reviews import Reviews
 
-TEAMS = 150
-TRIED = {"optimism": (0, 0.4, 0.7, 1, 1.5), "borrowed": (2, 4, 8, 16), "review": (0.25, 0.5, 1)}
+TEAMS = 300
+TRIED = {"optimism": (0.5, 1, 1.5, 2, 3), "borrowed": (1.5, 3, 6), "review": (0.25, 0.5, 1)}
 
 
 def shortfall(rule, router, seed):

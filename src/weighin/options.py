@@ -62,7 +62,10 @@ class Options(Settings):
     """A team has defaults for these, and each question may differ."""
 
     method: "str | Method" = setting(
-        "auto", "How the team decides: auto, majority, drf, minirep, debate, ...", str, "a method's name"
+        "auto",
+        "How the team decides: auto, route, council, majority, drf, minirep, debate, ...",
+        str,
+        "a method's name",
     )
     rounds: int | None = setting(
         None,
@@ -81,7 +84,7 @@ class Options(Settings):
     )
     care: float | None = setting(
         None,
-        "For auto: the price of a wrong answer, from 0, the cheapest, to 1, which asks everyone.",
+        "For auto and route: the price of a wrong answer, from 0, the cheapest, to 1, the most careful.",
         float,
         "a number from 0 (cheapest) to 1 (most careful)",
         low=0,

@@ -238,3 +238,16 @@ def test_auto_takes_no_confidence_from_essays_that_agree():
     after = team.decide(CHANGE, {"a": TIDY, "b": FINE})
     assert (after.confidence, after.basis) == (pytest.approx(1 / 3), 1)
     assert team.decide("What is the capital of Norway?", {"a": "Oslo", "b": "Oslo"}).basis == 0
+
+
+@pytest.mark.real_model
+def test_a_council_of_real_tiny_models():
+    agents = [
+        Agent("HuggingFaceTB/SmolLM2-135M-Instruct", name=name, system=system, max_tokens=24)
+        for name, system in (("poet", "You answer in verse."), ("teacher", "You are a patient teacher."))
+    ]
+    with Team(agents, method="council") as team:
+        decision = team.ask("Describe the sea.", on_text=(pieces := []).append)
+        assert len(record_in(team, decision.id).round.ratings) == 2
+    assert f"written by {decision.agent}, as chair" in decision.notes
+    assert len(pieces) > 3 and "".join(pieces) == decision.text

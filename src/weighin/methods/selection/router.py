@@ -11,6 +11,8 @@ from weighin.methods.trust.reviews import Reviews, tally_of
 _MOST_CARE = 0.999  # so that the price still settles a tie
 # Audits are this many times as frequent at first, and half of the excess is gone after so many questions.
 _YOUTH, _YOUNG = 4.0, 200
+# The part of the optimism that needs no feedback, and the pieces of it that bring half of the rest.
+_UNTOLD, _TOLD = 0.25, 5
 
 
 class Audit(NamedTuple):
@@ -23,7 +25,7 @@ class Router:
     """An upper confidence bound on reputation, less the price. `care` sets the one against the other."""
 
     care: float = 0.5
-    optimism: float = 0.7  # in standard deviations; `benchmarks/route/fit.py` chose it
+    optimism: float = 1.5  # in standard deviations; `benchmarks/route/fit.py` chose it
     audits: float = 0.1  # further calls for each question, in the long run and at a care of 0.5
 
     def __post_init__(self) -> None:
@@ -35,7 +37,10 @@ class Router:
         # A refusal in a chat is a reply. To go on asking would be shopping for one that does not refuse.
         if round.votes or not seats or (round.task.format == "text" and not round.nobody_replied):
             return []
-        boldness = dict.fromkeys((seat.name for seat in seats), self.optimism)
+        # Giving a question to a doubtful agent teaches only if feedback follows.
+        feedback = sum(tally_of(state, agent).feedback for agent in state.get("agents", ()))
+        optimism = self.optimism * (feedback + _UNTOLD * _TOLD) / (feedback + _TOLD)
+        boldness = dict.fromkeys((seat.name for seat in seats), optimism)
         return [self._best(_reviews(rule), state, round, seats, boldness)]
 
     def audit(self, rule: TrustRule, state: State, round: Round, seats: Sequence[Seat]) -> Audit | None:

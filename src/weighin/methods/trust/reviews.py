@@ -38,7 +38,7 @@ class Reviews:
     chose the two constants.
     """
 
-    borrowed: float = 4.0  # replies at the team's usual share, with which each record starts
+    borrowed: float = 3.0  # replies at the team's usual share, with which each record starts
     review: float = 0.5  # what one round of review is worth, in pieces of feedback
 
     def __post_init__(self) -> None:
