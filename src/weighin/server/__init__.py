@@ -1,1 +1,1 @@
-"""The OpenAI-compatible API and the dashboard. `weighin serve` starts them."""
+"""The APIs and the dashboard. `weighin serve` starts them."""

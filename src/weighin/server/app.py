@@ -30,7 +30,7 @@ class _App(FastAPI):
 def create_app(service: Service) -> FastAPI:
     app = _App(
         title="weighin",
-        summary="A team of LLMs behind one OpenAI-compatible endpoint.",
+        summary="A team of LLMs behind OpenAI's and Anthropic's APIs.",
         version=version("weighin"),
         docs_url=None,  # FastAPI's own pages load scripts from other sites
         redoc_url=None,
