@@ -19,11 +19,12 @@ from weighin.engine.asides import due_audit, run_audit
 from weighin.engine.background import Background
 from weighin.engine.briefing import briefed
 from weighin.engine.budget import Budget, QuestionBudget
-from weighin.engine.caller import Caller, Receipts, take_bids
+from weighin.engine.caller import Caller, take_bids
 from weighin.engine.fill_in import EarlierTry
 from weighin.engine.grading import feedback_from_thumbs, feedback_from_truth
 from weighin.engine.loop import decide
 from weighin.engine.memory import Log, Memory, MemoryLog
+from weighin.engine.meter import Receipts
 from weighin.engine.question import Question
 from weighin.methods import Method, find_method, method_names
 from weighin.options import Options
@@ -128,11 +129,11 @@ class Orchestrator:
         return Caller(
             {name: member for name, member in members.items() if name not in declined},
             self.verifier,
-            self.config.timeout,
-            task.id,
-            budgets,
-            bids,
             tuple(f"{name} {reason}" for name, reason in declined.items()),
+            timeout=self.config.timeout,
+            task_id=task.id,
+            budgets=budgets,
+            bids=bids,
             earlier=earlier,
             serving=self.serving,
             asks_again=self.config.ask_again,

@@ -7,7 +7,8 @@ from weighin.attribution.counterfactual import debate_again, introspect, listene
 from weighin.core import InputError, Proposal, Reply, Request, Round, State, Usage
 from weighin.core.events import Event, Replied
 from weighin.core.record import Record
-from weighin.engine.caller import Caller, Receipts, all_of
+from weighin.engine.caller import Caller, all_of
+from weighin.engine.meter import Receipts
 from weighin.methods import Method
 from weighin.methods.steps.debate import debate
 from weighin.methods.steps.debate_history import words_of

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from weighin.batch.jobs import Job, Outcome
 from weighin.core import InputError, WeighinError
 from weighin.core.record import Record
-from weighin.engine.caller import Receipts
 from weighin.engine.grading import as_json
+from weighin.engine.meter import Receipts
 from weighin.engine.question import Question
 from weighin.formats import TooSlow
 from weighin.orchestrator import Orchestrator

@@ -1,71 +1,47 @@
-"""One question's access to the world: its models, its budgets, and the reading of what they say."""
+"""One question's access to the world: its models, and the reading of what they say."""
 
 import asyncio
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import inf, isfinite
-from typing import Any, Protocol, Self, TypeVar
+from math import isfinite
+from typing import Any, Self, TypeVar
 
-from weighin.core import BudgetError, CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
+from weighin.core import CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
 from weighin.core.chat import Attachment
 from weighin.core.events import Asked, Event, Listener, Replied, Token
 from weighin.core.images import images_of
 from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.briefing import after_briefing
-from weighin.engine.budget import Budget, Settle
 from weighin.engine.fill_in import EarlierTry
-from weighin.engine.funding import caps_for, fix_for_cap, fund, offers_for
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.memory import Memory
+from weighin.engine.meter import LateError, Meter
 from weighin.formats import TooSlow, find_format, read_round, read_round_soon
 from weighin.formats.prompting import answer_prompt
 from weighin.formats.shapes import in_words, opening_shape
 from weighin.methods.steps.base import Step
 from weighin.providers import Member, in_thread
-from weighin.providers.base import CutOffError, RefusedError
+from weighin.providers.base import RefusedError
 
 T = TypeVar("T")
-_OnText = Callable[[str], object] | None
-
-
-class _LateError(CallError):
-    """The question's deadline passed before the reply came. The agent is not at fault."""
-
-
-class Receipts(Protocol):
-    """Replies already paid for by an attempt at this question that did not finish."""
-
-    @property
-    def agents(self) -> Collection[str]:
-        """Those whose answer is paid for."""
-
-    def find(self, agent: str, request: Request) -> Reply | None: ...
-
-    def keep(self, agent: str, request: Request, reply: Reply) -> None: ...
 
 
 @dataclass
-class Caller:
-    """The agents that a question may call. Every call is budgeted, timed and counted here.
+class Caller(Meter):
+    """The agents that a question may call, and what it asks of them.
 
     A dry run and a replay are subclasses, which take their replies from elsewhere.
     """
 
     members: Mapping[str, Member] = field(default_factory=dict)  # empty when the answers were given
     verifier: Member | None = None
-    timeout: float | None = None  # None leaves it to each agent's kind of model
-    task_id: str = ""
-    budgets: Sequence[Budget] = ()
-    bids: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # on who sits this question out, and why
-    receipts: Receipts | None = None
     earlier: EarlierTry = field(default_factory=EarlierTry)  # of a row that is being filled in
     listener: Listener | None = None
     serving: bool = False  # other people's requests share the event loop, so nothing is read on it
-    patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
     streams: bool = False  # the listener hears the team's answer as it is written, if one agent writes it
     asks_again: bool = False  # for the final answer of a member's reply that cannot be read
     reader: Member | None = None  # who reads such a reply when the answers were given
@@ -73,36 +49,12 @@ class Caller:
     reads_apart: bool = False  # see `read_round`
     opens_aloud: bool = False  # the first reply is the team's answer
     pieces_said: int = field(default=0, init=False)  # of that answer
-    usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
-    openings: dict[str, Usage] = field(default_factory=dict, init=False)
-    refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
-    cut_short: bool = field(default=False, init=False)  # the deadline stopped a call, or kept one back
     _images: tuple[Attachment, ...] = field(default=(), init=False)  # the task's
-    _ends: float = field(default=inf, init=False)  # on the monotonic clock
-    _memory: Memory = field(default_factory=Memory, init=False)  # for how long each agent's replies are
-    _needs: list[float] = field(default_factory=list, init=False)  # the least that each call in flight takes
-
-    @property
-    def usage(self) -> Usage:
-        return sum(self.usage_by_agent.values(), Usage())
 
     @property
     def first_wave(self) -> set[str]:
         """Whoever is chosen now: those whose answer is paid for, and those that a row is filled in for."""
         return {*(self.receipts.agents if self.receipts else ()), *self.earlier.asked}
-
-    @property
-    def seconds_left(self) -> float:
-        """Until the deadline. Infinite without one, and negative after it."""
-        return self._ends - time.monotonic()
-
-    def start_clock(self, deadline: float | None) -> None:
-        self._ends = inf if deadline is None else time.monotonic() + deadline
-
-    def too_late(self) -> bool:
-        """Whether calls that are about to be made must be left out. If so, the decision will say it."""
-        self.cut_short |= self.seconds_left <= 0
-        return self.cut_short
 
     def emit(self, event: Event) -> None:
         if self.listener:
@@ -197,29 +149,10 @@ class Caller:
         """Work that is quick unless the task has a schema, which may be made to take seconds."""
         return work(*args) if task.schema is None else await in_thread(partial(work, *args))
 
-    def require_funds(self, round: Round) -> None:
-        """An answer from those who could be paid will do, except in a batch, which stops to resume later."""
-        for budget, refusal in self.refusals.items():
-            if (round.nobody_replied and not self.usage.calls) or (self.receipts and budget.is_total):
-                raise refusal
-
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
-        shape, on_text = settings.pop("shape", None), settings.pop("on_text", None)
         if self._images and purpose in ("rate", "verify"):  # these prompts have only the question's words
             messages = (*messages[:-1], Message.of("user", *self._images, *messages[-1].parts))
-        request = Request(tuple(messages), settings, purpose, self.task_id, shape)
-        if self.receipts and (paid := self.receipts.find(member.name, request)):
-            self.count(member.name, paid.usage, purpose)
-            return paid
-        if self._ends == inf:
-            return await self._call_within_budget(member, request, on_text)
-        return await self._call_within_deadline(member, request, on_text)
-
-    def count(self, agent: str, usage: Usage, purpose: str) -> None:
-        before = self.usage_by_agent.get(agent)
-        self.usage_by_agent[agent] = before + usage if before else usage
-        if purpose == "answer":
-            self.openings[agent] = usage
+        return await super().call(member, messages, purpose, **settings)
 
     async def _open_with(self, member: Member, task: Task, messages: Sequence[Message]) -> Proposal:
         if kept := self.earlier.answers.get(member.name):
@@ -241,7 +174,7 @@ class Caller:
         except RefusedError as error:
             return {"error": str(error), "refusal": error.words}
         except CallError as error:
-            return {"error": str(error), "status": error.status, "late": isinstance(error, _LateError)}
+            return {"error": str(error), "status": error.status, "late": isinstance(error, LateError)}
         notes = (*reply.notes, "cut off at its token limit") if reply.truncated else reply.notes
         return {
             "text": in_words(task, reply.text) if shape else reply.text,
@@ -249,81 +182,6 @@ class Caller:
             "truncated": reply.truncated,
             "notes": notes,
         }
-
-    async def _call_within_deadline(self, member: Member, request: Request, on_text: _OnText) -> Reply:
-        """A call that is cancelled is billed as a time-out is, but its circuit breaker counts no failure."""
-        if self.too_late():
-            raise _LateError("not asked: the deadline had passed")
-        try:
-            async with asyncio.timeout(self.seconds_left) as clock:
-                return await self._call_within_budget(member, request, on_text)
-        except TimeoutError:
-            if not clock.expired():
-                raise
-            self.cut_short = True
-            raise _LateError("timed out at the question's deadline") from None
-
-    async def _call_within_budget(self, member: Member, request: Request, on_text: _OnText) -> Reply:
-        # A bid stands in for the price of an agent that has none.
-        fee = self.bids.get(member.name) if member.price is None else None
-        reservations: list[Settle] = []
-        sent, ceiling, cost = request, 0.0, 0.0
-
-        def bill(usage: Usage) -> Usage:
-            nonlocal cost
-            if fee is not None and usage.calls and (usage.input_tokens or usage.output_tokens):
-                usage = replace(usage, cost=fee)
-            cost = ceiling if usage.cost is None else usage.cost
-            self.count(member.name, usage, request.purpose)
-            return usage
-
-        async def complete() -> Reply:
-            nonlocal sent
-            timeout = self.timeout or member.timeout
-            while True:
-                try:
-                    return await member.complete(
-                        sent,
-                        timeout=timeout,
-                        on_cancel=bill,
-                        retry_until=self._ends,
-                        patient=self.patient,
-                        on_text=on_text,
-                    )
-                except CallError as error:
-                    smaller = None if member.max_tokens(request) else member.with_smaller_cap(sent, error)
-                    if smaller is None or error.usage:  # one bill was reserved for
-                        raise
-                    sent = smaller
-
-        is_capped = self.budgets and fee is None
-        caps = caps_for(member, request, self._memory.habit(member.name)) if is_capped else []
-        self._needs.append(need := member.bounded(request, caps[-1])[1] if caps else fee or 0.0)
-        try:
-            if self.budgets:
-                offers = await offers_for(member, request, caps, need, self._needs, self.budgets)
-                sent, ceiling, reservations = await fund(offers, self.budgets, self.refusals)
-            try:
-                reply = await complete()
-            except CallError as error:
-                bill(error.usage or Usage(calls=1))
-                if isinstance(error, CutOffError) and (fix := fix_for_cap(member, request, sent)):
-                    raise CutOffError(f"{error} ({fix})", usage=error.usage) from None
-                raise
-            if reply.truncated and (fix := fix_for_cap(member, request, sent)):
-                reply = replace(reply, notes=(*reply.notes, fix))
-            if (usage := bill(reply.usage)) is not reply.usage:
-                reply = replace(reply, usage=usage)
-            if self.receipts:
-                self.receipts.keep(member.name, request, reply)
-            return reply
-        finally:
-            self._needs.remove(need)
-            for settle in reservations:
-                settle(cost)
-            if cost and not reservations:  # declared free, and billed all the same
-                for budget in self.budgets:
-                    budget.charge(cost)
 
 
 async def all_of(calls: Sequence[Any]) -> list[Any]:

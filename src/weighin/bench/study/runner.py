@@ -101,8 +101,17 @@ class Study:
         callers: list[Caller] = []
 
         def convene() -> Caller:
-            terms = base.timeout, base.task_id, base.budgets
-            callers.append(_CachedCaller(members, base.verifier, *terms, study=self, errors=errors))
+            callers.append(
+                _CachedCaller(
+                    members,
+                    base.verifier,
+                    timeout=base.timeout,
+                    task_id=base.task_id,
+                    budgets=base.budgets,
+                    study=self,
+                    errors=errors,
+                )
+            )
             return callers[-1]
 
         logs = self._logs[str(trial.mix)]
