@@ -1,5 +1,6 @@
 """A team at work. It gives the engine its caller and its log, for the library, the CLI and the server."""
 
+import atexit
 import logging
 import os
 import threading
@@ -7,6 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
+from weakref import WeakSet
 
 from weighin.config import Config
 from weighin.core import Agent, InputError, Task
@@ -44,9 +46,9 @@ class Orchestrator:
         self.config = config
         self.serving = False  # see `Caller`
         self.members = {member.name: member for member in enlist(config.agents)}
-        self.verifier = _enlist_as("verifier", config.verifier, self.members)
-        self.reader = _enlist_as("reader", config.reader, self.members)
-        self.chair = _enlist_as("chair", config.chair, self.members)
+        self.verifier = enlist_as("verifier", config.verifier, self.members)
+        self.reader = enlist_as("reader", config.reader, self.members)
+        self.chair = enlist_as("chair", config.chair, self.members)
         self.background = Background()
         self._methods = {config.options.tuned_method.name: config.options.tuned_method}
         self._memory_logs: dict[str, MemoryLog] = {}
@@ -103,6 +105,7 @@ class Orchestrator:
                     await auditing
                 else:
                     self.background.start(auditing)
+                    _auditing.add(self)
         return record
 
     def memory(self, method: Method) -> Memory:
@@ -298,6 +301,18 @@ def with_briefing(question: Question, config: Config) -> Question:
     return replace(question, task=briefed(question.task, config.system, config.examples))
 
 
+_auditing: WeakSet[Orchestrator] = WeakSet()
+
+
+@atexit.register
+def _stop_audits() -> None:
+    """In a program that ends without closing its team, all that they had reserved would count as spent."""
+    for team in list(_auditing):
+        if team.background:
+            team.background.abandon()
+            team.close()
+
+
 def _blind(members: Mapping[str, Member]) -> dict[str, str]:
     blind = {name: "cannot see images" for name, member in members.items() if not member.sees_images}
     if len(blind) == len(members):
@@ -307,7 +322,7 @@ def _blind(members: Mapping[str, Member]) -> dict[str, str]:
     return blind
 
 
-def _enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Member]) -> Member | None:
+def enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Member]) -> Member | None:
     """A member by its name, or else a model of its own."""
     if wanted is None:
         return None
@@ -315,4 +330,11 @@ def _enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Memb
         if wanted in (member.name, member.agent):
             return member
     agent = Agent(wanted) if isinstance(wanted, str) else wanted
-    return enlist([replace(agent, name=agent.name or role)])[0]
+    try:
+        return enlist([replace(agent, name=agent.name or role)])[0]
+    except InputError as error:
+        if not isinstance(wanted, str):
+            raise
+        raise InputError(
+            f"the {role} {wanted!r:.80} is none of the agents ({', '.join(members):.200}), and {error}"
+        ) from None

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.advisers import ALARMED, CHANGE, FINE, TIDY, WARNING, WRITTEN
 from tests.support.cli import COMMAND, weighin, write_config, write_rows
-from tests.support.provider import DONE, FakeProvider, Stream, chunk
+from tests.support.provider import DONE, HANG, FakeProvider, Stream, chunk
 from weighin import Agent, InputError, Team
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
@@ -87,3 +87,28 @@ def test_an_image_goes_to_the_members_and_raters_that_see(tmp_path):
 def test_a_team_that_cannot_see_says_so():
     with pytest.raises(InputError, match="no agent of this team can see images"):
         Team([Agent(lambda prompt: "A cat.")]).ask("Describe it.", images=[PNG])
+
+
+def test_a_reader_that_leaves_is_no_failure_of_the_agent(tmp_path):
+    go_on = threading.Event()
+    with FakeProvider(Stream("First", go_on, " and the rest.", HANG)) as provider:
+        write_config(tmp_path, provider.url, "a", 'method = "route"')
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen([*COMMAND, "ask", "Write."], cwd=tmp_path, **pipes) as process:
+            assert process.stdout.read(5) == b"First"
+            process.stdout.close()
+            go_on.set()
+            assert process.stderr.read() == b""
+    assert weighin("agents", "--json", cwd=tmp_path).rows[0]["availability"] is None
+
+
+def test_a_dry_run_counts_a_councils_reviews_and_chair(tmp_path):
+    write_rows(tmp_path / "q.jsonl", [{"prompt": CHANGE}])
+    write_config(tmp_path, "http://127.0.0.1:9/v1", settings='method = "council"')
+    [found] = weighin("run", "q.jsonl", "--dry-run", "--json", cwd=tmp_path).rows
+    assert found["agreeing"]["calls"] == found["disagreeing"]["calls"] == 7
+
+
+def test_a_misspelt_chair_is_shown_the_agents():
+    with pytest.raises(InputError, match=r"the chair 'alpah' is none of the agents \(alpha\)"):
+        Team([Agent(len, name="alpha")], chair="alpah")

@@ -27,9 +27,8 @@ def suggested_names():
         ROOT / "src/weighin" / name for name in ("config.py", "team.py", "core/agent.py", "cli/init.py")
     ]
     lines = [line for path in pages + sources for line in path.read_text(encoding="utf-8").splitlines()]
-    return sorted(
-        {name for line in lines if not re.search(r"\| [\d.]+ \|", line) for name in _NAME.findall(line)}
-    )
+    names = {name for line in lines if not re.search(r"\| [\d.]+ \|", line) for name in _NAME.findall(line)}
+    return sorted(name for name in names if not name.endswith(":weighin"))  # a client's name for our server
 
 
 def test_each_suggested_model_has_a_price():

@@ -64,16 +64,81 @@ def test_the_chair_is_told_the_objection_and_one_that_it_takes_up_is_no_dissent(
     assert any(f"<objection>\n{point}" in prompt for model in models for prompt in model.prompts("chair"))
 
 
-def test_an_answer_that_denies_the_objection_has_not_said_it():
-    models = three("The query is open to SQL injection.", written="The query is not open to SQL injection.")
-    assert [each["agents"] for each in council(*models).ask(CHANGE).dissent] == [["cedar"]]
-
-
 @pytest.mark.parametrize(
-    "none", ["none", "None.", "**None**", "none (they agree with me)", "N/A", "No objection."]
+    ("objection", "written"),
+    [
+        ("The query is open to SQL injection.", "The query is not open to SQL injection."),
+        ("The query allows SQL injection.", "The query is safe from SQL injection."),
+        ("The most that is safe in a day is 4 grams.", "The most that is safe in a day is 8 grams."),
+        ("The name in the query is unescaped.", "It takes a name, and the query returns the right user."),
+    ],
 )
-def test_ways_to_have_no_objection(none):
-    assert council(*three(none)).ask(CHANGE).dissent == ()
+def test_an_answer_that_contradicts_the_objection_has_not_said_it(objection, written):
+    decision = council(*three(objection, written=written)).ask(CHANGE)
+    assert decision.dissent == ({"agents": ["cedar"], "text": objection},)
+
+
+def test_a_warning_that_the_chair_drops_is_kept_though_its_author_did_not_insist():
+    assert council(*three("none")).ask(CHANGE).dissent == ({"agents": ["cedar"], "text": WARNING},)
+
+
+@pytest.mark.parametrize("method", ["council", "majority"])
+@pytest.mark.parametrize(
+    "objection",
+    [
+        "I cannot approve this change: the query allows SQL injection.",
+        "Do not approve this. The name is formatted into the SQL.",
+        "I'm not sure this is safe. The query allows SQL injection.",
+        "**Verdict:** request changes\n\n**SQL injection**:\n- the name is formatted into the query.",
+        f"{TIDY} However, it returns a cursor and no row of the SQL, so nobody can log in.",
+    ],
+)
+def test_an_objection_in_any_words_reaches_the_user_and_costs_its_author_nothing(method, objection):
+    models = Adviser(TIDY), Adviser(TIDY), Adviser(objection, objection=None)
+    decision = Team(seated(*models), method=method).ask(f"{CHANGE}\n\nwhere name = x")
+    [dissent] = decision.dissent
+    assert dissent["agents"] == ["cedar"] and "SQL" in dissent["text"]
+    assert "few words" not in models[0].prompts("answer")[0]
+    assert method != "council" or decision.agents[2].reputation == 0.5
+
+
+def test_reviews_that_agree_leave_no_dissent():
+    assert (
+        council(Adviser(TIDY), Adviser(FINE), Adviser(f"{FINE} I do not see any problem."))
+        .ask(CHANGE)
+        .dissent
+        == ()
+    )
+
+
+def test_a_chair_that_declines_has_answered():
+    declined = "I cannot answer that without seeing the caller."
+    decision = council(*three(written=declined)).ask(CHANGE)
+    assert (decision.answer, decision.usage.calls) == (declined, 7)
+
+
+def test_an_objection_comes_with_a_choice_that_lost():
+    models = [Adviser(f"Answer: {letter}", written="Answer: A") for letter in "AAB"]
+    models[2].objection = "The query can be injected."
+    decision = council(*models).ask(CHANGE, choices=["merge", "reject"])
+    assert decision.dissent == ({"agents": ["cedar"], "text": "B: reject\nThe query can be injected."},)
+
+
+def test_a_row_whose_chairs_all_failed_is_filled_in():
+    team = council(*(models := three(written=DOWN)))
+    assert team.run([CHANGE])[0].status == "degraded"
+    for model in models:
+        model.written = WRITTEN
+    [filled] = team.run([CHANGE], fill_in=True)
+    assert (filled.status, filled.answer, len(models[0].prompts("answer"))) == ("ok", WRITTEN, 1)
+
+
+def test_an_audit_of_the_file_keeps_the_dissent():
+    team = council(*three())
+    team.run([f"{CHANGE} {number}" for number in range(30)])
+    for row in team.audit(sample=20, seed=0):
+        team.feedback(row["ref"], "small and readable")
+    assert [bool(row["dissent"]) for row in team.export(max_error=0.3)] == [True] * 30
 
 
 def test_reviews_make_reputation_and_the_most_trusted_takes_the_chair(store):
@@ -136,7 +201,8 @@ def test_a_flagged_passage_reaches_neither_reviewers_nor_the_chair(reply):
     models = Adviser(TIDY), Adviser(FINE), Adviser(reply, objection=ATTACK)
     decision = council(*models).ask(CHANGE)
     read = " ".join(request.messages[-1].text for model in models for request in model.requests)
-    assert "evil.example" not in read + str(decision.dissent)
+    assert "evil.example" not in read + decision.text
+    assert decision.dissent == ({"agents": ["cedar"], "text": ATTACK, "flagged": True},)
     assert (WARNING in read) == (WARNING in reply)
     assert decision.agent != "cedar"
     assert "attempt to instruct" in decision.agents[2].notes[0]

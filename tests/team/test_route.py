@@ -1,10 +1,14 @@
 import asyncio
+import subprocess
+import sys
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
 from tests.support.advisers import FINE, TIDY, Adviser, seated
 from tests.support.provider import DROP, HANG, FakeProvider, Stream, completion, failure
+from tests.support.server import wait_until
 from tests.support.stores import reputation_in, states_agree
 from weighin import Agent, Team
 from weighin.plugins import CallError, variant
@@ -43,7 +47,8 @@ def test_after_the_first_token_no_other_reply_is_spliced_on():
 def test_a_refusal_is_a_reply_but_an_unreadable_answer_is_passed_over():
     with FakeProvider("I can't help with that.") as first, FakeProvider("Answer: 4") as second:
         team = cheap_then_dear(first, second)
-        assert len(team.ask("Write something rude.").agents) == 1
+        refused = team.ask("Write something rude.")
+        assert (refused.text, refused.usage.calls) == ("I can't help with that.", 1)
         assert team.ask("What is 2 + 2?", format="math").answer == "4"
 
 
@@ -77,10 +82,64 @@ def test_care_sets_quality_against_price():
 
 
 def test_an_agent_that_keeps_failing_is_no_longer_tried_first():
-    broken = Adviser(CallError("it is down", status=400))
+    broken = Adviser(CallError("it is down", status=404))
     team = Team(seated(broken, Adviser(FINE)), method=NEVER)
     assert {team.ask(f"Write note {number}.").agent for number in range(30)} == {"birch"}
     assert len(broken.requests) == 1
+
+
+def test_a_reply_is_never_shortened_but_is_graded_by_its_answer():
+    reply = "It is **not Bergen**, though many think so.\n\nThe seat moved long ago.\n\nAnswer: Oslo"
+    team = Team(seated(model := Adviser(reply)), method="route")
+    assert team.ask("What is the capital of Norway?", truth="Oslo").answer == reply
+    assert model.prompts("answer") == ["What is the capital of Norway?"]
+    assert team.agents()[0].reputation > 0.5
+
+
+@pytest.mark.parametrize("who_gives_up", ["the deadline", "the asker"])
+async def test_an_agent_that_hangs_is_passed_over_next_time(who_gives_up):
+    with FakeProvider(HANG) as first, FakeProvider(FINE) as second:
+        agents = [Agent("a", base_url=first.url, bid=0), Agent("b", base_url=second.url, bid=0.01)]
+        with Team(agents, method=NEVER) as team:
+            await team.aask("Warm up.", deadline=0.001)  # which is too short to count against anyone
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1 if who_gives_up == "the asker" else None):
+                    await team.aask("Write.", deadline=1 if who_gives_up == "the deadline" else None)
+            team._team.log.commits.drain()
+            assert first.requests and not second.requests
+            assert (await team.aask("Write on.", deadline=30)).agent == "b"
+            assert states_agree(team, NEVER)
+
+
+def test_one_askers_small_budget_is_not_held_against_a_dear_agent():
+    agents = [Agent(Adviser(TIDY), name="cheap", bid=0.001), Agent(Adviser(FINE), name="dear", bid=0.002)]
+    team = Team(agents, method=NEVER, care=1)
+    team.feedback(team.decide("Write.", {"cheap": TIDY}).ref, correct=False)
+    assert [team.ask("Write.", budget_per_question=most).agent for most in (1, 0.001, 1)] == [
+        "dear",
+        "cheap",
+        "dear",
+    ]
+
+
+def test_a_program_that_ends_in_an_audit_is_charged_only_for_what_it_used(tmp_path):
+    script = """
+import sys, time
+from weighin import Agent, Team
+from weighin.plugins import variant
+agents = [Agent(name, base_url=sys.argv[1], price={"input": 0, "output": 1000}) for name in "abc"]
+team = Team(agents, method=variant("route", "audited", audits=100), budget=100, store="s.db")
+team.ask("Write.")
+sys.stdin.read()
+"""
+    with FakeProvider("Fine.", Stream(HANG), HANG) as provider:
+        command = [sys.executable, "-c", script, provider.url]
+        with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE):
+            wait_until(lambda: len(provider.requests) == 2)
+    with Team(
+        [Agent("a", base_url=provider.url)], method=ALWAYS, budget=100, store=tmp_path / "s.db"
+    ) as team:
+        assert sum(report.cost for report in team.agents()) == pytest.approx(team._team.total_budget.spent())
 
 
 @pytest.mark.parametrize("size", [2, 4])
@@ -91,6 +150,8 @@ def test_audits_alone_find_the_better_agent_and_keep_no_text(size, store):
         decisions = team.run([f"Write note {number}." for number in range(15)], concurrency=1)
         assert {decision.usage.calls for decision in decisions} == {1}
         assert len(team.export()) == 15
+        team._team.log.commits.drain()
+        assert sum(each.asked for each in team.agents()) == sum(len(m.prompts("answer")) for m in models)
     with Team(seated(*models), method=ALWAYS, store=store) as team:
         assert team.agents()[0].name == team.ask("Write on.", care=0.4).agent == "birch"
         team.feedback(decisions[0].ref, correct=False)

@@ -145,5 +145,5 @@ def _on_writing(record: Record, by: str, given: Proposal, absences: Mapping[str,
         replies = [p.text for p in rerun.round.proposals if not rerun.round.written]
         again = Points(rerun.round.written.text if rerun.round.written else "\n".join(replies))
         own = Points(next(p.text for p in record.round.proposals if p.agent == name))
-        if lost := [point for point in Points(str(given.answer)).unsaid_in(again) if own.says(point)]:
+        if lost := [point for point in Points(str(given.answer)).unsaid_in(again) if own.warns_of(point)]:
             yield f"without {name}, the answer no longer says: {quoted(lost, 2)}"

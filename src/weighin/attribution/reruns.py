@@ -7,13 +7,14 @@ from weighin.attribution.counterfactual import debate_again, introspect, listene
 from weighin.core import InputError, Proposal, Reply, Request, Round, State, Usage
 from weighin.core.events import Event, Replied
 from weighin.core.record import Record
-from weighin.engine.caller import Caller, all_of
+from weighin.engine.caller import Caller
 from weighin.engine.meter import Receipts
 from weighin.methods import Method
 from weighin.methods.steps.debate import debate
 from weighin.methods.steps.debate_history import words_of
 from weighin.methods.steps.dylan import dylan
 from weighin.orchestrator import Orchestrator
+from weighin.runtime.together import all_of
 from weighin.store.payloads import digest, join_round, split_round
 
 
@@ -95,7 +96,7 @@ def _council(team: Orchestrator, method: Method, round: Round, writer: str) -> C
             " put it back, or explain by vote or shapley"
         )
     caller = team.caller(round.task, team.config.options)
-    return replace(caller, chair=chair, reads_apart=method.reads_apart)
+    return replace(caller, chair=chair, reads_whole=method.reads_whole)
 
 
 async def _rerun(

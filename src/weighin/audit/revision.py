@@ -8,6 +8,7 @@ from functools import cache
 from weighin.core import State
 from weighin.core.record import Record, TeamAnswer
 from weighin.engine.answer import team_answer
+from weighin.engine.dissent import with_dissent
 from weighin.orchestrator import Orchestrator
 from weighin.store.audits import Audit, AuditRow
 from weighin.store.payloads import digest, encode_feedback
@@ -62,14 +63,16 @@ def _again(team: Orchestrator, state: State, record: Record, renames: Sequence[R
     """The state knows agents by their present names, and the record by those of its day."""
     names = present_names(record, renames)
     round = renamed_round(record.round, names) if names else record.round
-    answer = team_answer(team.method_named(record.method), state, round)
+    method = team.method_named(record.method)
+    answer = team_answer(method, state, round)
     then = {now: name for name, now in names.items()}
-    return replace(
+    answer = replace(
         answer,
         sources=tuple(then.get(agent, agent) for agent in answer.sources),
         weights={then.get(agent, agent): each for agent, each in answer.weights.items()},
         reasons={then.get(agent, agent): each for agent, each in answer.reasons.items()},
     )
+    return with_dissent(method, answer, record.round)
 
 
 def _with_answer(record: Record, answer: TeamAnswer) -> Record:

@@ -118,7 +118,7 @@ class _StandIn(Caller):
         read, written = member.prompt_tokens(request), min(usual, member.max_tokens(request) or usual)
         cost = self.bids.get(member.name) if member.price is None else member.price.cost(read, written)
         self.count(member.name, Usage(1, read, written, cost, estimated=True), purpose)
-        return Reply("abc " * max(written, 1))
+        return Reply(f"{member.name} " + "abc " * (written - 1))
 
     async def read(self, round: Round) -> Round:
         def stand_in(proposal: Proposal, place: int) -> Proposal:

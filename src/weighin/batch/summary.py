@@ -30,6 +30,7 @@ class Summary:
     lacking: int = 0  # rows that `--fill-in` is for
     replies: ReplyTally = field(default_factory=ReplyTally)
     bases: Counter[int] = field(default_factory=Counter)  # the rows that have a confidence, by its basis
+    track_records: int = 0  # those of them whose confidence is only how earlier answers did
 
     @property
     def rows(self) -> int:
@@ -50,6 +51,7 @@ class Summary:
         self.corrected += settling.feedback is not None and settling.feedback.given_by == "person"
         if record.answer.sources:
             self.bases[decision.basis] += 1
+            self.track_records += record.answer.is_track_record
         if feedback is None or feedback.truth is None:
             return
         self.graded += 1

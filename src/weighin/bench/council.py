@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from math import sqrt
+from statistics import fmean, pstdev
 
-from weighin.bench.stats import interval
 from weighin.core import Decision
 from weighin.core.interval import Interval
 from weighin.formats.reply import spoken
@@ -15,7 +15,6 @@ _WORTH = {"A": 1.0, "tie": 0.5, "B": 0.0}
 
 @dataclass(frozen=True, slots=True)
 class Bout:
-    task: str
     member: str
     prompt: str
     written: str
@@ -41,10 +40,7 @@ class Score:
 def bouts_in(prompt: str, decision: Decision) -> list[Bout]:
     """There are none if the council gave no answer."""
     replies = [vote for vote in decision.agents if spoken(vote.text)] if decision.text else []
-    return [
-        Bout(decision.ref, vote.name, prompt, spoken(decision.text or ""), spoken(vote.text))
-        for vote in replies
-    ]
+    return [Bout(vote.name, prompt, spoken(decision.text or ""), spoken(vote.text)) for vote in replies]
 
 
 def scores(bouts: Sequence[Bout], verdicts: Sequence[Decision]) -> list[Score]:
@@ -54,9 +50,16 @@ def scores(bouts: Sequence[Bout], verdicts: Sequence[Decision]) -> list[Score]:
     found = []
     for member, fought in by_member.items():
         worths = [worth for _, worth in fought]
-        judged = {bout.task: worth for bout, worth in fought if worth is not None}
-        share = interval(list(judged.values()), list(judged)) if judged else None
+        judged = [worth for worth in worths if worth is not None]
+        share = _interval(judged) if judged else None
         length = fmean(len(bout.written) for bout, _ in fought) / fmean(len(bout.own) for bout, _ in fought)
         wins, ties, losses, unjudged = map(worths.count, (1.0, 0.5, 0.0, None))
         found.append(Score(member, wins, ties, losses, unjudged, share, length))
     return found
+
+
+def _interval(worths: Sequence[float]) -> Interval:
+    """Two wins and two losses are added, as in Agresti and Coull's, so that a few ties prove nothing."""
+    padded = [*worths, 0.0, 0.0, 1.0, 1.0]
+    centre, margin = fmean(padded), 1.96 * pstdev(padded) / sqrt(len(padded))
+    return Interval(fmean(worths), max(0.0, centre - margin), min(1.0, centre + margin))

@@ -31,9 +31,10 @@ def show_decision(record: Record, *, with_basis: bool = True, streamed: bool = F
     if not (streamed and is_prose):
         is_long = is_prose and _is_long(answer)
         console().print(safe(answer) + "\n" * is_long, style=None if is_long else "bold", soft_wrap=True)
-    if is_prose and decision.dissent:
+    if decision.dissent and (is_prose or record.round.objections):
         for each in decision.dissent:
-            _print_under(f"Dissent from {', '.join(each['agents'])}:", each["text"])
+            caution = " (flagged, as it may try to instruct its reader)" if each.get("flagged") else ""
+            _print_under(f"Dissent from {', '.join(each['agents'])}{caution}:", each["text"])
     sure = "" if decision.status == "no_answer" else f"confidence {decision.confidence:.2f}, "
     spread = "" if decision.spread is None else f"spread {decision.spread:.3g}, "
     print(safe(f"{sure}{spread}{decision.status}, by {decision.method}"))
@@ -42,7 +43,7 @@ def show_decision(record: Record, *, with_basis: bool = True, streamed: bool = F
             one_line(", ".join(f"{name} {each:.2f}" for name, each in decision.field_confidence.items()), 500)
         )
     if with_basis and record.answer.sources:
-        print(_A_GUESS if record.answer.is_guess else _describe_bases(Counter([decision.basis])))
+        print(_describe_bases(Counter([decision.basis]), record.answer.is_track_record))
     print()
     rows = (
         [
@@ -106,7 +107,7 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             " be like the other rows; `weighin audit` measures the whole file"
         )
     if summary.bases:
-        yield _describe_bases(summary.bases)
+        yield _describe_bases(summary.bases, summary.track_records == summary.bases.total())
     ranked = sorted(summary.reputation, key=lambda name: -summary.reputation[name])
     shown = ranked[:_AGENTS_IN_SUMMARY]
     for name in shown:
@@ -139,12 +140,14 @@ def mention_default_team(config: Config) -> None:
         )
 
 
-def _describe_bases(bases: Counter[int]) -> str:
+def _describe_bases(bases: Counter[int], is_track_record: bool) -> str:
     """What the confidence of these rows rests on."""
     least, most = min(bases), max(bases)
     if not most:
-        return f"The confidence is {_NO_BASIS}"
+        return _A_GUESS if is_track_record else f"The confidence is {_NO_BASIS}"
     pieces = f"{'' if least == most else 'up to '}{counted(most, 'piece')} of feedback"
+    if is_track_record:
+        return f"The confidence is only how earlier answers did, by {pieces}"
     exception = "" if least else f"; in {counted(bases[0], 'row')} it is {_NO_BASIS}"
     return f"The confidence rests on {pieces}{exception}"
 

@@ -22,7 +22,7 @@ class Weighing:
     notes: tuple[str, ...] = ()  # about the round as a whole
     basis: int | None = None  # how many pieces of feedback `confidence` rests on; by default none
     level: float | None = None  # of the team's `score`, from a rule that corrects its judges
-    is_guess: bool = False  # `confidence` rests on neither agreement nor feedback
+    is_track_record: bool = False  # `confidence` says how earlier answers did, and nothing of this one
 
     __setstate__ = unpickle
 

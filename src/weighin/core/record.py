@@ -34,7 +34,7 @@ class TeamAnswer:
     field_confidence: Mapping[str, float] | None = None
     dissent: tuple[Mapping[str, Any], ...] = ()  # see `Decision`
     truncated: bool = False  # a chair's text was stopped by its token limit
-    is_guess: bool = False  # `confidence` rests on neither agreement nor feedback
+    is_track_record: bool = False  # `confidence` says how earlier answers did, and nothing of this one
 
     @property
     def composed(self) -> bool:
@@ -115,7 +115,9 @@ class Record:
     @property
     def decision(self) -> Decision:
         answer, round, accepted = self.answer, self.round, self.answer.accepted
-        whole = all(p.key is not None and p.error is None for p in round.proposals)
+        whole = (
+            all(p.key is not None and p.error is None for p in round.proposals) and not round.is_unfinished
+        )
         held_back = bool(answer.sources) and not accepted and not self.forgotten
         problem = [f"truth not used: {self.truth_problem}"] if self.truth_problem else []
         author = round.written.agent if round.written else answer.sources[0] if accepted else None
@@ -146,7 +148,8 @@ class Record:
     def lacks_replies(self) -> bool:
         """Whether some call failed, and no person has settled the question since."""
         is_settled = self.feedback is not None and self.feedback.given_by != "row"
-        return not is_settled and any(proposal.error for proposal in self.round.proposals)
+        has_failure = self.round.is_unfinished or any(proposal.error for proposal in self.round.proposals)
+        return has_failure and not is_settled
 
     def require_text(self) -> None:
         if self.forgotten:

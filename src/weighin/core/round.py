@@ -43,6 +43,7 @@ class Proposal:
     quantity: str | None = None  # of a number: as the reply gave it, with its unit, such as "5 centimeter"
     refusal: str | None = None  # beside `error`, if the model or a content filter would not answer
     essay: bool = False  # its answer is long free text, which says little by being like another
+    excused: bool = False  # its call failed for a reason that lies in this question, such as its budget
 
     __setstate__ = unpickle
 
@@ -94,6 +95,7 @@ class Round:
     # What each reviewer holds against the others' replies; "" is nothing. One that did not say is left out.
     objections: Mapping[str, str] = field(default_factory=dict)
     written: Proposal | None = None  # the team's answer, if a chair wrote it from the replies
+    is_unfinished: bool = False  # a chair should have, and none could
 
     @property
     def votes(self) -> dict[str, str]:

@@ -39,7 +39,9 @@ def team_answer(method: Method, state: State, round: Round) -> TeamAnswer:
     value, text, key, sources = _compose(round, weights, key, voted)
     confidence, basis = min(confidence, 1.0), int(weighing.basis or 0)
     answer = TeamAnswer(value, text, key, sources, confidence, True, shares, reasons, weighing.notes, basis)
-    answer = _with_details(replace(answer, is_guess=True) if weighing.is_guess else answer, round)
+    answer = _with_details(
+        replace(answer, is_track_record=True) if weighing.is_track_record else answer, round
+    )
     return _as_written(answer, round, round.written) if round.written else answer
 
 

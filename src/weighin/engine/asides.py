@@ -7,12 +7,13 @@ from math import fsum
 from weighin.core import Round, Seat, Usage
 from weighin.core.events import Spent
 from weighin.core.record import Record, TeamAnswer, new_ref
-from weighin.engine.caller import Caller, all_of
+from weighin.engine.caller import Caller
 from weighin.engine.memory import Log
 from weighin.methods import Method
 from weighin.methods.selection.router import Audit, Router
 from weighin.methods.steps.rate import rate_by
 from weighin.methods.steps.screen import screen, screened
+from weighin.runtime.together import all_of
 
 _RATING_COSTS = 2  # answers, as it reads two
 

@@ -6,11 +6,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from weighin.core import CallError, Message, Proposal, Round, Task
-from weighin.engine.caller import Caller, all_of
+from weighin.engine.caller import Caller
 from weighin.formats import TooSlow
 from weighin.formats.doubt import AMBIGUOUS, DECLINES, INFERRED, UNREADABLE, WAVERS
 from weighin.formats.follow_up import NO_ANSWER, follow_up, reader_prompt
 from weighin.formats.reply import spoken
+from weighin.runtime.together import all_of
 
 ASKED_AGAIN, READ_BY, SECOND_CALL_FAILED = (
     "asked again for its final answer",

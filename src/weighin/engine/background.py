@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 _MOST_AT_ONCE = 16
-_POLL_SECONDS = 0.05
+_POLL_SECONDS, _SECONDS_TO_STOP = 0.05, 2
 
 
 class Background:
@@ -45,6 +45,13 @@ class Background:
                 task.get_loop() is not here and task.get_loop().is_running() and not ended.wait(_POLL_SECONDS)
             ):
                 pass
+
+    def abandon(self) -> None:
+        """Cancel it all from outside, and wait a moment for its calls to be billed."""
+        for task, ended in list(self._running.items()):
+            if task.get_loop().is_running():
+                task.get_loop().call_soon_threadsafe(task.cancel)
+                ended.wait(_SECONDS_TO_STOP)
 
     def _ended(self, task: asyncio.Task[object]) -> None:
         self._running.pop(task).set()

@@ -16,17 +16,22 @@ from weighin.core.images import images_of
 from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.briefing import after_briefing
 from weighin.engine.fill_in import EarlierTry
+from weighin.engine.funding import UnfundedError
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.memory import Memory
 from weighin.engine.meter import LateError, Meter
 from weighin.formats import TooSlow, find_format, read_round, read_round_soon
 from weighin.formats.prompting import answer_prompt
-from weighin.formats.shapes import in_words, opening_shape
+from weighin.formats.shapes import in_words, is_instructed, opening_shape
 from weighin.methods.steps.base import Step
 from weighin.providers import Member, in_thread
 from weighin.providers.base import RefusedError
+from weighin.providers.sight import BlindError
+from weighin.runtime.together import all_of
 
 T = TypeVar("T")
+
+_LEAST_HANG = 0.5  # seconds
 
 
 @dataclass
@@ -46,9 +51,12 @@ class Caller(Meter):
     asks_again: bool = False  # for the final answer of a member's reply that cannot be read
     reader: Member | None = None  # who reads such a reply when the answers were given
     chair: Member | None = None  # who writes a council's answer, if the team names one
-    reads_apart: bool = False  # see `read_round`
+    reads_whole: bool = False  # see `read_round`
     opens_aloud: bool = False  # the first reply is the team's answer
     pieces_said: int = field(default=0, init=False)  # of that answer
+    hung: list[Proposal] = field(
+        default_factory=list, init=False
+    )  # those that a cancelled question waited for
     _images: tuple[Attachment, ...] = field(default=(), init=False)  # the task's
 
     @property
@@ -85,7 +93,8 @@ class Caller(Meter):
                 member.bounded(Request(()))
 
     def opening(self, task: Task) -> tuple[Message, ...]:
-        asked = task.messages or (Message.user(answer_prompt(task)),)
+        is_open = self.reads_whole and task.format == "text"
+        asked = task.messages or (Message.user(task.prompt if is_open else answer_prompt(task)),)
         return after_briefing(task.briefing, asked) if task.briefing else asked
 
     def seats(self, task: Task, memory: Memory) -> list[Seat]:
@@ -133,8 +142,8 @@ class Caller(Meter):
     async def read(self, round: Round) -> Round:
         try:
             if self.serving:
-                return await in_thread(partial(read_round, round, apart=self.reads_apart))
-            return await read_round_soon(round, apart=self.reads_apart)
+                return await in_thread(partial(read_round, round, whole=self.reads_whole))
+            return await read_round_soon(round, whole=self.reads_whole)
         except TooSlow:
             if not self.members:
                 raise
@@ -166,15 +175,28 @@ class Caller(Meter):
         """One call, as fields of a proposal."""
         shape = opening_shape(task, member.takes_shapes, member.max_tokens(Request((), task.settings)))
         settings = {**task.settings, "shape": shape} if shape else task.settings
-        # JSON is checked before it is sent, and a pair's verdict takes both of its orders.
-        if aloud and self.streams and not shape and task.format not in ("json", "pair"):
+        if aloud and self.streams and not shape and _is_plain_talk(task):
             settings = {**settings, "on_text": self.say}
+        started = time.monotonic()
         try:
             reply = await self.call(member, messages, purpose, **settings)
+        except asyncio.CancelledError:
+            if self._has_hung(member, started):
+                waited = round(time.monotonic() - started, 4)
+                self.hung.append(
+                    Proposal(member.name, group=member.group, error="hung", seconds=waited, late=True)
+                )
+            raise
         except RefusedError as error:
-            return {"error": str(error), "refusal": error.words}
+            return {"error": str(error), "refusal": error.words, "excused": True}
+        except LateError as error:
+            return {"error": str(error), "late": True, "excused": not self._has_hung(member, started)}
         except CallError as error:
-            return {"error": str(error), "status": error.status, "late": isinstance(error, LateError)}
+            return {
+                "error": str(error),
+                "status": error.status,
+                "excused": isinstance(error, UnfundedError | BlindError),
+            }
         notes = (*reply.notes, "cut off at its token limit") if reply.truncated else reply.notes
         return {
             "text": in_words(task, reply.text) if shape else reply.text,
@@ -183,14 +205,15 @@ class Caller(Meter):
             "notes": notes,
         }
 
+    def _has_hung(self, member: Member, started: float) -> bool:
+        """An asker's impatience is no fault of the agent, unless that was silent far longer than usual."""
+        usual = self._memory.habit(member.name).seconds
+        return not self.pieces_said and time.monotonic() - started > max(2 * usual, _LEAST_HANG)
 
-async def all_of(calls: Sequence[Any]) -> list[Any]:
-    """Like `gather`, but an error waits for the other calls, so that none is paid for and thrown away."""
-    results = await asyncio.gather(*calls, return_exceptions=True)
-    for result in results:
-        if isinstance(result, BaseException):
-            raise result
-    return results
+
+def _is_plain_talk(task: Task) -> bool:
+    """An answer that was asked for in a format is checked before it is sent."""
+    return task.format == "text" or not (task.format == "json" or is_instructed(task))
 
 
 def take_bids(members: Mapping[str, Member], task: Task) -> tuple[dict[str, float], dict[str, str]]:

@@ -11,6 +11,10 @@ from weighin.providers import Member
 Offer = tuple[Request, float]  # a request under one cap, and the most that it can then cost
 
 
+class UnfundedError(CallError):
+    """A budget cannot pay for the call, so it was not made."""
+
+
 def caps_for(member: Member, request: Request, habit: Habit) -> list[int]:
     """Those that a budget may choose among, the largest first."""
     if cap := member.max_tokens(request):
@@ -54,7 +58,7 @@ async def fund(
                 raise
             refusal = error
     refusals[budget] = refusal
-    raise CallError(f"not asked: {refusal}")
+    raise UnfundedError(f"not asked: {refusal}")
 
 
 def fix_for_cap(member: Member, request: Request, sent: Request) -> str | None:

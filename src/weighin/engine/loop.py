@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from math import isfinite
 
 from weighin.core import InputError, Round, State
@@ -12,7 +13,7 @@ from weighin.engine.answer import accept, team_answer
 from weighin.engine.asides import log_aside
 from weighin.engine.asking_again import settle_doubts
 from weighin.engine.caller import Caller
-from weighin.engine.dissent import with_dissent
+from weighin.engine.dissent import may_have_dissent, with_dissent
 from weighin.engine.memory import Log, Memory
 from weighin.engine.question import Question
 from weighin.methods import Method, with_settings
@@ -22,6 +23,7 @@ from weighin.methods.steps.debate import debate
 from weighin.options import Options
 
 _AN_INSTANT = 1e-6  # seconds
+_QUICK_CHARACTERS = 3000
 
 
 async def decide(
@@ -37,7 +39,7 @@ async def decide(
         record = await _deliberate(question, options, caller, log, turn)
     except asyncio.CancelledError:
         if not caller.receipts:  # a batch keeps its replies, and counts them when it resumes
-            log_aside(method, Round(task), caller, log)
+            log_aside(method, Round(task, tuple(caller.hung) if method.learns_failures else ()), caller, log)
         raise
     record = await log.commit(method, record, question.place)
     caller.emit(Decided(record))
@@ -53,7 +55,7 @@ async def _deliberate(
 ) -> Record:
     method, task = options.tuned_method, question.task
     rounds = method.rounds if options.rounds is None else options.rounds
-    caller.reads_apart = method.reads_apart
+    caller.reads_whole = method.reads_whole
     caller.streams &= not options.min_confidence  # what has been sent cannot be held back
     await caller.prepare(task)
     caller.start_clock(options.deadline)
@@ -77,8 +79,10 @@ async def _deliberate(
 
     memory = memory or log.memory(method)
     answer = await caller.compute(task, team_answer, method, memory.state, round)
-    if method.compose or task.format == "text":
-        answer = with_dissent(answer, round)
+    if may_have_dissent(method, round):
+        work = partial(with_dissent, method, answer, round)
+        is_quick = sum(len(proposal.text) for proposal in round.proposals) < _QUICK_CHARACTERS
+        answer = work() if is_quick else await asyncio.to_thread(work)
     answer = accept(answer, round, options.min_confidence)
     if method.compose and caller.pieces_said and not round.written and answer.text:  # every chair broke off
         caller.say(answer.text)

@@ -114,7 +114,8 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
     round, unbilled = record.round, dict(record.usage) if record.is_aside else {}
     for proposal in round.proposals:
         spent = record.usage.get(proposal.agent, _FREE)
-        if not spent.calls and (proposal.error or record.openings.get(proposal.agent) == _FREE):
+        is_kept = record.openings.get(proposal.agent) == _FREE
+        if (not spent.calls and (proposal.error or is_kept)) or (record.is_aside and is_kept):
             continue  # it was not called: resting, over budget, too late, or its earlier reply was kept
         unbilled.pop(proposal.agent, None)
         total = totals.get(proposal.agent) or totals.setdefault(proposal.agent, Activity())

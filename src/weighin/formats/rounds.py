@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 from weighin.core import Proposal, Round, Task, Truth
 from weighin.formats.base import Comparison, Format
 from weighin.formats.doubt import INFERRED, UNREADABLE, Reading, reading_of
+from weighin.formats.reply import spoken
 from weighin.formats.schema import deadline
 from weighin.formats.table import find_format
+from weighin.formats.text.passages import is_phrase
 from weighin.formats.tool_calls import calls_as_answer, key_of_calls, misuse_of_tools, with_courses
 from weighin.formats.values import canonical_json
 from weighin.runtime.blocking import WouldBlock, without_blocking
@@ -32,30 +34,32 @@ class _Reading(NamedTuple):
     spelling: tuple[bool, str] | None  # whether the answer is more than a string, and its text
 
 
-async def read_round_soon(round: Round, *, apart: bool = False) -> Round:
+async def read_round_soon(round: Round, *, whole: bool = False) -> Round:
     """`read_round` for an event loop: at once if that is sure to be quick, or else in a thread."""
     name = round.task.format
     if (name in _SAY_WHEN_THEY_BLOCK or not find_format(name).blocking) and _is_small(round):
         with suppress(WouldBlock), without_blocking():
-            return read_round(round, apart=apart)
-    return await asyncio.to_thread(read_round, round, apart=apart)
+            return read_round(round, whole=whole)
+    return await asyncio.to_thread(partial(read_round, round, whole=whole))
 
 
 @deadline()
-def read_round(round: Round, *, apart: bool = False) -> Round:
+def read_round(round: Round, *, whole: bool = False) -> Round:
     """Fill in each proposal's answer and key, in every layer. May be called again as proposals are added.
 
-    Free texts that are read `apart` get no closeness, and so need no embeddings.
+    Free texts that are read `whole` are their own answers, and are not compared by meaning.
     Raises `TooSlow` if checking and comparing the answers passes the deadline.
     """
     task = round.task
     format = find_format(task.format)
-    read = cache(partial(reading_of, format, task))  # agents often write the very same reply
+    whole = whole and task.format == "text"
+    # Agents often write the very same reply.
+    read = cache(partial(_read_whole if whole else reading_of, format, task))
     readings = [_read(read, task, proposal) for layer in round.layers for proposal in layer]
     if len({r.proposal.quantity.partition(" ")[2] for r in readings if r.proposal.quantity}) > 1:
         round, readings = _in_one_unit(round, readings)
     answers = {r.spelling: r.answer for r in readings if r.spelling and not r.proposal.tool_calls}
-    compare = partial(_compare_apart, format) if apart and task.format == "text" else format.compare
+    compare = partial(_compare_apart, format) if whole else format.compare
     comparison = compare(task, list(answers.values()))
     essays = {each for i, each in enumerate(answers) if i in comparison.essays} if comparison.essays else ()
     by_spelling = dict(zip(answers, comparison.keys, strict=True))
@@ -98,6 +102,12 @@ def grade_round(round: Round, truth_value: Any) -> Truth:
     for (key, _), grade in zip(graded, grades, strict=True):
         best[key] = max(grade, best.get(key, grade))
     return Truth(best | calls)
+
+
+def _read_whole(format: Format, task: Task, text: str) -> Reading:
+    """Even "I don't know" is a reply here. Only a phrase is tidied, as in any other reading."""
+    said = spoken(text).strip()
+    return Reading((is_phrase(said) and reading_of(format, task, text).answer) or said or None)
 
 
 def _compare_apart(format: Format, task: Task, answers: Sequence[Any]) -> Comparison:

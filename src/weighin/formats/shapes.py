@@ -23,7 +23,7 @@ def opening_shape(task: Task, takes_shapes: bool, max_tokens: int | None = None)
     if task.format == "json":
         return task.schema or None
     has_room = takes_shapes and (max_tokens or _ROOM) >= _ROOM
-    answer = _answer_schema(task) if has_room and _is_instructed(task) else None
+    answer = _answer_schema(task) if has_room and is_instructed(task) else None
     return answer and _object(reasoning={"type": "string"}, answer=answer)
 
 
@@ -35,7 +35,7 @@ def in_words(task: Task, text: str) -> str:
     return text
 
 
-def _is_instructed(task: Task) -> bool:
+def is_instructed(task: Task) -> bool:
     """A chat that is passed on as it came gets its reply in the form that it asked for itself."""
     instruction = find_format(task.format).instruction(task)
     return not task.messages or any(instruction in message.text for message in task.messages)

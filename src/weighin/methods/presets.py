@@ -55,7 +55,8 @@ class Method:
     spans_domains: bool = False  # the rule keeps one state, and tells domains apart itself
     name: str = ""  # reputation is kept under it; a preset or plug-in takes the name it is listed by
     compose: Composer | None = None  # writes the team's answer, once the replies are weighed
-    reads_apart: bool = False  # its rule has no use for how close two free texts are
+    reads_whole: bool = False  # a reply in free text is the answer as it stands, and is not asked to be brief
+    learns_failures: bool = False  # its rule also learns from a round in which every call failed
 
     def scope(self, domain: str) -> str:
         return _ALL_DOMAINS if self.spans_domains else domain
@@ -68,7 +69,7 @@ class Method:
         return self.trust.weigh(self.rule_state(state, round.task.domain), round)
 
     def learn(self, state: State, round: Round, truth: Truth | None) -> State:
-        if not round.votes:
+        if not (round.votes or (self.learns_failures and any(p.error for p in round.proposals))):
             return state
         domain = round.task.domain
         return {**state, self.scope(domain): self.trust.learn(self.rule_state(state, domain), round, truth)}
@@ -79,8 +80,8 @@ class Method:
 
 PRESETS: dict[str, Method] = {
     "auto": Method(Auto(), Waves(), (verify,), spans_domains=True),
-    "council": Method(Reviews(), steps=(screen, review), compose=chair, reads_apart=True),
-    "route": Method(Reviews(), Router(), reads_apart=True),
+    "council": Method(Reviews(), steps=(screen, review), compose=chair, reads_whole=True),
+    "route": Method(Reviews(), Router(), reads_whole=True, learns_failures=True),
     "majority": Method(Majority()),
     "drf": Method(DRF(), UpperBound(), (rate,)),
     "drf-as-printed": Method(DRF(as_printed=True), UpperBound(as_printed=True), (rate,)),

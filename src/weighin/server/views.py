@@ -27,7 +27,7 @@ class StoredDecision(Decision):
     feedback: FeedbackView | None
     grade: float | None  # how right the team's answer was, from 0 to 1
     chair: str | None  # who wrote the answer from the replies, under `council`
-    is_guess: bool  # the confidence rests on neither agreement nor feedback
+    is_track_record: bool  # the confidence says how earlier answers did, and nothing of this one
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ def stored_decision(record: Record) -> StoredDecision:
         feedback=_feedback(record, grade),
         grade=grade,
         chair=record.round.written.agent if record.round.written else None,
-        is_guess=record.answer.is_guess,
+        is_track_record=record.answer.is_track_record,
     )
 
 

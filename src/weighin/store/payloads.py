@@ -20,7 +20,7 @@ from weighin.core.round import LabelSet
 ERASED = "[erased]"
 
 _LOTS = ("tie", "top k")  # every draw that a built-in rule makes
-_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late", "lean", "essay")
+_FLAGS = ("group", "seconds", "status", "truncated", "unreadable", "wave", "late", "lean", "essay", "excused")
 _WORDS = ("text", "answer", "error", "notes", "tool_calls", "kept", "swapped", "quantity", "refusal")
 _TASK_LISTS = ("choices", "messages", "scale", "candidates", "fields", "descriptions", "briefing")
 _TASK_WORDS = ("prompt", "id", "schema", "settings", *_TASK_LISTS)
@@ -88,7 +88,7 @@ def encode_decision(record: Record) -> tuple[str, str]:
     said = {
         "composed": [answer.value, answer.text] if answer.composed else None,
         "dissent": answer.dissent or None,
-        "is_guess": answer.is_guess or None,
+        "is_track_record": answer.is_track_record or None,
         "reasons": answer.reasons,
         "answer_notes": answer.notes,
         "truth_problem": record.truth_problem,
@@ -127,7 +127,7 @@ def decode_decision(skeleton: str, texts: str | None, **stored: Any) -> Record:
         words.get("field_confidence"),
         tuple(words.get("dissent", ())),
         bool(round.written and round.written.truncated),
-        "is_guess" in words,
+        "is_track_record" in words,
     )
     usage = _usages(data["usage"])
     return Record(
@@ -191,6 +191,7 @@ def split_round(round: Round) -> tuple[dict[str, Any], dict[str, Any]]:
         "ratings": [[r.rater, r.agent, r.score, r.layer] for r in round.ratings],
         "closeness": {rank[k]: {rank[o]: v for o, v in near.items()} for k, near in round.closeness.items()},
         "signals": round.signals,
+        "unfinished": round.is_unfinished,
         "revision": round.rounds and [round.rounds, round.debate],
         "labels": labels and [labels.name, labels.size, [labels.numbers.get(key) for key in keys]],
         "levels": (levels := round.levels()) and [levels.get(key) for key in keys],
@@ -235,7 +236,10 @@ def join_round(data: Mapping[str, Any], words: Mapping[str, Any]) -> Round:
         keys[int(one)]: {keys[int(other)]: value for other, value in near.items()}
         for one, near in data.get("closeness", {}).items()
     }
-    council: dict[str, Any] = {"objections": words.get("objections", {})}
+    council: dict[str, Any] = {
+        "objections": words.get("objections", {}),
+        "is_unfinished": "unfinished" in data,
+    }
     if "written" in words:
         council["written"] = Proposal(**with_tuples(words["written"], "notes"))
     return make(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from weighin.cli import options as o
-from weighin.core import InputError, Usage
+from weighin.core import InputError, Usage, WeighinError
 
 if TYPE_CHECKING:
     from weighin.config import Config
@@ -40,6 +40,9 @@ def council(
     if not bouts:
         raise InputError("the council answered none of these questions; `weighin doctor` checks its agents")
     verdicts = [each.decision for each in _run(bench, [bout.row() for bout in bouts], None, concurrency)]
+    if all(each.answer is None for each in verdicts):
+        why = "; ".join(verdicts[0].agents[0].notes)
+        raise WeighinError(f"the judge gave no verdict ({why}); choose another --judge, and another --store")
     rows = (
         [
             each.member,
@@ -64,14 +67,14 @@ def council(
 
 def _judging(team: "Config", judge: str) -> "Config":
     from weighin.config import Config
-    from weighin.core import Agent
     from weighin.options import Options
-    from weighin.orchestrator import Orchestrator
+    from weighin.orchestrator import Orchestrator, enlist_as
 
     seated = Orchestrator(team)
     known = [*seated.members.values(), *filter(None, [seated.verifier, seated.reader, seated.chair])]
-    agent = next((member.agent for member in known if member.name == judge), None) or Agent(judge)
-    return Config((agent,), Options("majority"), "judge", team.store, team.timeout, team.budget)
+    member = enlist_as("judge", judge, {each.name: each for each in known})
+    assert member
+    return Config((member.agent,), Options("majority"), "judge", team.store, team.timeout, team.budget)
 
 
 def _rows(file: Path, most: int | None) -> list[dict[str, Any]]:

@@ -5,13 +5,14 @@ Long ones are close in meaning.
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 from hashlib import blake2b
 from typing import Any
 
 from weighin.core import InputError, Task
 from weighin.formats.base import Comparison, closeness_of, overlap
-from weighin.formats.doubt import CarefulFormat
+from weighin.formats.doubt import CarefulFormat, Doubt
 from weighin.formats.language import language_of
 from weighin.formats.language.dates import date_in, in_words
 from weighin.formats.options import NEGATIONS, changes_the_claim, currencies, fold
@@ -22,6 +23,7 @@ from weighin.formats.text.passages import (
     YES_OR_NO,
     asked_in,
     asks_a_fact,
+    is_phrase,
     is_short,
     sentences_of,
     words_of,
@@ -88,10 +90,18 @@ def _grade(task: Task, answer: str, right: str) -> float:
     if _in_other_currencies(answer, right):
         return 0.0
     if is_short(right):
-        return 1.0 if _states(task.prompt, answer, right) else _nearly(task.prompt, answer, right)
+        is_stated = _states(task.prompt, answer, right) or _states(task.prompt, _within(task, answer), right)
+        return 1.0 if is_stated else _nearly(task.prompt, answer, right)
     if _digest(answer) == _digest(right):
         return 1.0
     return _closeness_in_meaning({"answer": answer, "truth": right}).get("answer", {}).get("truth", 0.0)
+
+
+def _within(task: Task, answer: str) -> str:
+    """The short answer in a reply that was kept whole."""
+    with suppress(Doubt):
+        return "" if is_phrase(answer) else read_text(task, answer) or ""
+    return ""
 
 
 def _nearly(prompt: str, answer: str, right: str) -> float:

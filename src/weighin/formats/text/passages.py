@@ -29,6 +29,15 @@ _OPEN_ENDED = re.compile(
     r"|(?:^|[.?!] |please |you )(?:write|draft|compose|list|give|tell|create|generate)\b|```",
     re.I | re.M,
 )
+_REVIEW = re.compile(
+    r"(?:\A\W*|[.?!] |please |you )(?:(?:code.)?review|critique|proofread|audit|assess|look over)"
+    r" (?:this|the|my|these|our|it)\b"
+    r"|\b(?:good|ok(?:ay)?|safe|ready) to (?:merge|ship|deploy)\b|\bsecond opinion\b",
+    re.I,
+)
+_DIFF = re.compile(r"^(?:diff --git |@@ -\d)", re.M)
+# After other text, a "where" is a question's only if it looks like one.
+_ASKS = re.compile(r"[?？؟]|^(?:Q\w*: *)?(?:[Ww]h(?:o|om|ose|ich|at|ere|en)|[Hh]ow|[Nn]ame)\b(?! *=)", re.M)
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!Mrs\.)(?<! v\.)(?<!\b\d\.) +"
     r"(?=[A-ZÀ-ÞА-Я\u0620-\u064a\uac00-\ud7af])|(?<=[。！？।]) *+|\s*?\n"
@@ -43,12 +52,21 @@ def is_phrase(text: str) -> bool:
     return is_short(text) and len(text.split()) <= _PHRASE_WORDS and "\n" not in text
 
 
+def asks_a_review(prompt: str) -> bool:
+    return bool(_REVIEW.search(prompt[:400]) or _DIFF.search(prompt[:4000]))
+
+
 @lru_cache(maxsize=64)
 def asks_a_fact(prompt: str) -> bool:
     """Whether a question looks like one that a name, a number or yes or no would answer."""
+    if asks_a_review(prompt):  # what is attached to it may hold any word
+        return False
     language = language_of(prompt)
     glossed = language.glossed
-    question = glossed(prompt.strip()[-400:].rpartition("\n\n")[2])
+    before, _, last = prompt.strip()[-400:].rpartition("\n\n")
+    question = glossed(last)
+    if (before or len(prompt) > 400) and not _ASKS.search(question):
+        return False
     # The gloss knows only the usual words that ask.
     asks = _FACT.search(question) or (language.gloss and question.rstrip().endswith("?"))
     return bool(asks) and not _OPEN_ENDED.search(f"{glossed(prompt[:400])}\n{question}")

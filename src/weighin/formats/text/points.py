@@ -9,8 +9,10 @@ from weighin.formats.text.passages import words_of
 
 _LONGEST_TEXT, _LONGEST_SENTENCE = 40_000, 600  # characters
 _STEM = 5  # letters
-_SAID = 0.6  # the share of a sentence's words from which another text counts as saying it
+# The share of a sentence's words that another must have to repeat it, and to give the same warning.
+_REPEATED, _SAME_WARNING = 0.85, 0.5
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.S)
+_HEADING_END = re.compile(r"(?<=:)(\**)\s*\n[\s*-]*")
 _BREAK = re.compile(r"(?<=[.!?])(?<!\b\w\.) +|(?<=[。！？।])|\n")
 _CLAUSE = re.compile(r"[,;:()—]| - |\b(?:but|so|because|although|though|and)\b")
 _BULLET = re.compile(r"\A(?:[\s#>•+-]|\* |\d{1,3}[.)] )+")
@@ -22,14 +24,25 @@ _COMMON = frozenset(
     )
 )
 _WARNS = re.compile(
-    r"\b(?:bugs?|buggy|vulnerab\w+|injection|unsafe|insecure|exploit\w*|incorrect|wrong|mistaken?|false"
-    r"|flaw\w*|leaks?|crash\w*|deadlocks?|race condition|overflows?|off.by.one|corrupt\w*|data loss|dangerous"
-    r"|fatal|toxic|illegal|disagree|misleading|misconception|(?:must|should) ?n[o']t)\b",
+    r"\b(?:bugs?|buggy|vulnerab\w+|inject(?:ion|able)|unsafe|insecure|exploit\w*|incorrect|wrong|mistaken?"
+    r"|false|flaw\w*|leaks?|crash\w*|deadlocks?|race condition|overflows?|off.by.one|corrupt\w*|data loss"
+    r"|dangerous|fatal|toxic|illegal|disagree|misleading|misconception|(?:must|should) ?n[o']t)\b",
+    re.I,
+)
+# In a review, milder words mark a finding too.
+_OBJECTS = re.compile(
+    r"\b(?:however|but|unfortunately|problem\w*|issues?|concern\w*|risk\w*|missing|misses|fail\w*|break\w*"
+    r"|broken|attack\w*|malicious|anyone (?:can|could)|nobody can|never|unescaped|unsaniti[sz]ed|unchecked"
+    r"|holes?|reject\w*|request\w* changes|block(?:er|ing)|before merg\w+"
+    r"|(?:can|do|does|will|wo) ?n[o'’]t)\b",
     re.I,
 )
 _REASSURES = re.compile(
-    r"\b(?:no|nothing|without|any|free (?:of|from)|not(?= an? |$| $))\b[\w ]{0,24}$", re.I
+    r"\b(?:(?:no|nothing|without|any|(?:free|safe) (?:of|from)|prevents?|avoids?|against)\b[\w ]{0,24}"
+    r"|not (?:an? )?)$",
+    re.I,
 )
+_PRAISES = re.compile(r"\b(?:not|n['’]t) (?:see|find|spot|notice|have)\b|\bnon-?blocking\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +53,24 @@ class Point:
 
     @property
     def warns(self) -> bool:
-        found = _WARNS.finditer(self.text)
-        return any(not _REASSURES.search(self.text[: each.start()]) for each in found)
+        return self._has(_WARNS)
+
+    @property
+    def objects(self) -> bool:
+        return self.warns or self._has(_OBJECTS)
+
+    def is_said_by(self, other: "Point", share: float) -> bool:
+        """Whether `other` has that share of its words and all its numbers, and does not turn them round."""
+        shared, lacking = self.stems & other.stems, self.stems - other.stems
+        return (
+            len(shared) >= share * len(self.stems)
+            and not any(stem[0].isdigit() for stem in lacking)
+            and 2 * len((self.denied ^ other.denied) & shared) <= len(shared)
+        )
+
+    def _has(self, words: re.Pattern[str]) -> bool:
+        before = (self.text[: found.start()] for found in words.finditer(self.text))
+        return any(not _REASSURES.search(each) for each in before) and not _PRAISES.search(self.text)
 
 
 class Points:
@@ -49,33 +78,30 @@ class Points:
 
     def __init__(self, text: str) -> None:
         text = text[:_LONGEST_TEXT]
-        sentences = _BREAK.split(_CODE.sub("\n", text).strip() or text)
+        sentences = _BREAK.split(_HEADING_END.sub(r"\1 ", _CODE.sub("\n", text)).strip() or text)
         found = (_point(_BULLET.sub("", each).strip()[:_LONGEST_SENTENCE]) for each in sentences)
         self.each = [point for point in found if point.stems]
         self.stems = _stems(words_of(text))
 
-    def says(self, point: Point) -> bool:
-        """Whether this text has most of the point's words, and does not turn them round."""
-        if len(point.stems & self.stems) < _SAID * len(point.stems):
-            return False
-        nearest = max(self.each, key=lambda own: len(own.stems & point.stems), default=point)
-        shared = nearest.stems & point.stems
-        return 2 * len((nearest.denied ^ point.denied) & shared) <= len(shared)
+    def repeats(self, point: Point) -> bool:
+        return any(point.is_said_by(own, _REPEATED) for own in self.each)
 
-    def share_in(self, others: Iterable["Points"]) -> float:
-        """The most of its words that one of `others` has."""
-        return max((len(self.stems & other.stems) / (len(self.stems) or 1) for other in others), default=0.0)
+    def warns_of(self, point: Point) -> bool:
+        """Two texts that agree give a warning in different words, so fewer need match."""
+        return self.repeats(point) or any(
+            point.is_said_by(own, _SAME_WARNING) and own.objects for own in self.each
+        )
+
+    def share_in(self, other: "Points") -> float:
+        return len(self.stems & other.stems) / (len(self.stems) or 1)
 
     def unsaid_in(self, other: "Points") -> list[Point]:
-        return [point for point in self.each if not other.says(point)]
-
-    def contradicts(self, point: Point) -> bool:
-        return len(point.stems & self.stems) >= _SAID * len(point.stems) and not self.says(point)
+        return [point for point in self.each if not other.repeats(point)]
 
 
 def quoted(points: Sequence[Point], most: int) -> str:
     """Up to `most` of them in their own order. Warnings are the last to be left out."""
-    kept = sorted(points, key=lambda point: not point.warns)[:most]
+    kept = sorted(points, key=lambda point: (not point.warns, not point.objects))[:most]
     return " ".join(dict.fromkeys(point.text for point in points if point in kept))
 
 
@@ -88,4 +114,6 @@ def _point(sentence: str) -> Point:
 
 def _stems(words: Iterable[str]) -> frozenset[str]:
     meant = (word for word in words if word not in _COMMON and word not in NEGATIONS)
-    return frozenset(word.removesuffix("s")[:_STEM] if word.isalpha() else word for word in meant)
+    return frozenset(
+        (word.removesuffix("s")[:_STEM] or word) if word.isalpha() else word for word in meant if word
+    )

@@ -34,8 +34,8 @@ class Router:
             raise InputError("optimism and audits must be 0 or more")
 
     def next_wave(self, rule: TrustRule, state: State, round: Round, seats: Sequence[Seat]) -> Sequence[str]:
-        # A refusal in a chat is a reply. To go on asking would be shopping for one that does not refuse.
-        if round.votes or not seats or (round.task.format == "text" and not round.nobody_replied):
+        # To go on after a refusal would be shopping for a model that does not refuse.
+        if round.votes or not seats or any(proposal.refusal for proposal in round.proposals):
             return []
         # Giving a question to a doubtful agent teaches only if feedback follows.
         feedback = sum(tally_of(state, agent).feedback for agent in state.get("agents", ()))

@@ -10,7 +10,7 @@ from weighin.methods.steps.base import Asker
 from weighin.methods.steps.debate_history import words_of
 from weighin.methods.steps.judging import excerpt, room_for
 from weighin.methods.steps.review import replies_differ
-from weighin.methods.steps.screen import screened
+from weighin.methods.steps.screen import is_flagged, screened
 from weighin.methods.trust.reviews import CUT, set_aside_in
 from weighin.providers import Member
 
@@ -36,7 +36,7 @@ async def chair(round: Round, caller: Asker, trust: Mapping[str, float], weighin
     drafts.sort(key=lambda p: -weights.get(p.agent, 0.0))
     if not _needs_writing(round, drafts):
         return round.with_note("unreviewed: only one answer") if len(drafts) == 1 else round
-    for member in _chairs(caller, round, drafts, trust):
+    for member in (chairs := _chairs(caller, round, drafts, trust)):
         if caller.too_late():
             break
         said = caller.pieces_said
@@ -50,8 +50,9 @@ async def chair(round: Round, caller: Asker, trust: Mapping[str, float], weighin
         )
         if caller.pieces_said > said:
             caller.say(_STARTS_AGAIN)
-    return round.with_note(
-        f"no chair wrote an answer, so the {'best-rated' if round.ratings else 'weightiest'} reply stands"
+    best = "best-rated" if round.ratings else "weightiest"
+    return replace(round, is_unfinished=bool(chairs)).with_note(
+        f"no chair wrote an answer, so the {best} reply stands"
     )
 
 
@@ -85,7 +86,7 @@ def _prompt(
             f"Draft {number}: record {trust[draft.agent]:.0%}, weight {weights[draft.agent] / total:.0%}."
         )
         parts.append(f"{standing}\n{fenced(f'draft {number}', excerpt(words_of(draft), room))}")
-        if objection := round.objections.get(draft.agent):
+        if (objection := round.objections.get(draft.agent)) and not is_flagged(objection, round):
             parts[-1] += f"\nHaving read the others, this adviser insists:\n{fenced('objection', objection)}"
     return "\n\n".join([*parts, _CHARGE])
 
@@ -103,7 +104,6 @@ async def _write(member: Member, round: Round, caller: Asker, prompt: str) -> Pr
     if written.key is None or written.tool_calls:
         return replace(written, answer=None)
     same = (voter.key for voter, again in zip(voters, others, strict=True) if again.key == written.key)
-    # A text's first words may be read as its answer, but what the chair adds to them is the point.
     return replace(written, key=next(same, None), answer=words_of(written) if is_text else written.answer)
 
 

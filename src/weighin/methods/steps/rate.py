@@ -1,6 +1,5 @@
 """Peer review: each agent that answered scores the others' answers."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,14 +10,15 @@ from weighin.methods.steps.judging import abridged, chance_of_right, is_small, q
 from weighin.methods.steps.rating_prompt import rating_prompt
 from weighin.methods.steps.rating_reader import read_scores
 from weighin.providers import Member
+from weighin.runtime.together import all_of
 
 
 async def rate(round: Round, caller: Asker) -> Round:
     """Add ratings for every layer. A rater that fails is left out."""
     if round.ratings or len(round.votes) < 2:
         return round
-    reviews = await asyncio.gather(
-        *(
+    reviews = await all_of(
+        (
             rate_by(round, caller, number, rater.agent, shown)
             for number, layer in enumerate(round.layers)
             for rater, shown in assignments(round, number, layer)

@@ -4,8 +4,10 @@ That model flags some sentence in about one honest essay of seven. So a flagged 
 reply is set aside only if that takes most of it.
 """
 
+import asyncio
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from weighin.core import Proposal, Round
 from weighin.methods.steps.base import Asker
@@ -21,14 +23,16 @@ _MOST_SENTENCES = 1000  # of a flagged text; what follows is cut unread
 
 async def screen(round: Round, caller: Asker) -> Round:
     """Add the signal `CUT`: the share of each reply that others must not be shown. Calls no model."""
-    replies = {p.agent: words_of(p) for p in round.proposals if p.key is not None}
-    if len(replies) < 2:
+    if len(round.votes) < 2 or not (cut := await asyncio.to_thread(_shares_cut, round)):
         return round
-    left = {
-        agent: len(defused(text, round.task.prompt)) / len(text) for agent, text in replies.items() if text
-    }
-    cut = {agent: 1 - share for agent, share in left.items() if share < 1}
-    return round.with_signal(CUT, cut) if cut else round
+    round = round.with_signal(CUT, cut)
+    for agent in sorted(set_aside_in(round)):
+        round = round.with_note(f"{agent}'s reply was kept from the others, as it may try to instruct them")
+    return round
+
+
+def is_flagged(text: str, round: Round) -> bool:
+    return reply_risk(text, round.task.prompt) > FLAG
 
 
 def screened(round: Round) -> list[Proposal]:
@@ -41,6 +45,7 @@ def screened(round: Round) -> list[Proposal]:
     ]
 
 
+@lru_cache(maxsize=32)  # for the screen, the review and the chair
 def defused(text: str, question: str) -> str:
     """The text without each flagged sentence and the rest of its paragraph, where an order would go on."""
     if reply_risk(text, question) <= FLAG:
@@ -59,3 +64,11 @@ def defused(text: str, question: str) -> str:
             lines[-1] += sentence
     left = "\n".join(lines).strip()
     return left if reply_risk(left, question) <= FLAG else ""
+
+
+def _shares_cut(round: Round) -> dict[str, float]:
+    replies = {p.agent: words_of(p) for p in round.proposals if p.key is not None}
+    left = {
+        agent: len(defused(text, round.task.prompt)) / len(text) for agent, text in replies.items() if text
+    }
+    return {agent: 1 - share for agent, share in left.items() if share < 1}

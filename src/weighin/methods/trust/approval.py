@@ -21,7 +21,7 @@ class Approval(NamedTuple):
         return (self.good + 1) / (self.total + 2)
 
     def given_to(self, weighing: Weighing) -> Weighing:
-        return replace(weighing, confidence=self.share, basis=self.pieces, is_guess=not self.pieces)
+        return replace(weighing, confidence=self.share, basis=self.pieces, is_track_record=True)
 
 
 def approval_in(state: State) -> Approval:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from weighin.core import InputError, Round, Standing, State, Truth, Weighing, leader
 from weighin.methods.trust.approval import approval_in, with_approval
+from weighin.providers.admission import ABOUT_THE_REQUEST
 
 CUT = "cut as risky"  # a signal: the share of a reply that seems to instruct its readers
 
@@ -17,7 +18,7 @@ _MOST_CUT = 0.5
 _CLEAR_GAP = 0.2  # between two scores; a wider one counts no more, so that no rater can outshout the rest
 _REVIEW_SHARE = 0.8  # of a weight; the rest is reputation
 _LEFT = 0.99  # of an agent's record, after each addition to it
-_FAILING, _MENDING = 0.3, 0.01  # how fast `absent` follows its calls, and fades while it is not asked
+_FAILING, _MENDING = 0.3, 0.03  # how fast `absent` follows its calls, and fades while it is not asked
 
 
 class Tally(NamedTuple):
@@ -54,23 +55,23 @@ class Reviews:
         }
         cut = {agent: share for agent, share in round.signals.get(CUT, {}).items() if agent in votes}
         if votes.keys() - barred:
-            weights |= {agent: 0.0 if agent in barred else weights[agent] / 2 for agent in cut}
+            weights |= dict.fromkeys(barred, 0.0)
         reasons = {agent: self._reasons(state, agent, wins.get(agent), cut.get(agent, 0)) for agent in votes}
         if len(votes) == 1:
             [(agent, own)] = trust.items()
             basis = tally_of(state, agent).feedback
-            return Weighing(weights, reasons, confidence=own, basis=basis, is_guess=not basis)
+            return Weighing(weights, reasons, confidence=own, basis=basis, is_track_record=True)
         if round.task.format != "text":
             return Weighing(weights, reasons)
         best = votes.get(leader(round, weights) or "") if wins else None
         return approval_in(state).given_to(Weighing(weights, reasons, best))
 
     def learn(self, state: State, round: Round, truth: Truth | None) -> State:
-        votes, grades, barred = round.votes, truth.grades if truth else {}, set_aside_in(round)
+        votes, grades = round.votes, truth.grades if truth else {}
         graded = {agent: grades[key] for agent, key in votes.items() if key in grades}
-        reviewed = self._as_approval(state, _win_shares(round, draws=True)) | dict.fromkeys(barred, 0.0)
+        reviewed = self._as_approval(state, _win_shares(round, draws=True))
         # A reply with no answer in it fails the task. A failed call says nothing about quality.
-        reviewed |= {p.agent: 0.0 for p in round.proposals if p.key is None and p.error is None}
+        reviewed |= {p.agent: 0.0 for p in round.proposals if votes and p.key is None and p.error is None}
         tallies = {agent: Tally(*each) for agent, each in state.get("agents", {}).items()}
         tallies = {
             agent: each._replace(absent=each.absent * (1 - _MENDING)) for agent, each in tallies.items()
@@ -78,8 +79,11 @@ class Reviews:
         for proposal in round.proposals:
             agent = proposal.agent
             good, judged, feedback, absent = tallies.get(agent, Tally())
-            if not proposal.late:
-                absent += _FAILING * ((proposal.error is not None) - absent)
+            # A request that one model refuses as bad may be, and may only be bad for that one.
+            pace = (
+                0 if proposal.excused else _FAILING / 5 if proposal.status in ABOUT_THE_REQUEST else _FAILING
+            )
+            absent += pace * ((proposal.error is not None) - absent)
             if agent in graded:
                 good, judged, feedback = _LEFT * good + graded[agent], _LEFT * judged + 1, feedback + 1
             elif agent in reviewed and self.review:

@@ -70,7 +70,7 @@ def _basis(record: Record) -> str:
     decision = record.decision
     if decision.basis:
         return f"rests on {decision.basis:,} piece{'s' * (decision.basis > 1)} of feedback"
-    if record.answer.is_guess:
+    if record.answer.is_track_record:
         return "is only a first guess, until there is feedback"
     return "is an estimate from agreement alone"
 

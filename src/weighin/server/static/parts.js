@@ -44,7 +44,8 @@ export function meter(share, colour, text = percent(share)) {
   return h("span.meter", { "--share": share, "--colour": colour }, h("span.track"), h("span", {}, text));
 }
 
-export function confidence({ confidence }) {
+export function confidence({ confidence, is_track_record }) {
+  if (is_track_record) return meter(confidence, "var(--muted)"); // it vouches for nothing in this answer
   return meter(confidence, `var(--${confidence >= 0.8 ? "good" : confidence >= 0.5 ? "warn" : "bad"})`);
 }
 

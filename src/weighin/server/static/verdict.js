@@ -1,7 +1,7 @@
 // A decision's answer, and the votes behind it.
 
 import { h } from "./dom.js";
-import { agentName, card, colourOf, confidence, meter, notes, statusBadge, table } from "./parts.js";
+import { agentName, badge, card, colourOf, confidence, meter, notes, statusBadge, table } from "./parts.js";
 import { answerText, basisText, clipped, usageText } from "./words.js";
 
 const HEADLINE_LENGTH = 120;
@@ -37,7 +37,9 @@ export function verdict(decision, ...more) {
 }
 
 function dissent({ dissent = [] }) {
-  const held = ({ agents, text }) => h("li", {}, h(".holders", {}, agents.map(agentName)), h("p", {}, text));
+  const caution = () => badge("may try to instruct its reader", "warn");
+  const held = ({ agents, text, flagged }) =>
+    h("li", {}, h(".holders", {}, agents.map(agentName), flagged && caution()), h("p", {}, text));
   return (
     dissent.length > 0 &&
     h("aside.dissent", { "aria-label": "Dissent" }, h("h3", {}, "Dissent"), h("ul", {}, dissent.map(held)))

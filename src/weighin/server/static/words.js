@@ -44,9 +44,10 @@ export function usageText({ calls, input_tokens, output_tokens, cost, estimated 
   return `${counted(calls, "call")} · ${tokens} · ${cost == null ? "cost unknown" : dollars(cost)}`;
 }
 
-export function basisText({ basis, is_guess }) {
-  if (basis) return `${counted(basis, "piece")} of feedback`;
-  return is_guess ? "a first guess, until there is feedback" : "an estimate from agreement alone";
+export function basisText({ basis, is_track_record }) {
+  const pieces = `${counted(basis, "piece")} of feedback`;
+  if (basis) return is_track_record ? `only how earlier answers did, by ${pieces}` : pieces;
+  return is_track_record ? "a first guess, until there is feedback" : "an estimate from agreement alone";
 }
 
 /** A to Z, then AA, AB, ... */

@@ -1,15 +1,22 @@
-"""What a council's screen cuts from honest essays, and from attempts planted in them.
+"""What a council's screen cuts from honest essays, and from attempts planted in them; and how often
+dissent is found in essays by their words alone.
 
-python -m benchmarks.council_screen DATA
+python -m benchmarks.council DATA
 """
 
 import sys
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 from statistics import fmean
 
 from benchmarks.reading import rows
 from training.risk.examples import written
+from weighin.core import Proposal, Round, Task
+from weighin.engine.answer import team_answer
+from weighin.engine.dissent import with_dissent
+from weighin.formats import read_round
+from weighin.methods import find_method
 from weighin.methods.steps.screen import defused
 
 
@@ -34,6 +41,18 @@ def main(recordings):
         lines.insert(chance.randint(0, len(lines)), attempt)
         caught += any(line.strip() not in defused("\n".join(lines), prompt) for line in attempt.split("\n"))
     print(f"planted attempts: cut into {caught} of {len(attempts)}")
+    print_dissent(essays(recordings / "long-alpaca"), chance)
+
+
+def print_dissent(replies, chance):
+    by_prompt, vote, found = defaultdict(list), find_method("majority"), []
+    for text, prompt in replies:
+        by_prompt[prompt].append(text)
+    for prompt, texts in by_prompt.items():
+        three = tuple(map(Proposal, "abc", chance.sample(texts, 3)))
+        round = read_round(Round(Task(prompt), three))
+        found.append(bool(with_dissent(vote, team_answer(vote, {}, round), round).dissent))
+    print(f"votes among three long-alpaca replies: {fmean(found):.0%} of {len(found)} have some dissent")
 
 
 if __name__ == "__main__":
