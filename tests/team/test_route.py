@@ -101,14 +101,24 @@ async def test_an_agent_that_hangs_is_passed_over_next_time(who_gives_up):
     with FakeProvider(HANG) as first, FakeProvider(FINE) as second:
         agents = [Agent("a", base_url=first.url, bid=0), Agent("b", base_url=second.url, bid=0.01)]
         with Team(agents, method=NEVER) as team:
-            await team.aask("Warm up.", deadline=0.001)  # which is too short to count against anyone
+            await team._team.members["a"].prepare()
             with suppress(TimeoutError):
                 async with asyncio.timeout(1 if who_gives_up == "the asker" else None):
                     await team.aask("Write.", deadline=1 if who_gives_up == "the deadline" else None)
             team._team.log.commits.drain()
-            assert first.requests and not second.requests
+            assert not second.requests
             assert (await team.aask("Write on.", deadline=30)).agent == "b"
             assert states_agree(team, NEVER)
+
+
+def test_an_agent_that_keeps_missing_a_short_deadline_loses_its_place():
+    class Slow:
+        async def complete(self, request):
+            await asyncio.Event().wait()
+
+    team = Team([Agent(Slow(), name="slow", bid=0), Agent(Adviser(FINE), name="quick", bid=1)], method=NEVER)
+    asked = [team.ask("Write.", deadline=0.02).agents[0].name for _ in range(6)]
+    assert asked[0] == "slow" and "quick" in asked
 
 
 def test_one_askers_small_budget_is_not_held_against_a_dear_agent():

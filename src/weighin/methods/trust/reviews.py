@@ -8,7 +8,7 @@ from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from weighin.core import InputError, Round, Standing, State, Truth, Weighing, leader
+from weighin.core import InputError, Proposal, Round, Standing, State, Truth, Weighing, leader
 from weighin.methods.trust.approval import approval_in, with_approval
 from weighin.providers.admission import ABOUT_THE_REQUEST
 
@@ -79,11 +79,7 @@ class Reviews:
         for proposal in round.proposals:
             agent = proposal.agent
             good, judged, feedback, absent = tallies.get(agent, Tally())
-            # A request that one model refuses as bad may be, and may only be bad for that one.
-            pace = (
-                0 if proposal.excused else _FAILING / 5 if proposal.status in ABOUT_THE_REQUEST else _FAILING
-            )
-            absent += pace * ((proposal.error is not None) - absent)
+            absent += _pace_of(proposal) * ((proposal.error is not None) - absent)
             if agent in graded:
                 good, judged, feedback = _LEFT * good + graded[agent], _LEFT * judged + 1, feedback + 1
             elif agent in reviewed and self.review:
@@ -142,6 +138,13 @@ def set_aside_in(round: Round) -> set[str]:
     return {
         agent for agent, share in round.signals.get(CUT, {}).items() if share > _MOST_CUT
     } & round.votes.keys()
+
+
+def _pace_of(proposal: Proposal) -> float:
+    """A short deadline or a bad request may be the asker's doing, so it takes several to tell."""
+    if (proposal.excused and proposal.late) or proposal.status in ABOUT_THE_REQUEST:
+        return _FAILING / 5
+    return 0.0 if proposal.excused else _FAILING
 
 
 def _win_shares(round: Round, *, draws: bool) -> dict[str, float]:
