@@ -3,7 +3,9 @@ from base64 import b64encode
 
 import pytest
 
-from weighin import Team
+from tests.support.cli import weighin, write_rows
+from tests.support.provider import FakeProvider, failure
+from weighin import Agent, Team
 from weighin.core import InputError, Message
 from weighin.core.chat import Attachment, Text
 from weighin.core.images import has_images, images_of
@@ -141,3 +143,65 @@ def test_a_pair_keeps_its_image_in_both_orders():
 def test_an_example_shows_its_image():
     task = briefed(task_of(None), "Be brief.", [{"prompt": "Which?", "images": GIF, "truth": "cat"}])
     assert has_images(task) and not images_of(task) and task.briefing[1].images
+
+
+def blind(prompt):
+    return "Answer: 4"
+
+
+def sighted(messages):
+    return f"Answer: {4 + isinstance(messages[-1]['content'], list)}"
+
+
+@pytest.mark.parametrize(
+    "agent, value, why",
+    [
+        (sighted, "p/17.jpg", "names no file"),
+        (sighted, ["17.jpg", WEB], "names no file"),
+        (sighted, ["a\0/b.png", "x" * 300 + ".png", "~nobody-at-all/a.png", 3], "names no file"),
+        (sighted, ["17.jpg"] * 101, "names no file"),
+        (blind, WEB, "can see images"),
+        (blind, [PNG, "gone.png"], "can see images"),
+        (Agent(sighted, vision=False), WEB, "can see images"),
+    ],
+)
+def test_a_batch_leaves_images_that_cannot_be_meant(tmp_path, monkeypatch, caplog, agent, value, why):
+    monkeypatch.chdir(tmp_path)
+    rows = [{"prompt": "2 + 2?"}, {"prompt": "1 + 3?"}]
+    with Team([agent], store=tmp_path / "store.db") as team:
+        decisions = team.run([row | {"images": value} for row in rows])
+        assert [each.answer for each in decisions] == ["4", "4"]
+        assert [each.ref for each in team.run(rows)] == [each.ref for each in decisions]
+        with pytest.raises(InputError):
+            team.ask("2 + 2?", images=value)
+    (warning,) = caplog.messages
+    assert "`images` was not sent" in warning and why in warning
+
+
+@pytest.mark.parametrize("value", ["in/gone.png", ["no/gone.png", "in/c.GIF"], ["no/gone.png", PNG_URL]])
+def test_a_missing_file_among_real_ones_is_an_error(folder, monkeypatch, value):
+    monkeypatch.chdir(folder)
+    with Team([sighted], store=None) as team, pytest.raises(InputError, match="row 1: image 1: cannot read"):
+        team.run([{"prompt": "2 + 2?", "images": value}])
+
+
+def test_an_endpoint_that_turns_out_blind_never_loses_the_images():
+    rows = [{"prompt": "2 + 2?", "images": PNG}]
+    with (
+        FakeProvider(failure(400, "image input is not supported")) as provider,
+        Team([Agent("m", base_url=provider.url)], store=None) as team,
+    ):
+        assert team.run(rows)[0].answer is None
+        with pytest.raises(InputError, match="can see images"):
+            team.run(rows)
+
+
+@pytest.mark.parametrize("takes, value", [("prompt", WEB), ("messages", "p/17.jpg")])
+def test_the_command_keeps_a_users_own_images(tmp_path, takes, value):
+    (tmp_path / "mine.py").write_text(f"def four({takes}):\n    return 'Answer: 4'\n")
+    (tmp_path / "weighin.toml").write_text('[[agents]]\nmodel = "python:mine:four"\n')
+    write_rows(tmp_path / "rows.jsonl", [{"prompt": f"{n} + 2?", "images": value} for n in (1, 2)])
+    assert weighin("run", "rows.jsonl", "--dry-run", cwd=tmp_path).code == 0
+    done = weighin("run", "rows.jsonl", "--json", cwd=tmp_path)
+    assert done.code == 0 and done.err.count("`images` was not sent") == 1
+    assert [row["answer"] for row in done.rows] == ["4", "4"] and done.out.count(value) >= 2

@@ -11,6 +11,7 @@ from weighin.batch.runner import run_jobs
 from weighin.core import InputError
 from weighin.core.record import Record
 from weighin.engine.question import Question, plain_json, question_from_row
+from weighin.files.images import ImageFilter
 from weighin.orchestrator import Orchestrator
 
 
@@ -24,10 +25,10 @@ async def run_rows(
     fill_in: bool = False,
 ) -> AsyncGenerator[Record]:
     """Each row's record, in order. The paths of images start at `folder`."""
-    jobs = []
+    jobs, to_ask = [], ImageFilter(team.members.values(), folder)
     for number, row in enumerate(rows, 1):
         try:
-            jobs.append(Job(question_from_row(row, folder=folder), number, plain_json(row)))
+            jobs.append(Job(question_from_row(to_ask(row), folder=folder), number, plain_json(row)))
         except InputError as error:
             raise InputError(f"row {number}: {error}") from None
     if any(_hides_candidates(job) for job in jobs):

@@ -26,6 +26,7 @@ from weighin.core.record import Record, TeamAnswer
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.question import question_from_row
 from weighin.files.columns import candidate_columns, listed, plain
+from weighin.files.images import ImageFilter
 from weighin.files.results import ResultFile, json_row
 from weighin.files.source import FileError, NotARow, located
 from weighin.files.tasks import FileRow, Layout, Reading, read_rows
@@ -84,7 +85,7 @@ class FileBatch:
             ResultFile(self.output, self.file)  # which checks its name, and writes nothing
         with closing(Orchestrator(config)) as team, unconfined(config.unconfined_code):
             found = asyncio.run(
-                estimate(team, filter(self._is_good, placed(self._jobs(), config, self.name)))
+                estimate(team, filter(self._is_good, placed(self._jobs(team), config, self.name)))
             )
         if self.as_json:
             print(json.dumps(asdict(found)))
@@ -108,7 +109,9 @@ class FileBatch:
             raise InputError(f"{located(self.file)}: there are no rows; add one, with a prompt")
 
     def _outcomes(self, team: Orchestrator, concurrency: int, cluster: str | None) -> AsyncGenerator[Outcome]:
-        jobs = placed(self._jobs(), self.config, self.name, str(self.file.resolve()), fill_in=self.fill_in)
+        jobs = placed(
+            self._jobs(team), self.config, self.name, str(self.file.resolve()), fill_in=self.fill_in
+        )
         if cluster:
             from weighin.batch.cluster import run_on_cluster
 
@@ -116,8 +119,8 @@ class FileBatch:
         # A pipe may wait for each result before it sends the next row.
         return run_jobs(team, jobs, concurrency, read_ahead=64 if self.file.is_file() else 1)
 
-    def _jobs(self) -> Iterator[Job]:
-        announced = False
+    def _jobs(self, team: Orchestrator) -> Iterator[Job]:
+        announced, to_ask = False, ImageFilter(team.members.values(), Path())
         try:
             for source in islice(read_rows(self.file, self.reading), self.limit):
                 if source.layout and not announced:
@@ -126,11 +129,11 @@ class FileBatch:
                 if isinstance(source.row, NotARow):
                     notice(f"{located(self.file, source.line)}: {source.row}")
                 else:
-                    yield self._job(source)
+                    yield self._job(source, to_ask)
         except FileError as error:
             yield Job(error, FileRow(error.line or 0, error))
 
-    def _job(self, source: FileRow) -> Job:
+    def _job(self, source: FileRow, to_ask: ImageFilter) -> Job:
         if isinstance(source.row, InputError):
             return Job(source.row, source)
         # These two stay the user's own columns as well, so they are taken here.
@@ -141,7 +144,7 @@ class FileBatch:
         }
         about = {plain(name): value for name, value in unused.items() if plain(name) in ("user", "metadata")}
         try:
-            question = question_from_row(about | source.row, answered=self.reading.answered)
+            question = question_from_row(to_ask(about | source.row), answered=self.reading.answered)
         except InputError as error:
             return Job(error, source)
         assert source.layout

@@ -1,8 +1,9 @@
 """The images that a user gives, checked and put in the form that providers take."""
 
+import os
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -51,6 +52,32 @@ def image_urls(images: Any, folder: Path | None = None) -> list[str]:
         if (size := size + len(urls[-1]) * 3 // 4) > MAX_BYTES_IN_ALL:
             raise InputError(f"the images are over {MAX_BYTES_IN_ALL // 2**20} MiB in all; scale them down")
     return urls
+
+
+def stray_item(images: Any, folder: Path, has_image: Callable[[Path], bool]) -> str | None:
+    """The first item that is no file, bytes or URL, unless something shows that real images are meant.
+
+    `has_image` is `folder_has_image`, which a batch remembers.
+    """
+    stray = []
+    for item in _items(images):
+        if isinstance(item, bytes) or (isinstance(item, str) and is_url(item)):
+            if _is_image(item) and not (isinstance(item, str) and _ADDRESS.fullmatch(item)):
+                return None
+            continue
+        if isinstance(item, str | PathLike):
+            # Unlike Path's, these two never raise for a name that no file can have.
+            path = folder / os.path.expanduser(item)  # noqa: PTH111
+            if os.path.isfile(path) or has_image(path.parent):  # noqa: PTH113
+                return None
+        stray.append(item)
+    return str(stray[0]) if stray else None
+
+
+def folder_has_image(folder: Path) -> bool:
+    with suppress(OSError, ValueError), os.scandir(folder) as entries:
+        return any(_FILE_NAME.search(entry.name) for entry in entries)
+    return False
 
 
 def is_url(text: str) -> bool:

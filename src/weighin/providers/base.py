@@ -65,6 +65,10 @@ class Backend(ABC):
         """False only if it is known not to."""
         return True
 
+    def is_blind_from_start(self) -> bool:
+        """Whether it is known not to see with no request sent. May block."""
+        return not self.sees_images
+
     @abstractmethod
     def load(self) -> None:
         """Get ready for calls. Blocks, and runs in a thread."""

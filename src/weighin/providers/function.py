@@ -46,6 +46,12 @@ class Function(Backend):
                 self.load()
         return not (self._is_loaded and self._takes_text)
 
+    def is_blind_from_start(self) -> bool:
+        if not self._is_loaded:
+            with suppress(Exception):  # its first call will say so
+                self.load()
+        return not self.sees_images
+
     def load(self) -> None:
         target = _imported(self._target) if isinstance(self._target, str) else self._target
         self._function = getattr(target, "complete", target)

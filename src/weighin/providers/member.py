@@ -86,6 +86,10 @@ class Member:
         """False only if it is known to be blind, which its first call with an image may show."""
         return self._sight.may_see
 
+    def is_blind_from_start(self) -> bool:
+        """What calls have shown does not count, so every run gets the same answer. May import a function."""
+        return self._backend.is_blind_from_start() if self.agent.vision is None else not self.agent.vision
+
     @property
     def resting(self) -> tuple[float, str]:
         """The seconds until it is called again, and its last failure; 0 while it works."""
@@ -169,7 +173,8 @@ class Member:
         if self.price is None:
             raise InputError(
                 f"a budget needs the price of model {self._backend.name!r} (agent {self.name!r}); "
-                "set its price in USD per million input and output tokens, or to 0 if it is free"
+                "set its price in USD per million input and output tokens, or to 0 if it is free; "
+                "for a member that charges by the call, set its bid in USD"
             )
         if self.price.free:
             return request, self._most_reported

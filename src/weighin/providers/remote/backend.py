@@ -38,6 +38,9 @@ class RemoteAgent(Backend):
     def sees_images(self) -> bool:
         return self.client is None or self.client.features.get("images", True)
 
+    def is_blind_from_start(self) -> bool:
+        return False  # only its card tells
+
     def load(self) -> None:
         try:
             from weighin.providers.remote.calls import Client
