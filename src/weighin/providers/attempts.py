@@ -19,6 +19,7 @@ ATTEMPTS = 4
 PACED_ATTEMPTS = 50  # while other calls get through a rate limit
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 60.0
+_TIMER_SLACK = 0.02  # the timer of a question's deadline may fire a tick early
 
 _jitter = SystemRandom()  # leaves the user's seeded generator alone
 
@@ -91,7 +92,10 @@ class Attempts:
             reply = await (self.backend.stream(request, relay) if relay else self.backend.complete(request))
             text = relay.finish(reply.text) if relay else printable(reply.text)
         except asyncio.CancelledError:  # by the caller or by the deadline; a provider bills either
-            self.bill.append(relay.used(request) if relay else estimate_usage(request))
+            is_late = deadline.expired() or monotonic() + _TIMER_SLACK >= self.retry_until
+            self.bill.append(
+                relay.used(request, caller_left=not is_late) if relay else estimate_usage(request)
+            )
             raise
         except CallError as error:
             self._charge(error)

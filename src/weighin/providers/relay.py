@@ -54,9 +54,9 @@ class Relay:
         """An estimate of all that was written so far."""
         return estimate_tokens("".join(self._heard))
 
-    def used(self, request: Request) -> Usage:
-        """The likely bill, if the call ends here."""
-        if not (self.is_live or self._heard):
+    def used(self, request: Request, *, caller_left: bool = False) -> Usage:
+        """The likely bill, if the call ends here. One that fails in silence may have been reasoning."""
+        if not (self._heard or (self.is_live and caller_left)):
             return estimate_usage(request)
         written = min(self.tokens, request.settings.get("max_tokens", LONGEST_TEXT))
         return Usage(1, estimate_prompt(request), written, None, estimated=True)
