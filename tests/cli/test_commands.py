@@ -142,3 +142,9 @@ def test_starting_loads_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     heavy = {"openai", "numpy", "sqlalchemy", "pydantic", "fastapi", "sympy", "matplotlib", "aiohttp"}
     assert not heavy & set(loaded.split())
+
+
+def test_an_unquoted_question_is_told_to_be_quoted(tmp_path):
+    write_config(tmp_path, "http://127.0.0.1:9/v1")
+    done = weighin("ask", "Review", "this", cwd=tmp_path)
+    assert done.code == 2 and "quote it" in done.err

@@ -109,3 +109,9 @@ print(*{"openai", "pydantic_ai", "numpy", "genai_prices", "xllamacpp", "huggingf
 )
 def test_a_model_is_the_same_whoever_hosts_it(named, model):
     assert enlist([Agent(named, name="a")])[0].model == model
+
+
+@pytest.mark.parametrize("address", ["http://127.0.0.1:9/v1", "HTTPS://example.org/gpt-4o.gguf"])
+def test_an_address_as_the_model_names_both_fixes(address):
+    with pytest.raises(InputError, match=r"a2a:URL.*base_url"):
+        enlist([Agent(address)])

@@ -345,3 +345,10 @@ async def test_a_server_that_will_not_stream_still_answers(api, mock, agent):
         assert (await Listener().reply(agent)).text == "It is 4" and len(mock.requests) == 1
     mock.script = [api.failure(400, "The model is unsupported for streaming"), whole]
     assert (await Listener().reply(agent)).text == "It is 4"
+
+
+async def test_anthropics_address_with_v1_is_told_to_lose_it():
+    with FakeProvider(Response({"error": {"message": "Not found"}}, 404), path="/v1/v1/messages") as provider:
+        agent = member("anthropic-native:claude", base_url=provider.url.partition("/v1")[0] + "/v1")
+        assert "remove it from base_url" in str(await error_of(agent))
+        agent.close()

@@ -4,9 +4,10 @@ import io
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from weighin.cli import bench
 from weighin.cli.agents import agents
@@ -26,6 +27,16 @@ from weighin.cli.serve import serve
 from weighin.cli.terminal import NoticeHandler, complain
 from weighin.core import InputError, WeighinError
 
+
+class _OneQuestion(TyperCommand):
+    allow_extra_args = True  # so as to refuse them in words that name the fix
+
+    def invoke(self, ctx: Any) -> Any:
+        if ctx.args:
+            raise InputError('the question must be one argument; quote it, as in weighin ask "Review this"')
+        return super().invoke(ctx)
+
+
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -33,7 +44,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(ask)
+app.command(cls=_OneQuestion)(ask)
 app.command()(run)
 app.command()(decide)
 app.command()(feedback)

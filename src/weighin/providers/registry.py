@@ -59,6 +59,11 @@ def _backend(agent: Agent) -> Backend:
         return SdkModel(rest, NATIVE[kind], agent)
     if agent.base_url:
         return Endpoint(model, None, agent)
+    if kind.lower() in ("http", "https") and rest.startswith("//"):
+        raise InputError(
+            "a model is a name and not an address; for a remote agent write a2a:URL, and for an "
+            "OpenAI-compatible server give the address as base_url and the model's name as model"
+        )
     if kind == "python":
         return Function(rest)
     if kind == "recording":

@@ -3,11 +3,12 @@
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
 from weighin.core.limits import MAX_AGENTS
 from weighin.engine.question import implied_format
 from weighin.options import Options, Spec
+from weighin.server.errors import UnknownField
 
 
 class Body(BaseModel):
@@ -17,8 +18,16 @@ class Body(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, data: Any) -> Any:
-        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+    def _as_given(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        given = {name: value for name, value in data.items() if value is not None}
+        if cls.model_config.get("extra") != "forbid" or given.keys() <= cls.model_fields.keys():
+            return given
+        known = {field.alias or name: field.is_required() for name, field in cls.model_fields.items()}
+        absent = [name for name in known if name not in given]
+        unknown = UnknownField(absent, [name for name in absent if known[name]])
+        return {name: value if name in known else unknown for name, value in given.items()}
 
 
 def _field(spec: Spec) -> Any:
@@ -84,7 +93,7 @@ class DecideRequest(QuestionOptions):
     prompt: str
     """The question."""
     answers: list[GivenAnswer] | dict[str, Any] = Field(max_length=MAX_AGENTS)
-    """The replies to decide among: a list, or an object from agent to reply."""
+    """The replies: a list of {"agent": ..., "text": ...}, or an object from agent to reply."""
     ratings: list[GivenRating] | None = None
     """The agents' scores for each other's replies."""
     id: str | int | None = None
@@ -95,6 +104,26 @@ class DecideRequest(QuestionOptions):
     """Whose question it is, for /v1/forget."""
     metadata: Any = None
     """Kept with the decision."""
+
+    @field_validator("answers", mode="before")
+    @classmethod
+    def _with_authors(cls, answers: Any) -> Any:
+        if isinstance(answers, dict) or _lists_objects(answers, "agent"):
+            return answers
+        raise ValueError(
+            'name the author of each, as in {"a": "4", "b": "5"} or [{"agent": "a", "text": "4"}, ...]'
+        )
+
+    @field_validator("ratings", mode="before")
+    @classmethod
+    def _with_raters(cls, ratings: Any) -> Any:
+        if _lists_objects(ratings, "rater"):
+            return ratings
+        raise ValueError('give a list of {"rater": "b", "agent": "a", "score": 0.9}')
+
+
+def _lists_objects(value: Any, key: str) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) and key in each for each in value)
 
 
 class FeedbackRequest(Body):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any, Literal
 
 from fastapi import FastAPI, Request
@@ -18,6 +19,22 @@ NO_RETRY = {"x-should-retry": "false"}
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _ANTHROPIC_TYPES = _TYPES | {404: "not_found_error", 408: "timeout_error", 413: "request_too_large"}
 _FAULTS_SHOWN = 3
+_UNDER_V1 = ("chat", "responses", "messages", "models")
+_NO_DECISION = (
+    "this team has no decision with that id; send the `id` of the server's reply or the `ref` of a decision,"
+    " and not an id that your client made up"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class UnknownField:
+    """Stands in for such a field's value, since pydantic's fault does not say what else could be there."""
+
+    absent: Sequence[str]
+    required: Sequence[str]  # of those
+
+    def meant(self, name: str) -> str | None:
+        return next(iter(get_close_matches(name[:60], self.absent, 1, 0.7) or self.required), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +84,12 @@ class ApiError(WeighinError):
         return {"error": error} | ({"weighin": self.decision} if self.decision else {})
 
 
-def as_api_error(error: BaseException) -> ApiError:
+def as_api_error(error: BaseException, path: str = "") -> ApiError:
     match error:
         case ApiError():
             return error
         case UnknownDecision():
-            return ApiError(404, "decision_not_found", "this team has no decision with that id", "id")
+            return ApiError(404, "decision_not_found", _NO_DECISION, "id")
         case InputError():
             return ApiError(400, "invalid_value", str(error))
         case BudgetError():
@@ -82,18 +99,26 @@ def as_api_error(error: BaseException) -> ApiError:
         case RequestValidationError():
             return _invalid(error.errors())
         case HTTPException():
-            message = f"{error.detail}; /docs lists the routes"
+            message = f"{error.detail}; {_way_to_route(path)}"
             return ApiError(error.status_code, "invalid_route", message, headers=error.headers or {})
     return ApiError(500, "internal_error", "weighin failed; the server's log has the cause")
 
 
 def handle_errors(app: FastAPI) -> None:
     async def respond(request: Request, error: Exception) -> Json:
-        return as_api_error(error).response(request)
+        return as_api_error(error, request.scope["path"]).response(request)
 
     # Only the last kind is a fault of ours, and only it is logged.
     for kind in (WeighinError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, respond)
+
+
+def _way_to_route(path: str) -> str:
+    if path.startswith("/v1/v1/"):
+        return "remove /v1 from the base URL, since this client adds it"
+    if path.lstrip("/").partition("/")[0] in _UNDER_V1:
+        return "add /v1 to the end of the base URL"
+    return "/docs lists the routes"
 
 
 def _invalid(faults: Sequence[Mapping[str, Any]]) -> ApiError:
@@ -111,6 +136,9 @@ def _invalid(faults: Sequence[Mapping[str, Any]]) -> ApiError:
 def _described(fault: Mapping[str, Any]) -> str:
     name = _param(fault) or "the body"
     if fault["type"] == "extra_forbidden":
+        unknown = fault.get("input")
+        if isinstance(unknown, UnknownField) and (meant := unknown.meant(str(fault["loc"][-1]))):
+            return f"{name} is not supported, so remove it, or rename it if you meant {meant!r}"
         return f"{name} is not supported, so remove it"
     if fault["type"] == "missing":
         return f"{name} is missing"

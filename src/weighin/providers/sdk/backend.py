@@ -84,6 +84,17 @@ class SdkModel(Adaptable):
         return draft
 
     async def _send(self, draft: Draft, request: Request) -> Reply:
+        try:
+            return await self._call(draft, request)
+        except CallError as error:
+            has_v1 = (self._url or "").rstrip("/").endswith("/v1")
+            if error.status == 404 and has_v1 and self._api.name == "anthropic-native":
+                raise CallError(
+                    f"{error}; this API adds /v1, so remove it from base_url", status=404
+                ) from None
+            raise
+
+    async def _call(self, draft: Draft, request: Request) -> Reply:
         assert self._client is not None
         call = partial(self._client.complete, draft, request)
         if draft.relay:
