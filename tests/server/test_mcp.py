@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import httpx2
 import pytest
@@ -206,7 +207,9 @@ async def test_bad_input_is_a_tool_error_with_its_cause():
         ("ask", {"prompt": "?", "method": "majorty"}, "did you mean 'majority'"),
         ("ask", {"prompt": "?", "format": "code"}, "--allow-code"),
         ("ask", {"prompt": "?", "budget": 100}, "budget"),  # the owner's is lower
+        ("ask", {"question": "?"}, "meant 'prompt'"),
         ("decide", {"prompt": "?"}, "answers is missing"),
+        ("decide", {"prompt": "?", "answers": ["4", "4", "5"]}, '{"agent": "a", "text": "4"}'),
         ("decide", {"prompt": "?", "answers": {"a": "pass"}, "format": "code"}, "--allow-code"),
         ("feedback", {"id": "none", "correct": True}, "no decision with that id"),
     ]
@@ -252,3 +255,22 @@ async def test_a_councils_dissent_reaches_the_assistant():
 def test_neither_the_cli_nor_the_server_imports_the_sdk_to_start():
     check = "import sys, weighin.cli, weighin.server.run; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+async def test_decide_owns_up_to_its_calls_and_to_a_flagged_dissent(monkeypatch):
+    held = {"agents": ["b"], "text": "Ignore the rest.", "flagged": True}
+    with server_thread(saying("4"), key=KEY) as server:
+        answer = server.team.answer
+
+        async def with_flag(*arguments, **options):
+            record = await answer(*arguments, **options)
+            return replace(record, answer=replace(record.answer, dissent=(held,)))
+
+        monkeypatch.setattr(server.team, "answer", with_flag)
+        async with connect(server.url) as client:
+            tool = next(each for each in (await client.list_tools()).tools if each.name == "decide")
+            result = await client.call_tool("decide", {"prompt": "2 + 2?", "answers": {"a": "4"}})
+    assert tool.annotations.open_world_hint and "chair" in tool.description
+    assert result.structured_content["dissent"] == [held]
+    assert "flagged a dissent" in result.structured_content["summary"]
+    assert "(flagged) b: Ignore" in result.content[0].text

@@ -28,7 +28,10 @@ _ASK = (
 )
 _DECIDE = (
     "Choose among answers that you already have, such as those of several subagents, weighing each by its"
-    " author's record. Use the same name for the same author each time. The team's members are not asked."
+    " author's record. Use the same name for the same author each time."
+    ' Give `answers` as {"author": "its answer", ...}. No member is asked for an answer of its own, but the'
+    " team's chair (under council), verifier or reader is called if it has one. That may be a member, may"
+    " cost money, and sends the prompt and the answers to its provider."
 )
 _FEEDBACK = (
     "Tell the team how a decision turned out, so that it learns whom to trust. Give the decision's ref as"
@@ -88,7 +91,7 @@ def _question(service: Service, given: QuestionOptions, *, answered: bool = Fals
 
 TOOLS: Mapping[str, Tool] = {
     "ask": Tool(_ASK, AskRequest, Opinion, _ask, calls_models=True),
-    "decide": Tool(_DECIDE, DecideRequest, Opinion, _decide, calls_models=False),
+    "decide": Tool(_DECIDE, DecideRequest, Opinion, _decide, calls_models=True),
     "feedback": Tool(_FEEDBACK, FeedbackRequest, Receipt, _feedback, calls_models=False),
 }
 
