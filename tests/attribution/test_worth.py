@@ -120,3 +120,10 @@ def test_a_large_team_is_weighed_once_a_decision(monkeypatch):
     effects = {report.name: report.worth.effect.mean for report in team.agents()}
     assert effects == {vote.name: float(vote.answer == tied.answer) for vote in tied.agents}
     assert len(weighed) == 1
+
+
+def test_an_agent_that_is_asked_alone_has_no_worth(tmp_path):
+    with Team([expert("a"), expert("b")], method="route", store=tmp_path / "weighin.db") as team:
+        assert ask(team, 40, truth=False) == {"a": None, "b": None}
+    shown = weighin("agents", "--method", "route", cwd=tmp_path).out
+    assert "reputation" in shown and "per dollar" not in shown

@@ -15,6 +15,7 @@ from weighin.core.record import Record
 from weighin.core.vote import support_of
 from weighin.engine.answer import team_answer
 from weighin.methods import Method
+from weighin.methods.selection.router import Router
 from weighin.orchestrator import Orchestrator
 
 NEGLIGIBLE = 0.02
@@ -50,6 +51,8 @@ class _Part:
 
 def measure_worth(team: Orchestrator, method: Method, domain: str | None = None) -> dict[str, Worth]:
     """The worth of each agent that took part. Blocks on the store."""
+    if isinstance(method.selector, Router):  # an agent that is asked alone changes every answer
+        return {}
     records, graded = _latest(team, method, domain)
     parts: dict[str, list[_Part]] = defaultdict(list)
     for record, state in _with_states(team, method, _affordable(records)):

@@ -118,17 +118,19 @@ function lockstep({ lockstep: { sample, pairs } }) {
 
 /** Contribution takes longer to work out, so it is filled in when `measured` arrives. */
 function standings(agents, measured) {
-  const holder = h("", {}, agentTable(agents, measured ? "…" : NONE));
+  const holder = h("", {}, standingsCard(agents, measured && "…"));
   if (measured) {
     measured
-      .then(({ data }) => fill(holder, agentTable(data, NONE)))
+      .then(({ data }) => fill(holder, standingsCard(data, data.some(({ worth }) => worth) && NONE)))
       .catch((error) => holder.append(problem(error)));
   }
-  return card(
-    "Standings",
-    "Contribution is what an agent adds in 100 decisions, with its 95% interval.",
-    holder,
-  );
+  return holder;
+}
+
+/** With nothing to put in `unmeasured` cells, as under a method that asks one agent, that column is left out. */
+function standingsCard(agents, unmeasured) {
+  const meaning = "Contribution is what an agent adds in 100 decisions, with its 95% interval.";
+  return card("Standings", unmeasured ? meaning : null, agentTable(agents, unmeasured));
 }
 
 function agentTable(agents, unmeasured) {
@@ -140,18 +142,19 @@ function agentTable(agents, unmeasured) {
         title: "Reputation",
         cell: ({ name, reputation }) => meter(reputation, colourOf(name), reputation.toFixed(2)),
       },
-      figure(
-        "Contribution",
-        "Right answers gained; with too little feedback, answers changed",
-        ({ worth }) => (worth ? contribution(worth) : unmeasured),
-      ),
+      unmeasured &&
+        figure(
+          "Contribution",
+          "Right answers gained; with too little feedback, answers changed",
+          ({ worth }) => (worth ? contribution(worth) : unmeasured),
+        ),
       figure("Asked", "Questions that it was asked", ({ asked }) => number(asked)),
       figure("Available", "The share of them that it replied to", ({ availability }) =>
         percent(availability),
       ),
       figure("Latency", "The mean time to reply", ({ seconds }) => duration(seconds)),
       figure("Cost", "US dollars in all", ({ cost }) => dollars(cost)),
-    ],
+    ].filter(Boolean),
     agents,
   );
 }
