@@ -221,3 +221,33 @@ def test_a_councils_answer_streams_and_is_shown_whole_with_its_dissent(serve, pa
     page.get_by_role("link", name="Give feedback").click()
     page.get_by_role("button", name="Explain").click()
     expect(section(page, "Who contributed")).to_contain_text("3 calls")
+
+
+ESSAY = "Keep the lease short, and put the notice period in writing before you sign anything.\n\n" * 12
+
+
+def test_an_essay_is_judged_good_or_bad(serve, page):
+    server = serve(ESSAY, f"Well. {ESSAY}", options={"method": "route"})
+    refs = [server.chat(f"Advise me on lease {n}.").json()["weighin"]["ref"] for n in range(3)]
+
+    def verdict(ref):
+        return server.http.get(f"/v1/decisions/{ref}").json()["feedback"]
+
+    page.goto(f"{server.url}/#/decision?id={refs[0]}")
+    buttons = section(page, "Feedback").get_by_role("button")
+    expect(buttons).to_have_text(["Good answer", "Bad answer"])
+    buttons.first.click()
+    expect(page.get_by_text("marked good")).to_be_visible()
+    assert verdict(refs[0]) == {"truth": None, "correct": True}
+
+    open_tab(page, "Review")
+    for name in ("Good answer", "Bad answer"):
+        expect(page.locator(".desk[aria-busy=false] article pre")).to_contain_text("Keep the lease short")
+        page.get_by_role("button", name=name).click()
+        expect(page.get_by_text("Saved for")).to_be_visible()
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert {verdict(ref)["correct"] for ref in refs[1:]} == {True, False}
+
+    open_tab(page, "Agents")
+    expect(section(page, "Standings")).to_be_visible()
+    expect(section(page, "Standings")).not_to_contain_text("Contribution")

@@ -5,6 +5,17 @@ import { fill, h } from "./dom.js";
 import { badge, dot, feedbackBadge, problem } from "./parts.js";
 import { answerText, clipped, letterOf } from "./words.js";
 
+const LONG = 160; // characters of free text, which no longer fit a button
+
+export const VERDICTS = [
+  { value: "Good answer", feedback: { correct: true } },
+  { value: "Bad answer", feedback: { correct: false } },
+];
+
+/** An essay is good or bad. It is not the one truth, which would make every other essay wrong. */
+export const isEssay = ({ format, answer }) =>
+  format === "text" && typeof answer === "string" && answer.length > LONG;
+
 export function feedbackControls(decision) {
   const holder = h("fieldset.feedback", { "aria-label": "Feedback" });
 
@@ -22,9 +33,10 @@ export function feedbackControls(decision) {
   function showSaved(saved) {
     if (!saved.feedback) return showOptions();
     const { truth, correct } = saved.feedback;
+    const [up, down] = isEssay(saved) ? ["good", "bad"] : ["right", "wrong"];
     const said =
       truth == null
-        ? correct != null && `The team's answer was marked ${correct ? "right" : "wrong"}.`
+        ? correct != null && `The team's answer was marked ${correct ? up : down}.`
         : `The truth: ${clipped(answerText(truth, saved), 200)}`;
     const change = h("button.plain", { onclick: showOptions }, "Change");
     const undo = h("button.plain", { onclick: () => send({ retract: true }) }, "Take back");
@@ -32,6 +44,10 @@ export function feedbackControls(decision) {
   }
 
   function showOptions() {
+    if (isEssay(decision)) {
+      const buttons = VERDICTS.map(({ value, feedback }) => h("button", { onclick: () => send(feedback) }, value));
+      return fill(holder, h(".controls", {}, buttons));
+    }
     const options = candidates(decision).map((each) => option(each, decision, send));
     const wrong =
       decision.answer != null &&
@@ -68,7 +84,7 @@ function option({ value, chosen, backers }, decision, send) {
   return h(
     chosen ? "button.option.chosen" : "button.option",
     { onclick: () => send(feedback), title: backers.length > 0 && `Given by ${backers.join(", ")}` },
-    h("span", {}, clipped(answerText(value, decision), 600)),
+    h("span", {}, clipped(answerText(value, decision), decision.format === "text" ? LONG : 600)),
     backing({ chosen, backers }),
   );
 }

@@ -1,7 +1,7 @@
 // What is needed to judge one row, and the ways to give its label.
 
 import { fill, h } from "./dom.js";
-import { backing, candidates } from "./feedback.js";
+import { VERDICTS, backing, candidates, isEssay } from "./feedback.js";
 import { confidence, link, sideBySide } from "./parts.js";
 import { answerBox, searchBox } from "./review-boxes.js";
 import { answerText, clipped, letterOf } from "./words.js";
@@ -44,6 +44,9 @@ export function reviewCard(card, send) {
     sideBySide(card.candidates),
     card.schema &&
       h("details", {}, h("summary", {}, "The schema"), h("pre", {}, JSON.stringify(card.schema, null, 2))),
+    card.decision &&
+      isEssay(card.decision) &&
+      h(".stack.tight", {}, h("h3", {}, "The team's answer"), h("pre", {}, card.decision.answer)),
     search,
     options.length > 0 &&
       h(
@@ -103,6 +106,7 @@ function question({ prompt, messages }) {
 function optionsOf(card) {
   const { format, choices, descriptions, scale, decision } = card;
   if (format === "code" && decision?.answer != null) return keyed(verdictsOnCode(decision));
+  if (decision && isEssay(decision)) return keyed(VERDICTS.map((each) => ({ ...each, backers: [] })));
   const answer = decision?.answer ?? decision?.suggestion?.answer;
   const said = decision && format !== "code" ? candidates({ ...decision, answer }) : [];
   const points = pointsOf(scale);
