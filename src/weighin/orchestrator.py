@@ -317,7 +317,8 @@ def _blind(members: Mapping[str, Member]) -> dict[str, str]:
     blind = {name: "cannot see images" for name, member in members.items() if not member.sees_images}
     if len(blind) == len(members):
         raise InputError(
-            "no agent of this team can see images; add one that can, or set vision = true on one"
+            "no agent of this team can see images; add one that can, or set vision = true on one."
+            " If a batch's `images` column is not meant for the models, rename it"
         )
     return blind
 

@@ -1,6 +1,6 @@
 import { get, post } from "./api.js";
 import { fill, h } from "./dom.js";
-import { feedbackControls } from "./feedback.js";
+import { feedbackControls, isEssay } from "./feedback.js";
 import {
   agentName,
   card,
@@ -26,13 +26,14 @@ const WRITE_AGAIN = ["exact", "Write again without each (calls models)"];
 
 export async function decisionView({ id = "" }) {
   const decision = await get(`v1/decisions/${encodeURIComponent(id)}`);
+  const asked = isEssay(decision) ? "How is the team's answer?" : "Which answer is right?";
   return [
     heading("Decision", `${decision.id} · ${moment(decision.created)}`),
     h(
       ".pair",
       {},
       h(".stack", {}, question(decision), verdict(decision)),
-      card("Feedback", "Which answer is right?", feedbackControls(decision)),
+      card("Feedback", asked, feedbackControls(decision)),
     ),
     votes(decision),
     ratings(decision),
