@@ -74,8 +74,9 @@ def _in_text(answer: TeamAnswer, round: Round) -> dict[str, str]:
             return quoted(own.unsaid_in(given), _MOST_SENTENCES)
         if warnings or objection == "" or member.key is None:
             return quoted(warnings, _MOST_SENTENCES)
-        if _is_outvoted(member, answer, round, given):
-            return quoted(own.each, _MOST_SENTENCES) or words_of(member)
+        if answer.key and not member.essay:
+            has_lost = round.agreement(member.key, answer.key) < _CLOSE
+            return _short_answer(member, own, given) if has_lost else ""
         others = [each for name, each in replies.items() if name != member.agent]
         return quoted(_if_odd(own, given, others), _MOST_SENTENCES)
 
@@ -91,11 +92,11 @@ def _warnings(own: Points, given: Points, is_review: bool) -> list[Point]:
     return found
 
 
-def _is_outvoted(member: Proposal, answer: TeamAnswer, round: Round, given: Points) -> bool:
-    if not answer.key or member.essay or round.agreement(member.key or "", answer.key) >= _CLOSE:
-        return False
-    own = Points(str(member.answer))
-    return not own.each or bool(own.unsaid_in(given))
+def _short_answer(member: Proposal, own: Points, given: Points) -> str:
+    """It may have lost to a longer reply that says the same."""
+    answer = Points(str(member.answer))
+    is_said = answer.each and all(map(given.repeats, answer.each))
+    return "" if is_said else quoted(own.each, _MOST_SENTENCES) or words_of(member)
 
 
 def _if_odd(own: Points, given: Points, others: Sequence[Points]) -> list[Point]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from weighin.formats.options import NEGATIONS
 from weighin.formats.text.passages import words_of
@@ -45,23 +46,35 @@ _REASSURES = re.compile(
 _PRAISES = re.compile(r"\b(?:not|n['’]t) (?:see|find|spot|notice|have)\b|\bnon-?blocking\b", re.I)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Point:
-    text: str
-    stems: frozenset[str]
-    denied: frozenset[str]  # those of a clause with a "not" in it
+    """A sentence. Most are never compared, so each measure waits until it is needed."""
 
-    @property
+    text: str
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return _stems(words_of(self.text))
+
+    @cached_property
+    def denied(self) -> frozenset[str]:
+        """The stems of each clause with a "not" in it."""
+        clauses = [words_of(clause) for clause in _CLAUSE.split(self.text) if clause.strip()]
+        return _stems(word for words in clauses if NEGATIONS.intersection(words) for word in words)
+
+    @cached_property
     def warns(self) -> bool:
         return self._has(_WARNS)
 
-    @property
+    @cached_property
     def objects(self) -> bool:
         return self.warns or self._has(_OBJECTS)
 
     def is_said_by(self, other: "Point", share: float) -> bool:
         """Whether `other` has that share of its words and all its numbers, and does not turn them round."""
         shared, lacking = self.stems & other.stems, self.stems - other.stems
+        if not self.stems:  # such as "No."
+            return self.text == other.text
         return (
             len(shared) >= share * len(self.stems)
             and not any(stem[0].isdigit() for stem in lacking)
@@ -79,9 +92,13 @@ class Points:
     def __init__(self, text: str) -> None:
         text = text[:_LONGEST_TEXT]
         sentences = _BREAK.split(_HEADING_END.sub(r"\1 ", _CODE.sub("\n", text)).strip() or text)
-        found = (_point(_BULLET.sub("", each).strip()[:_LONGEST_SENTENCE]) for each in sentences)
-        self.each = [point for point in found if point.stems]
-        self.stems = _stems(words_of(text))
+        found = (_BULLET.sub("", each).strip()[:_LONGEST_SENTENCE] for each in sentences)
+        self.each = [Point(each) for each in dict.fromkeys(found) if any(map(str.isalnum, each))]
+        self._text = text
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return _stems(words_of(self._text))
 
     def repeats(self, point: Point) -> bool:
         return any(point.is_said_by(own, _REPEATED) for own in self.each)
@@ -101,15 +118,8 @@ class Points:
 
 def quoted(points: Sequence[Point], most: int) -> str:
     """Up to `most` of them in their own order. Warnings are the last to be left out."""
-    kept = sorted(points, key=lambda point: (not point.warns, not point.objects))[:most]
+    kept = sorted(points, key=lambda p: (not p.warns, not p.objects))[:most] if len(points) > most else points
     return " ".join(dict.fromkeys(point.text for point in points if point in kept))
-
-
-def _point(sentence: str) -> Point:
-    clauses = [words_of(clause) for clause in _CLAUSE.split(sentence) if clause.strip()]
-    denied = [word for words in clauses if NEGATIONS.intersection(words) for word in words]
-    has_words = any(character.isalnum() for character in sentence)
-    return Point(sentence, _stems(words_of(sentence)) if has_words else frozenset(), _stems(denied))
 
 
 def _stems(words: Iterable[str]) -> frozenset[str]:
