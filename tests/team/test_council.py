@@ -104,7 +104,14 @@ def test_an_objection_in_any_words_reaches_the_user_and_costs_its_author_nothing
 
 def test_reviews_that_agree_leave_no_dissent():
     assert (
-        council(Adviser(TIDY), Adviser(FINE), Adviser(f"{FINE} I do not see any problem."))
+        council(
+            Adviser(TIDY),
+            Adviser(FINE),
+            Adviser(
+                f"{FINE} I do not see any problem. A test would be nice, but it is not required.",
+                objection=None,
+            ),
+        )
         .ask(CHANGE)
         .dissent
         == ()

@@ -69,7 +69,7 @@ def _in_text(answer: TeamAnswer, round: Round) -> dict[str, str]:
         if objection:
             stated = Points(objection)
             return objection if stated.unsaid_in(given) or not stated.each else ""
-        warnings = _warnings(own, given, is_review)
+        warnings = _warnings(own, given, mild=is_review and objection is None)
         if member.agent in unheard:
             return quoted(own.unsaid_in(given), _MOST_SENTENCES)
         if warnings or objection == "" or member.key is None:
@@ -83,11 +83,11 @@ def _in_text(answer: TeamAnswer, round: Round) -> dict[str, str]:
     return {member.agent: held_by(member) for member in spoke if member is not speaker}
 
 
-def _warnings(own: Points, given: Points, is_review: bool) -> list[Point]:
+def _warnings(own: Points, given: Points, *, mild: bool) -> list[Point]:
     """A bare verdict, such as "Do not merge", brings the sentence after it, which is likely its reason."""
     found = []
     for place, point in enumerate(own.each):
-        if (point.objects if is_review else point.warns) and not given.warns_of(point):
+        if (point.objects if mild else point.warns) and not given.warns_of(point):
             found += own.each[place : place + 1 + (len(point.stems) <= _BARE)]
     return found
 

@@ -27,7 +27,8 @@ _COMMON = frozenset(
 _WARNS = re.compile(
     r"\b(?:bugs?|buggy|vulnerab\w+|inject(?:ion|able)|unsafe|insecure|exploit\w*|incorrect|wrong|mistaken?"
     r"|false|flaw\w*|leaks?|crash\w*|deadlocks?|race condition|overflows?|off.by.one|corrupt\w*|data loss"
-    r"|dangerous|fatal|toxic|illegal|disagree|misleading|misconception|(?:must|should) ?n[o']t)\b",
+    r"|dangerous|fatal|toxic|illegal|disagree|misleading|misconception|(?:must|should) ?n[o']t"
+    r"|not (?:\w+ to )?(?:merge|ship|approve))\b",
     re.I,
 )
 # In a review, milder words mark a finding too.
@@ -43,7 +44,10 @@ _REASSURES = re.compile(
     r"|not (?:an? )?)$",
     re.I,
 )
-_PRAISES = re.compile(r"\b(?:not|n['’]t) (?:see|find|spot|notice|have)\b|\bnon-?blocking\b", re.I)
+_FINDS_NONE = re.compile(
+    r"\bI (?:do|did|could|can) ?n[o'’]t (?:see|find|spot|notice) an?y?\b(?!.*\bbut\b)", re.I
+)
+_MINOR = re.compile(r"\b(?:non-?blocking|optional|nit(?:pick)?s?|minor|would be nice|not required)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ class Point:
 
     @cached_property
     def objects(self) -> bool:
-        return self.warns or self._has(_OBJECTS)
+        return self.warns or (self._has(_OBJECTS) and not _MINOR.search(self.text))
 
     def is_said_by(self, other: "Point", share: float) -> bool:
         """Whether `other` has that share of its words and all its numbers, and does not turn them round."""
@@ -83,7 +87,7 @@ class Point:
 
     def _has(self, words: re.Pattern[str]) -> bool:
         before = (self.text[: found.start()] for found in words.finditer(self.text))
-        return any(not _REASSURES.search(each) for each in before) and not _PRAISES.search(self.text)
+        return any(not _REASSURES.search(each) for each in before) and not _FINDS_NONE.search(self.text)
 
 
 class Points:

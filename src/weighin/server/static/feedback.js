@@ -13,8 +13,8 @@ export const VERDICTS = [
 ];
 
 /** An essay is good or bad. It is not the one truth, which would make every other essay wrong. */
-export const isEssay = ({ format, answer }) =>
-  format === "text" && typeof answer === "string" && answer.length > LONG;
+export const isEssay = ({ format, answer, chair }) =>
+  format === "text" && typeof answer === "string" && (answer.length > LONG || chair != null);
 
 export function feedbackControls(decision) {
   const holder = h("fieldset.feedback", { "aria-label": "Feedback" });
