@@ -41,10 +41,9 @@ def feedback_from_thumbs(record: Record, up: bool) -> Feedback:
         return feedback
     if not up:
         return Feedback({answer.key: 0.0}, thumbs="down")
-    # Another essay may be as good, however unlike this one it is.
-    keys = {p.key for layer in round.layers for p in layer if p.key is not None and not p.essay} | {
-        answer.key
-    }
+    # Essays that were never compared may be as good as this one.
+    alike = (p for layer in round.layers for p in layer if round.closeness or not p.essay)
+    keys = {answer.key, *(p.key for p in alike if p.key is not None)}
     return Feedback({key: round.agreement(key, answer.key) for key in sorted(keys)}, thumbs="up")
 
 
