@@ -131,7 +131,7 @@ def report(title, cases, models, settings):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--runs", type=int, default=40)
+    parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--only", default="", help="only the policies with this in their name")
     given = parser.parse_args()
     weighin.formats.text.embedding = cache(weighin.formats.text.embedding)  # the runs share their replies
@@ -148,8 +148,6 @@ def main():
                 {"method": "route", "thumbs": 1 / 3, "noise": 0.15},
             ),
             "`auto`, thumbs on a third": (few, {"thumbs": 1 / 3}),
-            "`auto`, no thumbs": (few, {"thumbs": 0}),
-            "`auto`, no thumbs, asking everyone": (few, {"thumbs": 0, "care": 1}),
         }
     )
     cases, totals = essays(given.data), defaultdict(float)
