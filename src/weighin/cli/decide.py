@@ -41,7 +41,7 @@ def decide(
 ) -> None:
     """Decide among answers that you already have.
 
-    It calls no model but a verifier or a reader, and keeps nothing unless a store is named.
+    It calls no model but a verifier, a reader or a chair, and keeps nothing unless a store is named.
     """
     from weighin.cli.batch import FileBatch
     from weighin.files.tasks import Reading

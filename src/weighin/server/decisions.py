@@ -39,7 +39,7 @@ class Forgotten:
 
 @router.post("/decide", response_model=Decision)
 async def decide(given: DecideRequest, service: Served) -> Response:
-    """Decide among answers that you already have. Calls no model but the team's verifier and reader."""
+    """Decide among answers that you already have. Calls no model but its verifier, reader and chair."""
     question = question_from_row(given.row(), answered=True)
     return Json((await service.answer(question, service.options(given))).decision)
 
