@@ -229,7 +229,7 @@ class Orchestrator:
             raise InputError("say what to forget by exactly one of: an id, a user, or a date to stop before")
         id, user = (None if each is None else str(each).strip() for each in (id, user))
         at = None if before is None else moment(before)
-        for member in self._everyone:
+        for member in self.everyone:
             member.backend.forget()
         self.log.receipts.recover()
         return forget(self.log.commits, self.config.name, id=id, user=user, before=at)
@@ -245,7 +245,7 @@ class Orchestrator:
 
     def close(self) -> None:
         self.background.close()
-        for member in self._everyone:
+        for member in self.everyone:
             member.close()
         if opened := self._opened.pop(os.getpid(), None):
             log, budget = opened
@@ -257,8 +257,10 @@ class Orchestrator:
         self._database, self._seated = None, False
 
     @property
-    def _everyone(self) -> set[Member]:
-        return {*self.members.values(), *filter(None, [self.verifier, self.reader, self.chair])}
+    def everyone(self) -> list[Member]:
+        """The members, and then those with only a role."""
+        roles = filter(None, [self.verifier, self.reader, self.chair])
+        return list(dict.fromkeys([*self.members.values(), *roles]))
 
     def _memory_log(self, method: Method) -> MemoryLog:
         return self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())

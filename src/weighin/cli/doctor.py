@@ -31,10 +31,7 @@ def doctor(
     if not settings.names_agents:
         notice("No config names any agents, so this is the built-in team. `weighin init` writes one.")
     with closing(Orchestrator(settings)) as team:
-        members = dict.fromkeys(
-            filter(None, [*team.members.values(), team.verifier, team.reader, team.chair])
-        )
-        checkups = wait_for(check(list(members), settings.timeout, tools=tools))
+        checkups = wait_for(check(team.everyone, settings.timeout, tools=tools))
     if as_json:
         for checkup in checkups:
             print(json.dumps(asdict(checkup)))

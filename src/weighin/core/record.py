@@ -33,7 +33,6 @@ class TeamAnswer:
     spread: float | None = None
     field_confidence: Mapping[str, float] | None = None
     dissent: tuple[Mapping[str, Any], ...] = ()  # see `Decision`
-    truncated: bool = False  # a chair's text was stopped by its token limit
     is_track_record: bool = False  # `confidence` says how earlier answers did, and nothing of this one
 
     @property

@@ -92,7 +92,6 @@ def _as_written(answer: TeamAnswer, round: Round, written: Proposal) -> TeamAnsw
         key=None,
         sources=(*answer.sources, *others),
         confidence=confidence,
-        truncated=written.truncated,
     )
 
 

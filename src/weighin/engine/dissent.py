@@ -69,9 +69,9 @@ def _in_text(answer: TeamAnswer, round: Round) -> dict[str, str]:
         if objection:
             stated = Points(objection)
             return objection if stated.unsaid_in(given) or not stated.each else ""
-        warnings = _warnings(own, given, mild=is_review and objection is None)
         if member.agent in unheard:
             return quoted(own.unsaid_in(given), _MOST_SENTENCES)
+        warnings = _warnings(own, given, mild=is_review and objection is None)
         if warnings or objection == "" or member.key is None:
             return quoted(warnings, _MOST_SENTENCES)
         if answer.key and not member.essay:

@@ -126,7 +126,6 @@ def decode_decision(skeleton: str, texts: str | None, **stored: Any) -> Record:
         words.get("spread"),
         words.get("field_confidence"),
         tuple(words.get("dissent", ())),
-        bool(round.written and round.written.truncated),
         "is_track_record" in words,
     )
     usage = _usages(data["usage"])

@@ -70,9 +70,7 @@ def _judging(team: "Config", judge: str) -> "Config":
     from weighin.options import Options
     from weighin.orchestrator import Orchestrator, enlist_as
 
-    seated = Orchestrator(team)
-    known = [*seated.members.values(), *filter(None, [seated.verifier, seated.reader, seated.chair])]
-    member = enlist_as("judge", judge, {each.name: each for each in known})
+    member = enlist_as("judge", judge, {each.name: each for each in Orchestrator(team).everyone})
     assert member
     return Config((member.agent,), Options("majority"), "judge", team.store, team.timeout, team.budget)
 

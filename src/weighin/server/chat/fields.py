@@ -71,6 +71,11 @@ class OpenAsking(Asking):
     model_config = ConfigDict(extra="ignore")
     refused: ClassVar[dict[str, str]] = {}  # each with its fix
 
+    temperature: float | None = Field(None, ge=0, le=2)
+    """Sent to every agent."""
+    top_p: float | None = Field(None, ge=0, le=1)
+    """Sent to every agent."""
+
     @model_validator(mode="before")
     @classmethod
     def _honourable(cls, data: Any) -> Any:

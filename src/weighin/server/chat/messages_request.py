@@ -157,10 +157,6 @@ class MessagesRequest(OpenAsking):
     """The system prompt."""
     max_tokens: TokenCap | None = None
     """The most that each agent may write."""
-    temperature: float | None = Field(None, ge=0, le=2)
-    """Sent to every agent."""
-    top_p: float | None = Field(None, ge=0, le=1)
-    """Sent to every agent."""
     stop_sequences: list[str] | None = None
     """Sent to every agent. The reply does not say which one ended it."""
     tools: list[ClientTool] = Field([], max_length=MAX_TOOLS)

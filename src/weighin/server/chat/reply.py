@@ -42,7 +42,8 @@ def reply_of(record: Record) -> ChatReply:
         return ChatReply(decision, refusal=f"The team has no answer: {decision.notes[-1]}.")
     answer = record.answer
     if answer.accepted and answer.composed and (record.round.written or not speaker.tool_calls):
-        return ChatReply(decision, answer.text, truncated=answer.truncated)
+        written = record.round.written
+        return ChatReply(decision, answer.text, truncated=bool(written and written.truncated))
     if speaker.tool_calls:
         return ChatReply(decision, speaker.text or None, _calls(record.ref, speaker))
     if decision.format == "json":

@@ -185,10 +185,6 @@ class ResponsesRequest(OpenAsking):
     """The form of the reply."""
     reasoning: Reasoning = Field(default_factory=Reasoning)
     """Its `effort` is sent to every agent. No reasoning comes back."""
-    temperature: float | None = Field(None, ge=0, le=2)
-    """Sent to every agent."""
-    top_p: float | None = Field(None, ge=0, le=1)
-    """Sent to every agent."""
     max_output_tokens: TokenCap | None = None
     """The most that each agent may write."""
     user: str | None = None
