@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from weighin.server import chat, dashboard, decisions, finishing, operations, review
+from weighin.server import chat, dashboard, decisions, finishing, operations
 from weighin.server.errors import ErrorReply, handle_errors
 from weighin.server.guard import Guard
 from weighin.server.mcp import route as mcp
@@ -39,7 +39,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    for part in (chat, decisions, finishing, operations, dashboard, review, mcp):
+    for part in (chat, decisions, finishing, operations, dashboard, mcp):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.add_middleware(Guard, settings=service.settings, metrics=service.metrics)

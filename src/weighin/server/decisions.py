@@ -101,8 +101,8 @@ async def list_agents(
     domain: Annotated[str, Query(description="By default the mean over all domains.")] = "",
 ) -> Response:
     """Each agent's reputation, cost, availability, worth and warnings, the most trusted first."""
-    reporting = await service.reporting_method(method)
-    return Json(AgentList(await service.agents(reporting, domain or None)))
+    reporting = await service.standings.method(method)
+    return Json(AgentList(await service.standings.agents(reporting, domain or None)))
 
 
 @router.post("/forget", response_model=Forgotten)
