@@ -7,6 +7,7 @@ from math import fsum, inf
 from weighin.attribution.worth import Worth, measure_worth
 from weighin.core import State
 from weighin.core.task import DEFAULT_DOMAIN
+from weighin.core.warning import AgentWarning
 from weighin.engine.memory import Activity
 from weighin.methods import Method
 from weighin.orchestrator import Orchestrator
@@ -29,7 +30,7 @@ class AgentReport:
     seconds: float | None  # the mean time to reply
     cost: float | None  # US dollars in all; None if its price is unknown
     on_team: bool = True  # False for one that is only in the store
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[AgentWarning, ...] = ()
     lockstep: Mapping[str, float] = field(default_factory=dict)  # with other agents, from 0 to 1
     worth: Worth | None = None  # None until it has taken part in a decision
 
@@ -81,9 +82,8 @@ def with_worth(reports: list[AgentReport], measured: Mapping[str, Worth]) -> lis
 def _with_notice(report: AgentReport, former_model: str | None) -> AgentReport:
     if former_model is None or report.asked >= _SETTLED_IN:
         return report
-    return replace(
-        report, warnings=(*report.warnings, f"its model changed from {former_model}, so its record is new")
-    )
+    notice = AgentWarning(f"its model changed from {former_model}, so its record is new", "new model")
+    return replace(report, warnings=(*report.warnings, notice))
 
 
 def _report(
@@ -110,7 +110,7 @@ def _report(
         cost=totals.cost,
         on_team=on_team,
         warnings=(
-            *dict.fromkeys(w for each in standings.values() for w in each.warnings),
+            *dict.fromkeys(AgentWarning(w) for each in standings.values() for w in each.warnings),
             *totals.position_warnings,
         ),
         lockstep=lockstep,

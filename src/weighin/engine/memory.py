@@ -6,6 +6,7 @@ from typing import Protocol
 
 from weighin.core import Seat, State, Usage
 from weighin.core.record import Place, Record
+from weighin.core.warning import AgentWarning
 from weighin.methods import Method
 from weighin.providers import TYPICAL_REPLY_TOKENS, Price
 
@@ -64,14 +65,15 @@ class Activity:
         self.cost = None if self.cost is None or usage.cost is None else self.cost + usage.cost
 
     @property
-    def position_warnings(self) -> tuple[str, ...]:
+    def position_warnings(self) -> tuple[AgentWarning, ...]:
         """If it flips often, and one way more than chance explains, by three standard deviations."""
         flips, excess = self.picked_first + self.picked_second, abs(self.picked_first - self.picked_second)
         if not flips or excess**2 < 9 * flips or excess < self.both_orders / 10:
             return ()
         count, position = max((self.picked_first, "first"), (self.picked_second, "second"))
         share = f"{count:,} of {self.both_orders:,} pairs"
-        return (f"favours the {position} position, which it picked in both orders of {share}",)
+        words = f"favours the {position} position, which it picked in both orders of {share}"
+        return (AgentWarning(words, f"position:{position}"),)
 
 
 @dataclass(frozen=True, slots=True)

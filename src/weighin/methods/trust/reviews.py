@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from weighin.core import InputError, Proposal, Round, Standing, State, Truth, Weighing, leader
+from weighin.core.warning import AgentWarning
 from weighin.methods.trust.approval import approval_in, with_approval
 from weighin.providers.admission import ABOUT_THE_REQUEST
 
@@ -99,7 +100,7 @@ class Reviews:
 
     def standing(self, state: State, agent: str, domain: str) -> Standing:
         tally = tally_of(state, agent)
-        warnings = ("most recent calls failed",) if tally.absent > 0.5 else ()
+        warnings = (AgentWarning("most recent calls failed", "silent"),) if tally.absent > 0.5 else ()
         return Standing(self._reputation(state, agent), tally.judged, warnings)
 
     def doubt(self, state: State, agent: str) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from weighin.core.task import DEFAULT_DOMAIN
+from weighin.core.warning import AgentWarning
 from weighin.methods.trust.auto.records import Profile, Track, share_of
 
 LOCKED = 0.7  # the share of their mistakes that two agents make together, from which it is worth saying
@@ -36,13 +37,16 @@ def reasons_for(
 def warnings_for(
     profile: Profile, track: Track, domain: str, partners: Sequence[str], now: int
 ) -> tuple[str, ...]:
-    warnings = [_lockstep(partners)] if partners else []
+    warnings = (
+        [AgentWarning(_lockstep(partners), f"lockstep:{','.join(sorted(partners))}")] if partners else []
+    )
     if track.fell_from:
-        warnings.append(
-            _fall(profile, track, now) + (f", in {domain}" if domain not in ("", DEFAULT_DOMAIN) else "")
-        )
+        words, key = _fall(profile, track, now), "turned"
+        if domain not in ("", DEFAULT_DOMAIN):
+            words, key = f"{words}, in {domain}", f"{key}:{domain}"
+        warnings.append(AgentWarning(words, key))
     if profile.answering < 0.5:
-        warnings.append("most recent calls gave no vote")
+        warnings.append(AgentWarning("most recent calls gave no vote", "silent"))
     return tuple(warnings)
 
 

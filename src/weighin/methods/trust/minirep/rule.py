@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from weighin.core import Round, Standing, State, Truth, Weighing, vote
+from weighin.core.warning import AgentWarning
 from weighin.methods.trust.minirep.analyser import FLAG, Analysis, Group, analyse, updated_likeness
 from weighin.methods.trust.minirep.settings import Settings
 from weighin.methods.trust.top import top_k
@@ -87,9 +88,11 @@ class MiniRep(Settings):
         record = _record(state, agent)
         warnings = []
         if record.risk_memory > _WORRYING_MEMORY:
-            warnings.append("recent replies were flagged as risky")
+            warnings.append(AgentWarning("recent replies were flagged as risky", "risky"))
         if record.missed * 2 > record.asked:
-            warnings.append(f"gave no valid reply in {record.missed} of {record.asked} rounds")
+            warnings.append(
+                AgentWarning(f"gave no valid reply in {record.missed} of {record.asked} rounds", "silent")
+            )
         return Standing(record.reputation(self), record.observed, tuple(warnings))
 
 

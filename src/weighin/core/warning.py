@@ -1,0 +1,20 @@
+"""A warning about an agent."""
+
+from typing import Any, Self
+
+
+class AgentWarning(str):
+    """Words for people, with a `key` for programs, which stays the same while the numbers in them change."""
+
+    key: str
+
+    def __new__(cls, text: str, key: str | None = None) -> Self:
+        """Without `key`, a warning keeps the one that it has, and a plain string is its own."""
+        warning = super().__new__(cls, text)
+        warning.key = key or getattr(text, "key", str(text))
+        return warning
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: type, schema_of: Any) -> Any:
+        """In the HTTP API it is a string."""
+        return schema_of(str)
