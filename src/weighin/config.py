@@ -58,6 +58,8 @@ class Config(Settings):
         "an agent's or a model's name",
     )
 
+    payer: str | None = None  # the team whose `budget` this one draws on; not a key of the file
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if not 1 <= len(self.agents) <= MAX_AGENTS:
@@ -72,6 +74,10 @@ class Config(Settings):
             return is_name(value)
         return spec.allows(value) or (name in _ROLES and isinstance(value, Agent))
 
+    def for_team(self, name: str | None) -> "Config":
+        """These agents and settings, and this very budget, for another team's decisions."""
+        return self if name in (None, self.name) else self.but(name=name, payer=self.payer or self.name)
+
     @property
     def names_agents(self) -> bool:
         """False when the team is the default one."""
@@ -79,7 +85,7 @@ class Config(Settings):
 
 
 _OPTION_KEYS = {each.name for each in fields(Options)}
-_TEAM_KEYS = {each.name for each in fields(Config)} - {"options"}
+_TEAM_KEYS = {each.name for each in fields(Config)} - {"options", "payer"}
 _AGENT_KEYS = {each.name for each in fields(Agent)}
 
 

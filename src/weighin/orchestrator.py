@@ -4,7 +4,9 @@ import atexit
 import logging
 import os
 import threading
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -35,20 +37,32 @@ from weighin.runtime.sandbox import unconfined
 
 if TYPE_CHECKING:
     from weighin.store.database import Database
+    from weighin.store.keys import KeyBudget
     from weighin.store.log import StoredLog
     from weighin.store.spending import TotalBudget
+
+_key_budget: "ContextVar[KeyBudget | None]" = ContextVar("key_budget", default=None)
+
+
+@contextmanager
+def paid_by(key: "KeyBudget | None") -> Iterator[None]:
+    """Whatever is asked in here, of any team and by any route, also counts against this key."""
+    token = _key_budget.set(key)
+    try:
+        yield
+    finally:
+        _key_budget.reset(token)
 
 
 class Orchestrator:
     """With no store in its config it only learns, and keeps no decisions."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, host: "Orchestrator | None" = None) -> None:
+        """It shares the store of its `host`, and the models too if they are the same. Close it first."""
         self.config = config
+        self._host = host
         self.serving = False  # see `Caller`
-        self.members = {member.name: member for member in enlist(config.agents)}
-        self.verifier = enlist_as("verifier", config.verifier, self.members)
-        self.reader = enlist_as("reader", config.reader, self.members)
-        self.chair = enlist_as("chair", config.chair, self.members)
+        self.members, (self.verifier, self.reader, self.chair) = _enlist_all(config, host)
         self.background = Background()
         self._methods = {config.options.tuned_method.name: config.options.tuned_method}
         self._memory_logs: dict[str, MemoryLog] = {}
@@ -127,8 +141,9 @@ class Orchestrator:
         budgets: list[Budget] = []
         if options.budget_per_question is not None:
             budgets.append(QuestionBudget(options.budget_per_question, earlier.spent))
-        if (live or self.verifier or self.reader or self.chair) and (total := self.total_budget):
-            budgets.append(total)
+        key = _key_budget.get()
+        if live or self.verifier or self.reader or self.chair:
+            budgets += filter(None, [key if key and key.has_limit else None, self.total_budget])
         return Caller(
             {name: member for name, member in members.items() if name not in declined},
             self.verifier,
@@ -136,6 +151,7 @@ class Orchestrator:
             timeout=self.config.timeout,
             task_id=task.id,
             budgets=budgets,
+            tally=key.count if key and not key.has_limit else None,
             bids=bids,
             earlier=earlier,
             serving=self.serving,
@@ -287,11 +303,13 @@ class Orchestrator:
         config, process = self.config, os.getpid()
         with self._opening.setdefault(process, threading.Lock()):
             if process not in self._opened:
-                self._database = self._database or Database(config.store or IN_MEMORY)
-                log = StoredLog(self._database, config.name, config.retain_days)
-                budget = (
-                    None if config.budget is None else TotalBudget(log.commits, config.name, config.budget)
-                )
+                if shared := self._host.log if self._host else None:
+                    database = shared.database
+                else:
+                    database = self._database = self._database or Database(config.store or IN_MEMORY)
+                log = StoredLog(database, config.name, config.retain_days, shared)
+                payer = config.payer or config.name
+                budget = None if config.budget is None else TotalBudget(log.commits, payer, config.budget)
                 self._opened[process] = log, budget
             return self._opened[process]
 
@@ -323,6 +341,17 @@ def _blind(members: Mapping[str, Member]) -> dict[str, str]:
             " If a batch's `images` column is not meant for the models, rename it"
         )
     return blind
+
+
+def _enlist_all(config: Config, host: Orchestrator | None) -> tuple[dict[str, Member], list[Member | None]]:
+    """The members, and then the verifier, the reader and the chair."""
+    roles = ("verifier", "reader", "chair")
+    if host and all(getattr(config, name) == getattr(host.config, name) for name in ("agents", *roles)):
+        twins = {member: member.twin() for member in host.everyone}
+        members = {name: twins[member] for name, member in host.members.items()}
+        return members, [twins.get(getattr(host, role)) for role in roles]
+    members = {member.name: member for member in enlist(config.agents)}
+    return members, [enlist_as(role, getattr(config, role), members) for role in roles]
 
 
 def enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Member]) -> Member | None:

@@ -92,7 +92,11 @@ def parameters(label, function):
 
 def settings():
     for holder, prefix in ((Config, ""), (Options, ""), (weighin.Agent, "agents.")):
-        yield from (f"config {prefix}{f.name}" for f in dataclasses.fields(holder) if f.name != "options")
+        yield from (
+            f"config {prefix}{f.name}"
+            for f in dataclasses.fields(holder)
+            if f.name not in ("options", "payer")
+        )
     for name, method in PRESETS.items():
         if name != "auto":
             yield from (

@@ -1,6 +1,6 @@
 import json
 import socket
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import openai
@@ -9,10 +9,13 @@ import pytest
 from tests.support.provider import HANG
 from tests.support.sandbox import needs_sandbox
 from tests.support.server import chat_body, wait_until
-from weighin.cli.serve import _read_key
+from weighin.cli.serve import _check_host, _read_key
+from weighin.config import Config
 from weighin.core import InputError
+from weighin.orchestrator import Orchestrator
 from weighin.server import access, guard
 from weighin.server.settings import MAX_BODY_BYTES, MAX_CHAT_BYTES, MAX_MESSAGES
+from weighin.store.keys import KeyBook
 
 CHAT = "/v1/chat/completions"
 JSON = {"content-type": "application/json"}
@@ -30,14 +33,21 @@ def half_sent(server, length):
             yield reply
 
 
-def test_any_address_but_loopback_needs_a_key(monkeypatch):
-    monkeypatch.delenv("WEIGHIN_API_KEY", raising=False)
-    assert [_read_key(host) for host in ("127.0.0.1", "localhost", "::1")] == [None] * 3
-    for host in ("0.0.0.0", "::", "", "192.0.2.1", "localhost.example"):
-        with pytest.raises(InputError, match="WEIGHIN_API_KEY"):
-            _read_key(host)
+def test_any_address_but_loopback_needs_a_key(monkeypatch, tmp_path):
+    with closing(Orchestrator(Config(store=str(tmp_path / "weighin.db")))) as team:
+        for host in ("127.0.0.1", "localhost", "::1"):
+            _check_host(host, team)
+        for host in ("0.0.0.0", "::", "", "192.0.2.1", "localhost.example"):
+            with pytest.raises(InputError, match="WEIGHIN_API_KEY"):
+                _check_host(host, team)
+        assert not (tmp_path / "weighin.db").exists()
+        KeyBook(team.log.commits).add("theirs", "another server", "default", "ask")
+        with pytest.raises(InputError, match="weighin keys add"):
+            _check_host("0.0.0.0", team)
+        KeyBook(team.log.commits).add("ours", "default", "sales", "ask")
+        _check_host("0.0.0.0", team)
     monkeypatch.setenv("WEIGHIN_API_KEY", "secret\n")
-    assert _read_key("0.0.0.0") == "secret"
+    assert _read_key() == "secret"
 
 
 def test_the_key_guards_everything_but_the_health_check(serve):
@@ -55,18 +65,19 @@ def test_the_key_guards_everything_but_the_health_check(serve):
     assert "secret" not in str(server.provider.requests[0].headers)
 
 
-def test_a_session_holds_no_key_and_ends(serve, monkeypatch):
-    server = serve("Oslo", key="secret")
+def test_a_session_holds_no_key_and_ends(serve, monkeypatch, tmp_path):
+    server, other = (serve("Oslo", key=key, store=str(tmp_path / "db")) for key in ("secret", "another"))
     cookie = server.http.post("/dashboard/session").headers["set-cookie"]
     assert "secret" not in cookie and "HttpOnly" in cookie and "SameSite=strict" in cookie
     del server.http.headers["authorization"]
     assert server.chat().status_code == 200
     assert "set-cookie" not in server.http.post("/dashboard/session").headers
 
-    server.http.cookies.clear()
-    of_another_key = access.new_session("another")
+    of_another_key = other.http.post("/dashboard/session").cookies[access.SESSION_COOKIE]
     monkeypatch.setattr(access, "SESSION_SECONDS", -1)
-    for session in (of_another_key, access.new_session("secret"), "soon.abc", ""):
+    expired = server.http.post("/dashboard/session", headers={"x-api-key": "secret"})
+    server.http.cookies.clear()
+    for session in (of_another_key, expired.cookies[access.SESSION_COOKIE], "soon.abc", ""):
         headers = {"cookie": f"{access.SESSION_COOKIE}={session}"}
         assert server.http.get("/v1/models", headers=headers).status_code == 401
 

@@ -20,6 +20,7 @@ from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.server.run import Server
 from weighin.server.settings import Settings
+from weighin.store.keys import KeyBook
 
 
 @dataclass
@@ -32,18 +33,35 @@ class Running:
     def chat(self, content="What is the capital of Norway?", **fields):
         return self.http.post("/v1/chat/completions", json=chat_body(content, **fields))
 
+    @property
+    def keys(self):
+        return KeyBook(self.team.log.commits)
+
+    def add_key(self, name, role="ask", team=None, budget=None):
+        own = self.team.config.name
+        return self.keys.add(name, own, team or own, role, budget)
+
+    def use(self, key):
+        """`http` and `chat` send this key from now on."""
+        self.http.headers["authorization"] = f"Bearer {key}"
+        return self
+
 
 def chat_body(content="What is the capital of Norway?", **fields):
     return {"model": "weighin", "messages": [{"role": "user", "content": content}], **fields}
 
 
 @contextmanager
-def server_thread(agents, *, key=None, concurrency=256, allow_code=False, aliases=(), options=None, **config):
+def server_thread(
+    agents, *, key=None, concurrency=256, allow_code=False, aliases=(), options=None, teams=(), **config
+):
     """By default it decides by plain majority, and keeps its store in memory."""
     options = Options(**{"method": "majority", **(options or {})})
     team = Orchestrator(Config(tuple(agents), options, **{"store": "sqlite://", **config}))
     ready = Future()
-    server = Server(team, Settings(key, concurrency, allow_code, aliases), "127.0.0.1", 0, ready.set_result)
+    server = Server(
+        team, Settings(key, concurrency, allow_code, aliases), "127.0.0.1", 0, ready.set_result, teams
+    )
 
     def run():
         try:

@@ -29,7 +29,7 @@ async def explain(
 
     By default it is by vote, but a chair's answer is written again.
     """
-    by = ("exact" if record.round.written else "vote") if by is None else by
+    by = default_kind(record) if by is None else by
     if by not in KINDS:
         raise unknown("kind of explanation", str(by), KINDS)
     from weighin.store.renames import present_names, renamed
@@ -46,6 +46,10 @@ async def explain(
         else:
             absences = {name: Rerun(without(record.round, name)) for name in names}
         return await in_thread(partial(_weigh_up, method, state, record, by, absences))
+
+
+def default_kind(record: Record) -> str:
+    return "exact" if record.round.written else "vote"
 
 
 def _to_leave_out(record: Record, agent: str | None) -> list[str]:

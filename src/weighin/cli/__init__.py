@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from weighin.cli import bench
+from weighin.cli import bench, keys
 from weighin.cli.agents import agents
 from weighin.cli.ask import ask
 from weighin.cli.audit import audit
@@ -55,6 +55,7 @@ app.command()(export)
 app.command()(forget)
 app.command()(rename)
 app.command()(serve)
+app.add_typer(keys.app, name="keys")
 app.command()(mcp)
 app.command()(init)
 app.command()(doctor)

@@ -38,6 +38,7 @@ def agents(
     ] = None,
     config: o.ConfigFile = None,
     store: o.Store = None,
+    team_name: o.TeamName = None,
     as_json: o.Json = False,
 ) -> None:
     """Show each agent's reputation, cost, availability and contribution."""
@@ -50,7 +51,7 @@ def agents(
 
     if (output or client) and not erc_8004:
         raise InputError("--output and --client go with --erc-8004; add it, or remove them")
-    settings = o.configure(config, store)
+    settings = o.configure(config, store, team=team_name)
     if missing_file(settings.store or ""):
         settings = settings.but(store="sqlite://")  # looking should not create a file
     with closing(Orchestrator(settings)) as team:

@@ -42,6 +42,7 @@ def audit(
     ] = None,
     config: o.ConfigFile = None,
     store: o.Store = None,
+    team_name: o.TeamName = None,
     as_json: o.Json = False,
 ) -> None:
     """Prove how many of the accepted rows are right.
@@ -63,7 +64,7 @@ def audit(
         raise InputError(
             f"{output}: a report is .json; for rows to label add --sample, for a picture use --plot"
         )
-    settings = o.configure(config, store)
+    settings = o.configure(config, store, team=team_name)
     o.require_store(settings)
     with closing(Orchestrator(settings)) as team:
         if sample is not None:

@@ -37,6 +37,7 @@ def explain(
     unconfined_code: o.Unconfined = False,
     config: o.ConfigFile = None,
     store: o.Store = None,
+    team_name: o.TeamName = None,
     as_json: o.Json = False,
 ) -> None:
     """Show what each agent contributed to a stored decision."""
@@ -46,7 +47,9 @@ def explain(
     from weighin import attribution
     from weighin.orchestrator import Orchestrator
 
-    settings = o.configure(config, store, options, budget=budget, unconfined_code=unconfined_code)
+    settings = o.configure(
+        config, store, options, budget=budget, unconfined_code=unconfined_code, team=team_name
+    )
     o.require_store(settings, id)
     with closing(Orchestrator(settings)) as team:
         explanation = asyncio.run(attribution.explain(team, team.log.reader.find(id), by, agent))

@@ -14,6 +14,7 @@ def export(
     output: o.Output = None,
     config: o.ConfigFile = None,
     store: o.Store = None,
+    team_name: o.TeamName = None,
     as_json: o.Json = False,
 ) -> None:
     """Write each stored row once, with its final answer: a person's if there is one, or else the team's.
@@ -26,7 +27,7 @@ def export(
     from weighin.cli.audit import verdict_lines
     from weighin.orchestrator import Orchestrator
 
-    settings = o.configure(config, store)
+    settings = o.configure(config, store, team=team_name)
     o.require_store(settings)
     with closing(Orchestrator(settings)) as team:
         rows = Export(team, batch, max_error)

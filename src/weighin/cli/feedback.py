@@ -31,6 +31,7 @@ def feedback(
     unconfined_code: o.Unconfined = False,
     config: o.ConfigFile = None,
     store: o.Store = None,
+    team_name: o.TeamName = None,
     as_json: o.Json = False,
 ) -> None:
     """Tell the team the right answer. The latest feedback on a decision counts, once."""
@@ -43,7 +44,7 @@ def feedback(
         truth is not None or correct is not None or retract
     ):
         raise InputError("give an ID with --truth, --correct, --wrong or --retract; or give --file alone")
-    settings = o.configure(config, store, unconfined_code=unconfined_code)
+    settings = o.configure(config, store, unconfined_code=unconfined_code, team=team_name)
     o.require_store(settings, id)
     with closing(Orchestrator(settings)) as team:
         if file is not None:

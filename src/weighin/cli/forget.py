@@ -17,6 +17,7 @@ def forget(
     ] = None,
     config: o.ConfigFile = None,
     store: o.Store = None,
+    team_name: o.TeamName = None,
     as_json: o.Json = False,
 ) -> None:
     """Erase the text of some decisions, for good. Reputation stays as it is."""
@@ -24,7 +25,7 @@ def forget(
 
     from weighin.orchestrator import Orchestrator
 
-    settings = o.configure(config, store)
+    settings = o.configure(config, store, team=team_name)
     o.require_store(settings, id)
     with closing(Orchestrator(settings)) as team:
         count = team.forget(id=id, user=user, before=before)

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 ConfigFile = Annotated[Path | None, Option("--config", help="The team's config. [default: ./weighin.toml]")]
 Store = Annotated[str | None, Option("--store", help="A SQLite file, or a sqlite:// or postgresql:// URL.")]
+TeamName = Annotated[
+    str | None, Option("--team", help="A team that a server's keys name. [default: the config's name]")
+]
 Json = Annotated[bool, Option("--json", help="Print only JSON, an object a line.")]
 Budget = Annotated[float | None, Option("--budget", help="The most that the team may spend in all, in USD.")]
 Unconfined = Annotated[
@@ -119,11 +122,12 @@ def configure(
     keep: bool = True,
     budget: float | None = None,
     unconfined_code: bool = False,
+    team: str | None = None,
 ) -> "Config":
     """The config file's settings with the flags over them. `keep` falls back on the default store."""
     from weighin.config import DEFAULT_STORE, load_config
 
-    config = load_config(file)
+    config = load_config(file).for_team(team)
     return config.but(
         store=store or config.store or (DEFAULT_STORE if keep else None),
         budget=budget,

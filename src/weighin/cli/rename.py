@@ -13,13 +13,14 @@ def rename(
     new: Annotated[str, Argument(help="Its name from now on.")],
     config: o.ConfigFile = None,
     store: o.Store = None,
+    team_name: o.TeamName = None,
 ) -> None:
     """Give an agent's history to a new name."""
     from contextlib import closing
 
     from weighin.orchestrator import Orchestrator
 
-    settings = o.configure(config, store)
+    settings = o.configure(config, store, team=team_name)
     o.require_store(settings)
     with closing(Orchestrator(settings)) as team:
         team.rename(old, new)

@@ -40,6 +40,7 @@ class Meter:
     timeout: float | None = None  # None leaves it to each agent's kind of model
     task_id: str = ""
     budgets: Sequence[Budget] = ()
+    tally: Callable[[float], None] | None = None  # told each call's cost, and sets no limit
     bids: Mapping[str, float] = field(default_factory=dict)
     receipts: Receipts | None = None
     patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
@@ -161,6 +162,8 @@ class Meter:
             self._needs.remove(need)
             for settle in reservations:
                 settle(cost)
+            if cost and self.tally:
+                self.tally(cost)
             if cost and not reservations:  # declared free, and billed all the same
                 for budget in self.budgets:
                     budget.charge(cost)

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, reduce
 from math import inf
@@ -183,6 +184,12 @@ class Member:
         capped = replace(request, settings={**_plain(request.settings), "max_tokens": cap})
         prompt = bound_prompt(dressed if self.takes_shapes else replace(dressed, shape=None))
         return capped, self.price.most(prompt + self._backend.added_tokens(dressed), cap)
+
+    def twin(self) -> "Member":
+        """For another team. It shares the backend and limits, but no failure, which may quote a prompt."""
+        twin = copy(self)
+        twin._breaker = CircuitBreaker()
+        return twin
 
     def close(self) -> None:
         """Free connections and loaded weights. A later call takes them up again."""

@@ -6,11 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from weighin.attribution import Explanation, explain
+from weighin.attribution.explainer import FREE_KINDS, default_kind
 from weighin.core import Decision
 from weighin.engine.question import question_from_row
 from weighin.providers import in_thread
 from weighin.report import AgentReport
 from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest, ForgetRequest
+from weighin.server.roles import ASKING, Visiting
 from weighin.server.service import Served
 from weighin.server.settings import MAX_PAGE
 from weighin.server.views import DecisionEvidence, StoredDecision, decision_evidence, stored_decision
@@ -56,10 +58,12 @@ async def give_feedback(feedback: FeedbackRequest, service: Served) -> Response:
 
 
 @router.post("/explain", response_model=Explanation)
-async def explain_decision(asked: ExplainRequest, service: Served) -> Response:
+async def explain_decision(asked: ExplainRequest, service: Served, visitor: Visiting) -> Response:
     """Each agent's effect on a stored decision."""
     record = await service.team.find(asked.id)
     service.check_may_run(record.round.task)
+    if (asked.by or default_kind(record)) not in FREE_KINDS:
+        visitor.require(ASKING, f"call models, and so explains only by {' or '.join(FREE_KINDS)}")
     return Json(await explain(service.team, record, asked.by, asked.agent))
 
 

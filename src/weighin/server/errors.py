@@ -84,6 +84,11 @@ class ApiError(WeighinError):
         return {"error": error} | ({"weighin": self.decision} if self.decision else {})
 
 
+def store_is_down() -> ApiError:
+    """For someone who may be a stranger, whom the cause would tell the store's address."""
+    return ApiError(503, "store_unavailable", "the store does not answer")
+
+
 def as_api_error(error: BaseException, path: str = "") -> ApiError:
     match error:
         case ApiError():

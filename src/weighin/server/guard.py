@@ -8,15 +8,18 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from weighin.core import WeighinError
-from weighin.server.access import check_site, is_signed_in
+from weighin.orchestrator import paid_by
+from weighin.server.access import Access, check_site
 from weighin.server.errors import ApiError, as_api_error
-from weighin.server.metrics import Metrics
-from weighin.server.settings import BODY_SECONDS, MAX_BODY_BYTES, MAX_CHAT_BYTES, Settings
+from weighin.server.metrics import Traffic
+from weighin.server.roles import NEEDS_NO_KEY
+from weighin.server.settings import BODY_SECONDS, MAX_BODY_BYTES, MAX_CHAT_BYTES
+from weighin.server.teams import Teams
 from weighin.server.wire import checked_json
 
 _CLIENT_LEFT = 499
-_PAGES = ("/", "/docs")  # they check for themselves, so as to show a sign-in form
 _CHATS = ("/v1/chat/", "/v1/responses", "/v1/messages")
+_NO_KEY = "the API key is missing, wrong or revoked; send it as `Authorization: Bearer KEY` or `x-api-key`"
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
@@ -31,10 +34,11 @@ _HEADERS = (
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp, teams: Teams, access: Access, traffic: Traffic) -> None:
         self._app = app
-        self._settings = settings
-        self._metrics = metrics
+        self._teams = teams
+        self._access = access
+        self._traffic = traffic
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -57,26 +61,29 @@ class Guard:
             status = _CLIENT_LEFT
         finally:
             route = getattr(scope.get("route"), "path_format", "other")
-            self._metrics.count_request(route, status, time.monotonic() - started)
+            self._traffic.count_request(route, status, time.monotonic() - started)
 
     async def _admit(self, request: Request, send: Send) -> None:
-        path, key, metrics = request.scope["path"], self._settings.key, self._metrics
+        path, teams, traffic = request.scope["path"], self._teams, self._traffic
         if path != "/healthz":
-            check_site(request, key)
-        is_open = path in ("/healthz", *_PAGES) or path.startswith("/static/")
-        if not is_open and not is_signed_in(request, key):
-            message = "the API key is missing or wrong; send it as `Authorization: Bearer KEY` or `x-api-key`"
-            raise ApiError(401, "invalid_api_key", message, headers={"www-authenticate": "Bearer"})
-        if is_open or path == "/metrics":  # a busy server must still be seen to be alive
+            check_site(request, await self._access.is_guarded())
+        if path in NEEDS_NO_KEY or path.startswith("/static/"):
             return await self._app(request.scope, request.receive, send)
-        if metrics.in_flight >= self._settings.concurrency:
-            message = f"the limit of {self._settings.concurrency} requests in flight is reached; try again"
+        if (visitor := await self._access.identify(request)) is None:
+            raise ApiError(401, "invalid_api_key", _NO_KEY, headers={"www-authenticate": "Bearer"})
+        request.state.visitor, key = visitor, visitor.key
+        request.state.service = await teams.service(key.team) if key else teams.own
+        if path == "/metrics":  # a busy server must still be seen to be alive
+            return await self._app(request.scope, request.receive, send)
+        if traffic.in_flight >= (most := teams.own.settings.concurrency):
+            message = f"the limit of {most} requests in flight is reached; try again"
             raise ApiError(429, "rate_limit_exceeded", message, headers={"retry-after": "1"})
-        metrics.in_flight += 1
+        traffic.in_flight += 1
         try:
-            await self._while_connected(request, await _body(request), send)
+            with paid_by(teams.budget(key) if key else None):
+                await self._while_connected(request, await _body(request), send)
         finally:
-            metrics.in_flight -= 1
+            traffic.in_flight -= 1
 
     async def _while_connected(self, request: Request, body: bytes, send: Send) -> None:
         unread: asyncio.Queue[Message] = asyncio.Queue()

@@ -12,27 +12,44 @@ _SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 180)
 _CONFIDENCES = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
-class Metrics:
-    """Counters are of this process. The gauges of agents and budget come from the shared store."""
+class _Registry(CollectorRegistry):
+    def counter(self, name: str, meaning: str, *labels: str) -> Counter:
+        return Counter(name, meaning, labels, "weighin", registry=self)
 
-    def __init__(self, agents: Collection[str]) -> None:
+    def gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(name, meaning, labels, "weighin", registry=self)
+
+    def histogram(self, name: str, meaning: str, label: str, buckets: tuple[float, ...]) -> Histogram:
+        return Histogram(name, meaning, [label], "weighin", registry=self, buckets=buckets)
+
+
+class Traffic:
+    """This process and its requests, whichever team they are for."""
+
+    def __init__(self) -> None:
         self.in_flight = 0
-        self._agents = agents
-        self._registry = registry = CollectorRegistry()
+        self._registry = registry = _Registry()
         ProcessCollector(registry=registry)
-
-        def counter(name: str, meaning: str, *labels: str) -> Counter:
-            return Counter(name, meaning, labels, "weighin", registry=registry)
-
-        def gauge(name: str, meaning: str, *labels: str) -> Gauge:
-            return Gauge(name, meaning, labels, "weighin", registry=registry)
-
-        def histogram(name: str, meaning: str, label: str, buckets: tuple[float, ...]) -> Histogram:
-            return Histogram(name, meaning, [label], "weighin", registry=registry, buckets=buckets)
-
+        counter, gauge, histogram = registry.counter, registry.gauge, registry.histogram
         gauge("requests_in_flight", "Requests being served").set_function(lambda: self.in_flight)
         self._requests = counter("requests", "HTTP requests; 499 is a client that left", "route", "status")
         self._seconds = histogram("request_seconds", "Time to serve a request", "route", _SECONDS)
+
+    def count_request(self, route: str, status: int, seconds: float) -> None:
+        self._requests.labels(route, status).inc()
+        self._seconds.labels(route).observe(seconds)
+
+    def render(self) -> bytes:
+        return generate_latest(self._registry)
+
+
+class Metrics:
+    """Of one team. Counters are of this process, and gauges come from the shared store."""
+
+    def __init__(self, agents: Collection[str]) -> None:
+        self._agents = agents
+        self._registry = registry = _Registry()
+        counter, gauge, histogram = registry.counter, registry.gauge, registry.histogram
         self._decisions = counter("decisions", "Decisions made", "method", "status")
         self._confidence = histogram("confidence", "Confidence of decisions", "method", _CONFIDENCES)
         self._replies = counter("agent_replies", "Times that an agent was asked", "agent", "outcome")
@@ -42,10 +59,6 @@ class Metrics:
         self._reputation = gauge("agent_reputation", "Reputation under the team's method", "agent")
         self._warnings = gauge("agent_warnings", "Warnings that stand against an agent", "agent")
         self._budget = gauge("budget_dollars", "The team's budget, if it has one", "kind")
-
-    def count_request(self, route: str, status: int, seconds: float) -> None:
-        self._requests.labels(route, status).inc()
-        self._seconds.labels(route).observe(seconds)
 
     def count_decision(self, record: Record) -> None:
         decision = record.decision

@@ -4,17 +4,21 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from types import FrameType
 
 import uvicorn
 
+from weighin.config import Config
 from weighin.core import InputError
 from weighin.orchestrator import Orchestrator
+from weighin.server.access import Access
 from weighin.server.app import create_app
 from weighin.server.service import Service
 from weighin.server.settings import Settings
+from weighin.server.teams import Teams
 
 _SWITCH_SECONDS = 0.0005
 _IDLE_SECONDS = 75  # longer than clients and load balancers keep a connection, so that they close it first
@@ -24,14 +28,23 @@ class Server(uvicorn.Server):
     """Takes its port at once, and accepts requests when the team is ready."""
 
     def __init__(
-        self, team: Orchestrator, settings: Settings, host: str, port: int, on_ready: Callable[[str], None]
+        self,
+        team: Orchestrator,
+        settings: Settings,
+        host: str,
+        port: int,
+        on_ready: Callable[[str], None],
+        team_configs: Sequence[Config] = (),
     ) -> None:
+        self._service = Service(team, settings)
+        app = create_app(self._service, team_configs)
+        self._teams: Teams = app.state.teams
+        self._access: Access = app.state.access
         self._socket = _bind(host, port)
         self._url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
-        self._service = Service(team, settings)
         self._on_ready = on_ready
         config = uvicorn.Config(
-            create_app(self._service),
+            app,
             log_config=None,
             access_log=False,
             server_header=False,
@@ -41,6 +54,10 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        with closing(self._teams):  # after the loop, whose end bills the audits that it cuts short
+            super().run()
+
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup([self._socket])
         self._on_ready(self._url)
@@ -49,6 +66,8 @@ class Server(uvicorn.Server):
         """On SIGTERM or Ctrl-C, takes no more requests and finishes those in flight."""
         with self._socket, closing(self._service):
             await self._service.prepare()
+            await self._access.keyring.read_since(time.monotonic())
+            await self._teams.prepare(self._access.keyring.keys.values())
             # A decision hands the interpreter over some thirty times, and would wait 5 ms each for a report.
             sys.setswitchinterval(_SWITCH_SECONDS)
             await super().serve([self._socket])

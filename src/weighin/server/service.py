@@ -1,4 +1,4 @@
-"""The team as requests may use it: within what its owner allows."""
+"""One team as requests may use it: within what its owner allows."""
 
 import time
 from contextlib import suppress
@@ -17,11 +17,10 @@ from weighin.orchestrator import Orchestrator
 from weighin.server.bodies import REQUEST_OPTIONS, QuestionOptions
 from weighin.server.errors import ApiError
 from weighin.server.metrics import Metrics
-from weighin.server.settings import TEAM_MODEL, Settings
+from weighin.server.settings import STORE_SECONDS, TEAM_MODEL, Settings
 from weighin.server.standings import Standings
 
 _REQUEST_HORIZON = 200  # events; feedback on older decisions is learned beside requests
-_OUTAGE_SECONDS = 5.0
 
 
 class Service:
@@ -36,7 +35,7 @@ class Service:
     async def prepare(self) -> None:
         """Open the store and load the models, so that a bad set-up fails now and no request waits."""
         team, options = self.team, self.team.config.options
-        team.serving, team.log.horizon, team.log.commits.patience = True, _REQUEST_HORIZON, _OUTAGE_SECONDS
+        team.serving, team.log.horizon, team.log.commits.patience = True, _REQUEST_HORIZON, STORE_SECONDS
         await team.seat_members()
         await team.log.recall(options.tuned_method)
         await team.caller(Task("Ready?"), options).prepare()
@@ -97,8 +96,9 @@ class Service:
 
 
 async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
+    service: Service = request.state.service
     return service
 
 
 Served = Annotated[Service, Depends(_service)]
+"""The team of the request's key."""

@@ -279,6 +279,13 @@ def parse_address(address: str) -> URL:
     raise InputError("the store must be a file's path, sqlite:///FILE or postgresql://USER@HOST/DATABASE")
 
 
+def is_same_store(*addresses: str) -> bool:
+    urls = [parse_address(address) for address in addresses]
+    return (
+        len({Path(url.database or "").resolve() if url.drivername == "sqlite" else url for url in urls}) == 1
+    )
+
+
 def missing_file(address: str) -> str | None:
     """The path of a SQLite store that does not exist yet."""
     url = parse_address(address)

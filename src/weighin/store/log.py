@@ -35,16 +35,22 @@ _MOST_RULES = 64
 
 
 class StoredLog:
-    def __init__(self, database: Database, team: str, retain_days: float | None = None) -> None:
+    def __init__(
+        self, database: Database, team: str, retain_days: float | None = None, host: "StoredLog | None" = None
+    ) -> None:
+        """It shares the threads of its `host`, another team's log, and must be closed before that."""
         self.database = database
         self.team = team
         self.horizon = HORIZON
-        self.commits = CommitQueue(database)
+        self.commits: CommitQueue = host.commits if host else CommitQueue(database)
         self.reader = LogReader(database, team)
         self.writer = LogWriter(database, team)
         self.receipts = ReceiptBook(self.commits, team)
         self.audits = Audits(self.commits, team)
-        self._readers = ThreadPoolExecutor(_QUICK_READERS, "weighin-read")
+        self._is_guest = host is not None
+        self._readers: ThreadPoolExecutor = (
+            host._readers if host else ThreadPoolExecutor(_QUICK_READERS, "weighin-read")
+        )
         self._lock = threading.Lock()
         # Two rules may share a name, and so a ledger. Each learns from it in its own way.
         self._by_rule: dict[tuple[str, str], Reputation] = {}
@@ -101,7 +107,8 @@ class StoredLog:
     def close(self) -> None:
         self._closing.set()
         self.commits.patience = 0  # Ctrl-C must not wait for a server that is down
-        self._readers.shutdown()
+        if not self._is_guest:
+            self._readers.shutdown()
         for reputation in list(self._by_rule.values()):
             reputation.close()
         self.commits.drain()

@@ -29,7 +29,7 @@ class ReviewQueue:
     def __init__(
         self, commits: CommitQueue, team: str, batch: str | None, audit: Audit | None, *, drawn: bool
     ) -> None:
-        self._commits = commits
+        self._commits, self._team = commits, team
         audits = Audits(commits, team)
         ours = (audit_rows.c.seq == decisions.c.seq) & (
             audit_rows.c.audit == audits.id_of(audit.batch if audit else batch)
@@ -69,7 +69,7 @@ class ReviewQueue:
 
     def take(self, reviewer: str, skipped: Collection[str], wanted: str | None, *, take_over: bool) -> Turn:
         """Open a row for the reviewer, in place of its last: the `wanted` one, or the first that is free."""
-        me, passed = _OPEN + reviewer, set(skipped)
+        me, passed = f"{_OPEN}{reviewer} {self._team}", set(skipped)
         live = claims.c.owner.startswith(_OPEN), claims.c.owner != me, claims.c.expires > time.time()
         with self._commits.database.read() as connection:
             held = {

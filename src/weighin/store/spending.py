@@ -45,7 +45,7 @@ class TotalBudget:
     def __init__(self, commits: CommitQueue, team: str, limit: float) -> None:
         self._commits = commits
         self._team = team
-        self._limit = limit
+        self.limit = limit
         self._owner = new_owner()
         self._lock = threading.Lock()
         self._spent = 0.0  # by this process
@@ -64,7 +64,7 @@ class TotalBudget:
 
     @property
     def left(self) -> float:
-        return self._limit - self._others_spent - self._spent
+        return self.limit - self._others_spent - self._spent
 
     def charge(self, cost: float) -> None:
         def write(transaction: Transaction) -> None:
@@ -72,6 +72,12 @@ class TotalBudget:
             self._sync(transaction)  # the allowance may now be more than is left
 
         self._commits.submit(write)
+
+    def count(self, cost: float) -> None:
+        """Keep track of a call that no limit bound."""
+        with self._lock:
+            self._spent += cost
+        self._commits.submit(self._sync)
 
     async def reserve(self, amount: float) -> Settle:
         with self._lock:
@@ -113,10 +119,11 @@ class TotalBudget:
     def _refuse_if_spent(self, amount: float) -> None:
         """Otherwise calls in flight hold the money, and may leave some."""
         if amount > (left := self.left) + ROUNDING:
-            raise BudgetError(
-                f"the budget of {dollars(self._limit)} has {dollars(max(left, 0))} left and a call may cost"
-                f" {dollars(amount)}; raise `budget` to go on"
-            )
+            shortfall = f"has {dollars(max(left, 0))} left and a call may cost {dollars(amount)}"
+            raise BudgetError(self._refusal(shortfall))
+
+    def _refusal(self, shortfall: str) -> str:
+        return f"the budget of {dollars(self.limit)} {shortfall}; raise `budget` to go on"
 
     def _end(self, among: list[float], amount: float, cost: float) -> None:
         with self._lock:
@@ -137,7 +144,7 @@ class TotalBudget:
             if owner and has_died(owner):
                 self._fold(transaction, owner, their_spent + their_held)
         with self._lock:
-            room, extra = self._limit - others_spent - others_hold - self._total(), 0.0
+            room, extra = self.limit - others_spent - others_hold - self._total(), 0.0
             for amount in self._wanted:
                 extra += amount if extra + amount <= room + ROUNDING else 0.0
             dearest = max([*self._flying, *self._wanted], default=0.0) if extra or self._flying else 0.0

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "3"
+VERSION = "4"
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -163,4 +163,27 @@ receipts = Table(
     Column("about", Text),  # the row's id, or the ref of the decision that is being explained
     Column("user_digest", Text),
     Column("at", Double),
+)
+
+# See `keys.Key`. A row is never deleted, so a server that has had a key is never open again.
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("server", Text, nullable=False),
+    Column("team", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("budget", Double),
+    Column("created", Double, nullable=False),
+    Column("revoked", Double),
+)
+
+# Who is signed in to the dashboard.
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of the cookie
+    Column("api_key", Text),  # its digest; null for the owner's key, which is not stored
+    Column("expires", Double, nullable=False),
 )

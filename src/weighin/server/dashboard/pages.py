@@ -7,25 +7,27 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from weighin.formats import format_names
-from weighin.server.access import is_signed_in
-from weighin.server.service import Served, Service
+from weighin.server.access import access_of
+from weighin.server.errors import ApiError
+from weighin.server.roles import ASKING, REVIEWING, Visiting
+from weighin.server.service import Served
 from weighin.server.wire import Json
 
 router = APIRouter()
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
-async def show_dashboard(request: Request, service: Served) -> Response:
-    return _page("dashboard", request, service)
+async def show_dashboard(request: Request) -> Response:
+    return await _page("dashboard", request)
 
 
 @router.get("/docs")
-async def show_reference(request: Request, service: Served) -> Response:
-    return _page("reference", request, service)
+async def show_reference(request: Request) -> Response:
+    return await _page("reference", request)
 
 
 @router.get("/dashboard/team")
-async def describe_team(service: Served) -> Response:
+async def describe_team(request: Request, service: Served, visitor: Visiting) -> Response:
     config = service.team.config
     unasked = (
         "score",
@@ -39,13 +41,19 @@ async def describe_team(service: Served) -> Response:
             "method": config.options.tuned_method.name,
             "methods": service.methods,
             "formats": [name for name in format_names() if name not in unasked],
-            "guarded": service.settings.key is not None,
+            "guarded": await access_of(request).is_guarded(),
+            "key": visitor.key and {"name": visitor.key.name, "role": visitor.role},
+            "may": {"ask": visitor.role in ASKING, "review": visitor.role in REVIEWING},
         }
     )
 
 
-def _page(name: str, request: Request, service: Service) -> Response:
-    if is_signed_in(request, service.settings.key):
+async def _page(name: str, request: Request) -> Response:
+    try:
+        visitor = await access_of(request).identify(request)
+    except ApiError as error:  # the page holds no data, and will say in its own words what is wrong
+        return HTMLResponse(_html(name), error.status)
+    if visitor:
         return HTMLResponse(_html(name))
     return HTMLResponse(_html("sign-in"), 401, {"www-authenticate": "Bearer"})
 

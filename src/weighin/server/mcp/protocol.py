@@ -20,6 +20,7 @@ from weighin.core.errors import unknown
 from weighin.core.events import Asked, Event, Listener, Replied
 from weighin.server.errors import as_api_error
 from weighin.server.mcp.tools import INSTRUCTIONS, TOOLS, Tool
+from weighin.server.roles import OWNER, Visitor
 from weighin.server.service import Service
 from weighin.server.wire import checked_json, encode, fields_of
 
@@ -28,8 +29,10 @@ T = TypeVar("T")
 HEARTBEAT_SECONDS = 5.0  # many clients give up on a call that has been silent for a minute
 
 
-def create_server(service: Service, tools: Mapping[str, Tool] = TOOLS) -> Server[Any]:
-    listing = [_described(name, tool) for name, tool in tools.items()]
+def create_server(
+    service: Service, tools: Mapping[str, Tool] = TOOLS, visitor: Visitor = OWNER
+) -> Server[Any]:
+    listing = [_described(name, tool) for name, tool in tools.items() if visitor.role in tool.roles]
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=listing)
@@ -40,6 +43,7 @@ def create_server(service: Service, tools: Mapping[str, Tool] = TOOLS) -> Server
         if (tool := tools.get(call.name)) is None:
             raise MCPError(types.INVALID_PARAMS, str(unknown("tool", call.name[:80], tools)))
         try:
+            visitor.require(tool.roles, f"use the tool {call.name}")
             given = _read(tool, call.arguments or {})
             result, text = await _with_progress(partial(tool.run, service, given), context)
         except (WeighinError, RequestValidationError) as error:

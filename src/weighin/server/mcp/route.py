@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from weighin.providers import in_thread
+from weighin.server.roles import Visiting, Visitor
 from weighin.server.service import Served, Service
 
 if TYPE_CHECKING:
@@ -17,21 +18,23 @@ _RESPONSE = b'{"jsonrpc":"2.0","id":'  # a notification has no id
 
 
 @router.post("/mcp", include_in_schema=False)
-async def serve_mcp(request: Request, service: Served) -> Response:
-    state = request.app.state
+async def serve_mcp(request: Request, service: Served, visitor: Visiting) -> Response:
+    state, key = request.app.state, visitor.key and visitor.key.digest
     if not hasattr(state, "mcp"):
-        state.mcp = await in_thread(lambda: _load(service))
-    return _Exchange(state.mcp)
+        state.mcp = {}
+    if key not in state.mcp:
+        state.mcp[key] = await in_thread(lambda: _load(service, visitor))
+    return _Exchange(state.mcp[key])
 
 
-def _load(service: Service) -> "Server[Any]":
+def _load(service: Service, visitor: Visitor) -> "Server[Any]":
     from sse_starlette.sse import AppStatus
 
     from weighin.server.mcp.protocol import create_server
 
     # It would cut streams off at SIGTERM, and we finish the requests in flight.
     AppStatus.enable_automatic_graceful_drain = False
-    return create_server(service)
+    return create_server(service, visitor=visitor)
 
 
 class _Exchange(Response):

@@ -10,6 +10,7 @@ from weighin.engine.question import Question, question_from_row
 from weighin.server.bodies import Body, DecideRequest, FeedbackRequest, QuestionOptions
 from weighin.server.errors import ApiError
 from weighin.server.mcp.results import Opinion, Receipt, opinion, receipt
+from weighin.server.roles import ASKING, EVERY_ROLE, Roles
 from weighin.server.service import Service
 
 INSTRUCTIONS = (
@@ -58,6 +59,7 @@ class Tool:
     gives: type[Opinion | Receipt]
     run: Callable[[Service, Any, Listener], Coroutine[Any, Any, tuple[Opinion | Receipt, str]]]  # and as text
     calls_models: bool
+    roles: Roles
 
 
 async def _ask(service: Service, given: AskRequest, listener: Listener) -> tuple[Opinion, str]:
@@ -90,9 +92,9 @@ def _question(service: Service, given: QuestionOptions, *, answered: bool = Fals
 
 
 TOOLS: Mapping[str, Tool] = {
-    "ask": Tool(_ASK, AskRequest, Opinion, _ask, calls_models=True),
-    "decide": Tool(_DECIDE, DecideRequest, Opinion, _decide, calls_models=True),
-    "feedback": Tool(_FEEDBACK, FeedbackRequest, Receipt, _feedback, calls_models=False),
+    "ask": Tool(_ASK, AskRequest, Opinion, _ask, calls_models=True, roles=ASKING),
+    "decide": Tool(_DECIDE, DecideRequest, Opinion, _decide, calls_models=True, roles=ASKING),
+    "feedback": Tool(_FEEDBACK, FeedbackRequest, Receipt, _feedback, calls_models=False, roles=EVERY_ROLE),
 }
 
 
