@@ -9,15 +9,15 @@ LOCAL_ONLY := gguf|huggingface-hub|matplotlib|onnxruntime|tokenizers|xllamacpp
 SMOKE := tests/install/test_smoke.py tests/formats tests/cli/test_commands.py tests/files/test_reading.py tests/store/test_store.py \
 	tests/providers/test_agents.py tests/providers/test_costs.py tests/providers/test_embedded.py \
 	tests/server/test_chat.py tests/server/test_decisions.py tests/docs/test_model_names.py \
+	tests/docs/test_tutorials.py::test_a_spreadsheet_becomes_a_finished_file \
 	tests/server/test_mcp.py tests/providers/test_remote.py \
 	tests/batch/test_resume.py::test_a_cluster_finishes_the_batch_when_a_worker_dies \
 	tests/audit/test_audit.py::test_the_commands_write_files_that_a_spreadsheet_opens
 
-.PHONY: demo install test lowest lint lock
+.PHONY: demo docs install test lowest lint lock
 
 demo: install
-	@rm -f examples/demo.db*
-	$(BIN)/weighin run examples/questions.jsonl --config examples/demo.toml --concurrency 1 --verbose
+	$(BIN)/python src/weighin/examples/demo.py $(SEED)
 
 install: .venv/run.installed
 
@@ -25,10 +25,11 @@ install: .venv/run.installed
 test: .venv/dev.installed
 	WEIGHIN_THREADS=1 $(BIN)/python $(PYTEST)
 
-# The smoke test, on the oldest versions that pyproject.toml allows.
+# The smoke test, on an installed wheel and the oldest versions that pyproject.toml allows.
 lowest: .venv/dev.installed
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-lowest
-	$(BIN)/uv pip install --quiet --python .venv-lowest --compile-bytecode --no-deps --requirement requirements/lowest.txt --editable .
+	$(BIN)/uv pip install --quiet --python .venv-lowest --compile-bytecode --no-deps --requirement requirements/lowest.txt \
+		--reinstall-package weighin .
 	WEIGHIN_THREADS=1 .venv-lowest/bin/python $(PYTEST) $(SMOKE)
 
 lint: .venv/dev.installed
@@ -36,6 +37,10 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# After a change to a command's help.
+docs: .venv/dev.installed
+	$(BIN)/python -m tests.docs.cli_reference > docs/cli-reference.md
 
 # After a change to the dependencies in pyproject.toml.
 lock: .venv/dev.installed

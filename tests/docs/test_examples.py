@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -50,8 +49,7 @@ def test_python_imports_only_what_is_public(page):
 
 @each_of([ROOT / name for name in COMMANDS_RUN_ON])
 def test_commands_run(page, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    script = "".join(blocks(page, "sh", runnable=True))
+    script = "weighin examples\n" + "".join(blocks(page, "sh", runnable=True))
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     with FakeProvider("Answer: A") as provider:
         write_config(tmp_path, provider.url, settings="")

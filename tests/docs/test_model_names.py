@@ -22,7 +22,7 @@ _NAME = re.compile(
 
 def suggested_names():
     """Benchmarks name the models that were recorded, which may be gone."""
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md"), *(ROOT / "examples").glob("*.toml")]
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md"), *ROOT.glob("src/weighin/examples/*.toml")]
     sources = [
         ROOT / "src/weighin" / name for name in ("config.py", "team.py", "core/agent.py", "cli/init.py")
     ]

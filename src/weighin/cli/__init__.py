@@ -15,6 +15,7 @@ from weighin.cli.ask import ask
 from weighin.cli.audit import audit
 from weighin.cli.decide import decide
 from weighin.cli.doctor import doctor
+from weighin.cli.examples import examples
 from weighin.cli.explain import explain
 from weighin.cli.export import export
 from weighin.cli.feedback import feedback
@@ -59,6 +60,7 @@ app.add_typer(keys.app, name="keys")
 app.command()(mcp)
 app.command()(init)
 app.command()(doctor)
+app.command()(examples)
 app.add_typer(bench.app, name="bench")
 
 
