@@ -10,7 +10,7 @@ SMOKE := tests/install/test_smoke.py tests/formats tests/cli/test_commands.py te
 	tests/providers/test_agents.py tests/providers/test_costs.py tests/providers/test_embedded.py \
 	tests/server/test_chat.py tests/server/test_decisions.py tests/docs/test_model_names.py \
 	tests/docs/test_tutorials.py::test_a_spreadsheet_becomes_a_finished_file \
-	tests/server/test_mcp.py tests/providers/test_remote.py \
+	tests/server/test_mcp.py tests/providers/test_remote.py tests/monitoring/test_tracing.py \
 	tests/batch/test_resume.py::test_a_cluster_finishes_the_batch_when_a_worker_dies \
 	tests/audit/test_audit.py::test_the_commands_write_files_that_a_spreadsheet_opens
 
@@ -46,7 +46,7 @@ docs: .venv/dev.installed
 lock: .venv/dev.installed
 	$(COMPILE) --all-extras --group dev --output-file requirements/dev.txt
 	$(COMPILE) --constraints requirements/dev.txt --output-file requirements/run.txt
-	$(COMPILE) --extra postgres --extra dask --extra a2a --group smoke --resolution lowest-direct --upgrade --output-file requirements/lowest.txt
+	$(COMPILE) --extra postgres --extra dask --extra a2a --extra tracing --group smoke --resolution lowest-direct --upgrade --output-file requirements/lowest.txt
 	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' \
 		| grep -vE '^($(LOCAL_ONLY))>' > requirements/api.txt
 

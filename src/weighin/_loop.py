@@ -6,6 +6,7 @@ import threading
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from weighin.providers.forks import abandon, in_child
@@ -21,7 +22,7 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
     if threading.current_thread().name == _THREAD_NAME:
         # An async agent is asking another team; waiting on our own loop would never end.
         with ThreadPoolExecutor(1) as helper:
-            return helper.submit(asyncio.run, work).result()
+            return helper.submit(copy_context().run, asyncio.run, work).result()
     future = asyncio.run_coroutine_threadsafe(work, _shared_loop())
     try:
         return future.result()

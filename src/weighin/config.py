@@ -57,6 +57,8 @@ class Config(Settings):
         str,
         "an agent's or a model's name",
     )
+    tracing: bool = setting(False, "Make OpenTelemetry spans.", bool, "true or false")
+    trace_text: bool = setting(False, "Put prompts, replies and users in them.", bool, "true or false")
 
     payer: str | None = None  # the team whose `budget` this one draws on; not a key of the file
 

@@ -30,6 +30,7 @@ from weighin.engine.loop import decide
 from weighin.engine.memory import Log, Memory, MemoryLog
 from weighin.engine.meter import Receipts
 from weighin.engine.question import Question
+from weighin.engine.tracer import NO_TRACER, Tracer
 from weighin.methods import Method, find_method, method_names
 from weighin.options import Options
 from weighin.providers import Member, enlist, in_thread
@@ -70,6 +71,7 @@ class Orchestrator:
         # By process: a fork inherits none of the threads behind these.
         self._opening: dict[int, threading.Lock] = {}
         self._opened: dict[int, tuple[StoredLog, TotalBudget | None]] = {}
+        self._tracer = None if config.tracing else NO_TRACER
         self._seated = False
         self._notices: tuple[str, ...] = ()
 
@@ -81,6 +83,15 @@ class Orchestrator:
     @property
     def total_budget(self) -> "TotalBudget | None":
         return None if self.config.budget is None else (self._opened.get(os.getpid()) or self._open())[1]
+
+    @property
+    def tracer(self) -> Tracer:
+        """Made at its first use, since an application may set up its tracer provider after its team."""
+        if self._tracer is None:
+            from weighin.tracing import OpenTelemetryTracer
+
+            self._tracer = OpenTelemetryTracer(self.config.name, self.config.trace_text)
+        return self._tracer
 
     async def answer(
         self,
@@ -155,6 +166,7 @@ class Orchestrator:
             bids=bids,
             earlier=earlier,
             serving=self.serving,
+            tracer=self.tracer,
             asks_again=self.config.ask_again,
             reader=None if live else self.reader,
             chair=self.chair if options.tuned_method.compose else None,
@@ -271,6 +283,8 @@ class Orchestrator:
         if self._database:
             self._database.close()
         self._database, self._seated = None, False
+        if self._tracer:
+            self._tracer.flush()
 
     @property
     def everyone(self) -> list[Member]:

@@ -18,6 +18,7 @@ from weighin.core.errors import unknown
 from weighin.core.events import Decided, Event, Token
 from weighin.engine.images import image_urls
 from weighin.engine.question import implied_format, question_from_row
+from weighin.engine.tracer import OnText
 from weighin.methods import Method
 from weighin.options import Options
 from weighin.orchestrator import Orchestrator
@@ -25,7 +26,6 @@ from weighin.providers import EMBEDDED_TEAM
 from weighin.report import AgentReport, report_agents, reporting_method
 
 Row: TypeAlias = Mapping[str, Any]
-OnText: TypeAlias = Callable[[str], object] | None
 
 
 class OptionArguments(TypedDict, total=False):
@@ -86,6 +86,8 @@ class Team:
         ask_again: bool = True,
         reader: Agent | str | None = None,
         chair: Agent | str | None = None,
+        tracing: bool = False,
+        trace_text: bool = False,
         **options: Unpack[OptionArguments],
     ) -> None:
         if isinstance(agents, str | Agent) or callable(agents):
@@ -110,6 +112,8 @@ class Team:
             ask_again,
             reader,
             chair,
+            tracing,
+            trace_text,
         )
         self._team = Orchestrator(config)
 

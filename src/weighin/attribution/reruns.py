@@ -63,7 +63,8 @@ async def reruns(
     if missing := [name for name in names if name not in found]:
         caller = _seat(team, method, record, by, missing)
         await caller.prepare()
-        await all_of([rerun(name) for name in missing])
+        with caller.tracer.sequel("explain", record):
+            await all_of([rerun(name) for name in missing])
     return {name: found[name] for name in names}
 
 

@@ -32,14 +32,15 @@ def due_audit(method: Method, record: Record, caller: Caller, log: Log) -> Audit
 
 async def run_audit(method: Method, record: Record, audit: Audit, caller: Caller, log: Log) -> Usage:
     """Have the challenger answer too and the two replies rated blind. Returns what that took."""
-    listener, caller = caller.listener, caller.afterwards()
+    listener, question, caller = caller.listener, caller.span, caller.afterwards()
     sent = next(p for p in record.round.proposals if p.key is not None)
     caller.count(sent.agent, Usage(), "answer")
     round = Round(record.round.task, (), record.round.seed)
     try:
-        answers = await caller.ask(round.task, [audit.challenger])
-        both = await screen(await caller.read(replace(round, proposals=(sent, *answers))), caller)
-        round = await _rated(both, audit, caller)
+        with caller.tracer.sequel("audit", record, question):
+            answers = await caller.ask(round.task, [audit.challenger])
+            both = await screen(await caller.read(replace(round, proposals=(sent, *answers))), caller)
+            round = await _rated(both, audit, caller)
     finally:
         caller.listener = listener
         log_aside(method, round, caller, log)

@@ -20,6 +20,7 @@ from weighin.engine.funding import UnfundedError
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.memory import Memory
 from weighin.engine.meter import LateError, Meter
+from weighin.engine.tracer import NO_SPAN, Span
 from weighin.formats import TooSlow, find_format, read_round, read_round_soon
 from weighin.formats.prompting import answer_prompt
 from weighin.formats.shapes import in_words, is_instructed, opening_shape
@@ -57,6 +58,7 @@ class Caller(Meter):
     hung: list[Proposal] = field(
         default_factory=list, init=False
     )  # those that a cancelled question waited for
+    span: Span = field(default=NO_SPAN, init=False)  # the question's
     _images: tuple[Attachment, ...] = field(default=(), init=False)  # the task's
 
     @property

@@ -35,13 +35,16 @@ async def decide(
 ) -> Record:
     """`turn` is awaited once the evidence is in, by a batch that decides its rows in order."""
     method, task = options.tuned_method, question.task
-    try:
-        record = await _deliberate(question, options, caller, log, turn)
-    except asyncio.CancelledError:
-        if not caller.receipts:  # a batch keeps its replies, and counts them when it resumes
-            log_aside(method, Round(task, tuple(caller.hung) if method.learns_failures else ()), caller, log)
-        raise
-    record = await log.commit(method, record, question.place)
+    with caller.tracer.question(question, method.name) as caller.span:
+        try:
+            record = await _deliberate(question, options, caller, log, turn)
+        except asyncio.CancelledError:
+            if not caller.receipts:  # a batch keeps its replies, and counts them when it resumes
+                hung = tuple(caller.hung) if method.learns_failures else ()
+                log_aside(method, Round(task, hung), caller, log)
+            raise
+        record = await log.commit(method, record, question.place)
+        caller.span.decided(record)
     caller.emit(Decided(record))
     return record
 

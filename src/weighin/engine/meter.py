@@ -11,10 +11,9 @@ from weighin.core import BudgetError, CallError, Message, Reply, Request, Round,
 from weighin.engine.budget import Budget, Settle
 from weighin.engine.funding import caps_for, fix_for_cap, fund, offers_for
 from weighin.engine.memory import Memory
+from weighin.engine.tracer import NO_SPAN, NO_TRACER, OnText, Tracer
 from weighin.providers import Member
 from weighin.providers.base import CutOffError
-
-_OnText = Callable[[str], object] | None
 
 
 class LateError(CallError):
@@ -44,6 +43,7 @@ class Meter:
     bids: Mapping[str, float] = field(default_factory=dict)
     receipts: Receipts | None = None
     patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
+    tracer: Tracer = NO_TRACER
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
@@ -91,7 +91,7 @@ class Meter:
         if purpose == "answer":
             self.openings[agent] = usage
 
-    async def _call_within_deadline(self, member: Member, request: Request, on_text: _OnText) -> Reply:
+    async def _call_within_deadline(self, member: Member, request: Request, on_text: OnText) -> Reply:
         """A call that is cancelled is billed as a time-out is, but its circuit breaker counts no failure."""
         if self.too_late():
             raise LateError("not asked: the deadline had passed")
@@ -104,11 +104,11 @@ class Meter:
             self.cut_short = True
             raise LateError("timed out at the question's deadline") from None
 
-    async def _call_within_budget(self, member: Member, request: Request, on_text: _OnText) -> Reply:
+    async def _call_within_budget(self, member: Member, request: Request, on_text: OnText) -> Reply:
         # A bid stands in for the price of an agent that has none.
         fee = self.bids.get(member.name) if member.price is None else None
         reservations: list[Settle] = []
-        sent, ceiling, cost = request, 0.0, 0.0
+        sent, ceiling, cost, span = request, 0.0, 0.0, NO_SPAN
 
         def bill(usage: Usage) -> Usage:
             nonlocal cost
@@ -116,6 +116,7 @@ class Meter:
                 usage = replace(usage, cost=fee)
             cost = ceiling if usage.cost is None else usage.cost
             self.count(member.name, usage, request.purpose)
+            span.billed(usage)
             return usage
 
         async def complete() -> Reply:
@@ -129,7 +130,7 @@ class Meter:
                         on_cancel=bill,
                         retry_until=self._ends,
                         patient=self.patient,
-                        on_text=on_text,
+                        on_text=span.timing(on_text),
                     )
                 except CallError as error:
                     smaller = None if member.max_tokens(request) else member.with_smaller_cap(sent, error)
@@ -144,17 +145,19 @@ class Meter:
             if self.budgets:
                 offers = await offers_for(member, request, caps, need, self._needs, self.budgets)
                 sent, ceiling, reservations = await fund(offers, self.budgets, self.refusals)
-            try:
-                reply = await complete()
-            except CallError as error:
-                bill(error.usage or Usage(calls=1))
-                if isinstance(error, CutOffError) and (fix := fix_for_cap(member, request, sent)):
-                    raise CutOffError(f"{error} ({fix})", usage=error.usage) from None
-                raise
+            with self.tracer.call(member, sent, self._ends) as span:
+                try:
+                    reply = await complete()
+                except CallError as error:
+                    bill(error.usage or Usage(calls=1))
+                    if isinstance(error, CutOffError) and (fix := fix_for_cap(member, request, sent)):
+                        raise CutOffError(f"{error} ({fix})", usage=error.usage) from None
+                    raise
+                if (usage := bill(reply.usage)) is not reply.usage:
+                    reply = replace(reply, usage=usage)
+                span.replied(reply)
             if reply.truncated and (fix := fix_for_cap(member, request, sent)):
                 reply = replace(reply, notes=(*reply.notes, fix))
-            if (usage := bill(reply.usage)) is not reply.usage:
-                reply = replace(reply, usage=usage)
             if self.receipts:
                 self.receipts.keep(member.name, request, reply)
             return reply

@@ -46,6 +46,9 @@ class Backend(ABC):
     name: str  # for an agent that was given none
     identity: Hashable  # equal for clones
     endpoint: Hashable  # equal for backends that share a limit on calls in flight
+    provider = "python"  # who runs it
+    url: str | None = None  # where, with no login in it; None if that is in this process, or not known
+    is_remote = False
     concurrency = 64
     is_embedded = False  # so loading it may download gigabytes
     takes_shapes = False  # known to keep to a `Request.shape` at no cost to its answers

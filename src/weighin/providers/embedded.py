@@ -35,6 +35,7 @@ class Embedded(Backend):
     endpoint = "cpu"
     timeout = 600.0  # a busy laptop writes a few tokens a second
     context_tokens: int
+    provider = "embedded"
     is_embedded = True
     sees_images = False
     system = "You are a helpful assistant."  # SmolLM2's template would put in a longer one

@@ -30,6 +30,8 @@ _UNKNOWN = Provider("", "")
 
 
 class Endpoint(Adaptable):
+    is_remote = True
+
     def __init__(self, model: str, provider: Provider | None, agent: Agent) -> None:
         self.name = self._model = model
         self.identity = model.rpartition("/")[2] or model  # the same model, whoever hosts it
@@ -49,6 +51,7 @@ class Endpoint(Adaptable):
             # On another port it may be a proxy, which does serve that path.
             self._addresses = [usual] if port == self._quirks.own_port else [address, usual]
         self.endpoint = self._address = self._addresses[0]
+        self.provider, self.url = self._quirks.name or "openai", address
         self.concurrency = self._quirks.concurrency
         # Elsewhere, `openai:` may name any server that speaks its protocol.
         known_to = self._quirks is host and self._quirks.shapes != "none"

@@ -95,6 +95,8 @@ def _parse(line: str, required: Sequence[str], check: Check | None) -> Row:
 class Playback(Backend):
     sees_images = False
 
+    provider = "recording"
+
     def __init__(self, spec: str) -> None:
         """`spec` is `PATH#MODEL#SAMPLE`. The model may be left out if it is the only one, the sample if 0."""
         path, _, rest = spec.partition("#")

@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from weighin.core import WeighinError
+from weighin.engine.tracer import request_headers
 from weighin.orchestrator import paid_by
 from weighin.server.access import Access, check_site
 from weighin.server.errors import ApiError, as_api_error
@@ -44,6 +45,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         started, status = time.monotonic(), 500
+        request_headers.set(scope["headers"])
 
         async def send_marked(message: Message) -> None:
             nonlocal status

@@ -18,6 +18,8 @@ _USUAL_CARD = "/.well-known/agent-card.json"
 
 
 class RemoteAgent(Backend):
+    provider, is_remote = "a2a", True
+
     def __init__(self, url: str, agent: Agent) -> None:
         if not is_url(url):
             raise InputError("a2a: must be followed by the agent's URL, as in a2a:https://agent.example")
@@ -28,7 +30,7 @@ class RemoteAgent(Backend):
         address = f"{parts.scheme}://{parts.netloc.lower()}{path}"
         self.card_url = address if path.endswith(".json") else address + _USUAL_CARD
         self.name = address.partition("://")[2][:MAX_NAME_CHARACTERS]
-        self.endpoint = agent.base_url or address
+        self.endpoint = self.url = agent.base_url or address
         self.identity = f"a2a:{self.endpoint}"
         self.key_variable = agent.api_key_env
         self._base_url = agent.base_url

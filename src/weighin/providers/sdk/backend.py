@@ -28,6 +28,8 @@ _BEDROCKS_PREFIX = re.compile(r"^([a-z-]+\.){1,2}(?=[a-z])")  # a region and a m
 
 
 class SdkModel(Adaptable):
+    is_remote = True
+
     def __init__(self, model: str, api: Api, agent: Agent) -> None:
         url = agent.base_url
         if url and re.search("[@?]", url):
@@ -35,6 +37,7 @@ class SdkModel(Adaptable):
         self.name = self._model = model
         self.identity = _BEDROCKS_PREFIX.sub("", model.rpartition("/")[2]) or model
         self.endpoint = url or api.base_url
+        self.provider, self.url = api.name, url if api.is_cloud else self.endpoint
         self._api, self._url = api, url
         self._is_own = url is None or api.owns(url)
         self.takes_shapes = bool(agent.structured_output) or (self._is_own and not api.is_cloud)
