@@ -87,8 +87,18 @@ def fill(store):
 def write_sqlite():
     with tempfile.TemporaryDirectory() as folder:
         expected = fill(path := f"{folder}/weighin.db")
-        with closing(sqlite3.connect(path)) as connection:
-            return expected, list(connection.iterdump())
+        return expected, dump_sqlite(path)
+
+
+def dump_sqlite(path):
+    """Python cannot dump a virtual table, so each leaves the file first, and its entry is put back last."""
+    virtual, unlock = "FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL%'", "PRAGMA writable_schema = ON;"
+    with closing(sqlite3.connect(path)) as connection:
+        entries = connection.execute(f"SELECT quote(name), quote(sql) {virtual}").fetchall()
+        connection.executescript(f"{unlock} DELETE {virtual}")
+    again = [f"INSERT INTO sqlite_master VALUES('table', {name}, {name}, 0, {sql});" for name, sql in entries]
+    with closing(sqlite3.connect(path)) as connection:
+        return [*connection.iterdump(), unlock, *again]
 
 
 def write_postgresql():

@@ -8,7 +8,7 @@ from tests.compatibility.specimen import BATCH, DECISIONS, FEE, FIXED_METHODS, S
 from weighin import BudgetError
 from weighin.batch import jobs
 from weighin.store.database import Database
-from weighin.store.reader import LogReader
+from weighin.store.reader import Filter, LogReader
 from weighin.store.tables import VERSION
 
 
@@ -92,3 +92,11 @@ def test_nothing_is_paid_for_twice(old):
         assert [task for _, task in calls] == ["row-2"]
         with pytest.raises(BudgetError):
             team.ask("What is 1 + 41?")
+
+
+def test_old_decisions_are_searched_and_filtered(old):
+    with closing(Database(old[0])) as database:
+        reader = LogReader(database, "default")
+        assert reader.count(Filter('"which is swiss" oslo')) == 3
+        statuses = {"wrong": ["minirep"], "degraded": ["json"]}
+        assert {each: [r.id for r in reader.page(Filter(status=each), 9)] for each in statuses} == statuses

@@ -28,6 +28,8 @@ def holds(team, word):
         found = [
             repr(connection.execute(table.select()).all()).encode() for table in metadata.tables.values()
         ]
+        index = "search_terms" if log.database.is_sqlite else "search_index"
+        found.append(repr(connection.exec_driver_sql(f"SELECT * FROM {index}").all()).encode())
     if log.database.is_sqlite:
         path = Path(log.database.label)
         found += [file.read_bytes() for file in path.parent.glob(f"{path.name}*")]

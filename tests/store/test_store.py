@@ -19,9 +19,16 @@ def database(store):
         yield opened
 
 
+def is_declared(name, *_):
+    """The full-text index is not, since it differs by database."""
+    return not (name or "").startswith("search_")
+
+
 def test_migrations_build_the_schema_that_the_code_uses(database):
     with database.read() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": "weighin_version"})
+        context = MigrationContext.configure(
+            connection, opts={"version_table": "weighin_version", "include_name": is_declared}
+        )
         assert compare_metadata(context, metadata) == []
 
 

@@ -114,9 +114,6 @@ class Record:
     @property
     def decision(self) -> Decision:
         answer, round, accepted = self.answer, self.round, self.answer.accepted
-        whole = (
-            all(p.key is not None and p.error is None for p in round.proposals) and not round.is_unfinished
-        )
         held_back = bool(answer.sources) and not accepted and not self.forgotten
         problem = [f"truth not used: {self.truth_problem}"] if self.truth_problem else []
         author = round.written.agent if round.written else answer.sources[0] if accepted else None
@@ -126,7 +123,7 @@ class Record:
             text=answer.text if accepted else None,
             agent=author if accepted else None,
             confidence=answer.confidence if accepted else 0.0,
-            status="no_answer" if not accepted else "ok" if whole else "degraded",
+            status="no_answer" if not accepted else "ok" if self.is_whole else "degraded",
             agents=tuple(map(self._vote, round.proposals)),
             usage=sum(self.usage.values(), _FREE),
             method=self.method,
@@ -142,6 +139,12 @@ class Record:
             field_confidence=answer.field_confidence,
             dissent=answer.dissent if accepted else (),
         )
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every agent that was asked has a vote, and no step was left out."""
+        round = self.round
+        return all(p.key is not None and p.error is None for p in round.proposals) and not round.is_unfinished
 
     @property
     def lacks_replies(self) -> bool:

@@ -7,19 +7,29 @@ from fastapi import APIRouter, Query, Response
 
 from weighin.attribution import Explanation, explain
 from weighin.attribution.explainer import FREE_KINDS, default_kind
-from weighin.core import Decision
+from weighin.core import Decision, InputError
 from weighin.engine.question import question_from_row
 from weighin.providers import in_thread
 from weighin.report import AgentReport
 from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest, ForgetRequest
+from weighin.server.errors import ApiError
 from weighin.server.roles import ASKING, Visiting
 from weighin.server.service import Served
 from weighin.server.settings import MAX_PAGE
 from weighin.server.views import DecisionEvidence, StoredDecision, decision_evidence, stored_decision
 from weighin.server.wire import Json
-from weighin.store.reader import Filter
+from weighin.store.erasure import moment
+from weighin.store.reader import Filter, Status
 
 router = APIRouter(prefix="/v1", tags=["Decisions"])
+
+_SEARCH = 'A ref, or words and "phrases" that must all be in the question, the answer, the domain or the id.'
+_STATUS = (
+    "Only those whose `status` is `ok`, `degraded` or `no_answer`; of the last, those `held_back` for low"
+    " confidence or `failed` with nothing to hold back; answers that feedback marks `right` or, even in part,"
+    " `wrong`; or the `unreviewed`, which have no feedback."
+)
+_MOMENT = "this date or time, such as 2026-01-31T12:00Z, in the server's zone unless it names one"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,18 +80,31 @@ async def explain_decision(asked: ExplainRequest, service: Served, visitor: Visi
 @router.get("/decisions", response_model=DecisionPage)
 async def list_decisions(
     service: Served,
-    search: Annotated[
-        str, Query(max_length=200, description="Words in the id, domain, answer or question.")
-    ] = "",
+    search: Annotated[str, Query(max_length=200, description=_SEARCH)] = "",
     method: Annotated[str, Query(description="Only this method's decisions.")] = "",
     unreviewed: Annotated[
         bool, Query(description="Only those with no feedback, least certain first.")
     ] = False,
-    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 20,
-    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    status: Annotated[Status | None, Query(description=_STATUS)] = None,
+    user: Annotated[str, Query(description="Only the decisions that were asked with this `user`.")] = "",
+    batch: Annotated[str, Query(description="Only the rows of the batch with this name.")] = "",
+    since: Annotated[str, Query(description=f"Only those made at or after {_MOMENT}.")] = "",
+    before: Annotated[str, Query(description=f"Only those made before {_MOMENT}.")] = "",
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE, description="The most decisions to give.")] = 20,
+    offset: Annotated[int, Query(ge=0, le=10**9, description="How many decisions to skip.")] = 0,
 ) -> Response:
     """Stored decisions, the newest first."""
-    reader, filter = service.team.log.reader, Filter(search, method or None, unreviewed=unreviewed)
+    reader = service.team.log.reader
+    filter = Filter(
+        search,
+        method or None,
+        unreviewed=unreviewed,
+        status=status,
+        user=user or None,
+        batch=batch or None,
+        since=_moment("since", since),
+        before=_moment("before", before),
+    )
 
     def page() -> Response:
         records = reader.page(filter, limit, offset)
@@ -90,6 +113,13 @@ async def list_decisions(
         return Json(DecisionPage(list(map(stored_decision, records)), total, offset + len(records) < total))
 
     return await in_thread(page)
+
+
+def _moment(parameter: str, given: str) -> float | None:
+    try:
+        return moment(given) if given else None
+    except InputError as error:
+        raise ApiError(400, "invalid_value", f"{parameter}: {error}", parameter) from None
 
 
 @router.get("/decisions/{id:path}", response_model=DecisionEvidence)

@@ -45,6 +45,7 @@ _ROUTES_BY_ROLES: Mapping[Roles, tuple[str, ...]] = {
         "GET /v1/audit",
         "POST /v1/audit",
         "GET /v1/export",
+        "GET /dashboard/batches",
         "GET /dashboard/overview",
         "GET /dashboard/review",
         "GET /dashboard/review/guarantee",

@@ -15,11 +15,19 @@ from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.leases import expiry, has_lapsed, new_owner
 from weighin.store.payloads import digest, encode_cells, encode_decision
-from weighin.store.reader import RECORDS, STANDINGS, as_decided, is_corrected, record_of, storable
+from weighin.store.reader import (
+    RECORDS,
+    STANDINGS,
+    as_decided,
+    is_corrected,
+    record_of,
+    storable,
+    user_digest,
+)
 from weighin.store.receipts import ReceiptBook
 from weighin.store.renames import present_names, renames_in
 from weighin.store.tables import audit_rows, claims, decisions, receipts, texts
-from weighin.store.writer import DROP_CLAIM, annotate, index_columns, place_columns, user_digest
+from weighin.store.writer import DROP_CLAIM, annotate, index_columns, place_columns
 
 _CLAIM = claims.insert()
 _RENEW = claims.update().where(claims.c.owner == bindparam("me")).values(expires=bindparam("until"))
@@ -218,7 +226,7 @@ def _placed(transaction: Transaction, row: Any, place: Place, question: Question
     changed = None if now.answer == record.answer else threshold
     if changed != row.threshold:
         found = index_columns(now)
-        columns |= {name: found[name] for name in ("confidence", "search")}
+        columns |= {name: found[name] for name in ("confidence", "search", "outcome")}
         columns |= {"doubt": None if row.doubt is None else found["doubt"], "threshold": changed}
     if row.content not in (None, place.content):  # its decisions by other methods are still of the same row
         alike = decisions.update().filter_by(team=row.team, batch=row.batch, content=row.content)

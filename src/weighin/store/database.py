@@ -25,6 +25,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from weighin.core import InputError, StoreError
+from weighin.store.search import index_of
 from weighin.store.tables import VERSION, metadata
 
 IN_MEMORY = "sqlite://"
@@ -39,6 +40,7 @@ _NETWORK = {
     "tcp_user_timeout": 30_000,
 }
 _WRITE_LOCK_ID = 0x7765696768
+_OTHER_TABLES = ("search_index", "search_terms", "log", "reservations")  # that migrations make
 _migrating = threading.Lock()  # Alembic keeps its context in module globals
 _open: "WeakSet[Database]" = WeakSet()
 _forking = threading.Lock()  # keeps `_open` as it is, and two forks apart
@@ -92,6 +94,8 @@ class Database:
             _open.add(self)
         try:
             self._migrate()
+            with self.read() as connection:
+                self.search_index = index_of(connection, self.label)
         except BaseException:
             self.close()
             raise
@@ -183,7 +187,7 @@ class Database:
         )
         with _migrating, self.write() as transaction:
             found = _version(connection := transaction.connection)
-            taken = set(inspect(connection).get_table_names()) & {*metadata.tables, "log", "reservations"}
+            taken = set(inspect(connection).get_table_names()) & {*metadata.tables, *_OTHER_TABLES}
             if found is None and taken:
                 raise StoreError(
                     f"store {self.label} has a foreign table {min(taken)!r}; give weighin its own database"

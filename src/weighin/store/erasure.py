@@ -11,10 +11,10 @@ from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, sel
 from weighin.core import InputError
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
-from weighin.store.reader import storable
+from weighin.store.reader import storable, user_digest
 from weighin.store.snapshots import PLUG_IN
 from weighin.store.tables import audit_rows, audits, decisions, events, receipts, snapshots, texts
-from weighin.store.writer import annotate, user_digest
+from weighin.store.writer import annotate
 
 _CHUNK = 500  # decisions in a transaction, so that others get their turn
 _DAY = 86_400
@@ -61,6 +61,7 @@ def forget(
     # Schema 1 did not say whose a receipt is.
     stray = receipts.delete().where(or_(receipts.c.team == team, receipts.c.team.is_(None)), unfinished)
     commits.submit(lambda transaction: transaction.connection.execute(stray).close()).result()
+    commits.submit(commits.database.search_index.sweep).result()
     commits.database.purge()
     return sum(doomed.values())
 

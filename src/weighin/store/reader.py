@@ -4,16 +4,17 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, func, select
 
 from weighin.core import InputError
 from weighin.core.record import Feedback, Record, is_ref
 from weighin.store.database import Database
-from weighin.store.payloads import decode_cells, decode_decision, decode_feedback, input_id
+from weighin.store.payloads import decode_cells, decode_decision, decode_feedback, digest, input_id
 from weighin.store.renames import Rename, renames_in
 from weighin.store.tables import decisions, events, ledgers, roster, texts
+from weighin.store.words import phrases_of, terms_of
 
 _SEARCHED_CHARACTERS = 500
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -45,6 +46,19 @@ STANDINGS = (
     .where(decisions.c.listed == True)  # noqa: E712
 )
 
+Status = Literal["ok", "degraded", "held_back", "failed", "no_answer", "right", "wrong", "unreviewed"]
+_answered = decisions.c.outcome.in_(["ok", "degraded"])
+_HAS_STATUS: dict[Status, ColumnElement[bool]] = {
+    "ok": decisions.c.outcome == "ok",
+    "degraded": decisions.c.outcome == "degraded",
+    "held_back": decisions.c.outcome == "held_back",
+    "failed": decisions.c.outcome == "failed",
+    "no_answer": ~_answered,
+    "right": _answered & decisions.c.correct,
+    "wrong": _answered & ~decisions.c.correct,
+    "unreviewed": decisions.c.feedback.is_(None),
+}
+
 
 class UnknownDecision(InputError):
     """No stored decision has that id."""
@@ -52,11 +66,16 @@ class UnknownDecision(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    search: str = ""  # a ref, or words in the id, the domain, the answer and the start of the prompt
+    search: str = ""  # a ref, or words and "phrases" in the id, the domain, the question and the answer
     method: str | None = None
     domain: str | None = None
     reviewed: bool = False  # only those with feedback
     unreviewed: bool = False  # only those with none, the least certain first
+    status: Status | None = None
+    user: str | None = None
+    batch: str | None = None
+    since: float | None = None  # Unix time
+    before: float | None = None
 
 
 class StoredRow(NamedTuple):
@@ -71,6 +90,10 @@ def searchable(*parts: str) -> str:
 
 def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
+
+
+def user_digest(user: str | None) -> str | None:
+    return None if user is None else digest(user.strip())
 
 
 def record_of(row: Any) -> Record:
@@ -228,10 +251,6 @@ class LogReader:
     def _passing(self, connection: Connection, filter: Filter) -> Select[Any]:
         conditions: list[ColumnElement[bool]] = [decisions.c.team == self._team]
         conditions.append(decisions.c.doubt >= 0 if filter.unreviewed else decisions.c.listed == True)  # noqa: E712
-        conditions += [
-            decisions.c.ref == each if is_ref(each) else decisions.c.search.contains(each, autoescape=True)
-            for each in searchable(filter.search).split()
-        ]
         if filter.method is not None:
             named = select(ledgers.c.id).filter_by(team=self._team, method=storable(filter.method))
             conditions.append(decisions.c.ledger == (connection.scalar(named) or 0))
@@ -239,7 +258,26 @@ class LogReader:
             conditions.append(decisions.c.domain == storable(filter.domain))
         if filter.reviewed:
             conditions.append(decisions.c.feedback.is_not(None))
-        return select(decisions.c.seq).where(*conditions)
+        if filter.status is not None:
+            conditions.append(_HAS_STATUS[filter.status])
+        if filter.user is not None:
+            conditions.append(decisions.c.user_digest.contains(user_digest(filter.user)))
+        if filter.batch is not None:
+            conditions.append(decisions.c.batch == storable(filter.batch))
+        if filter.since is not None:
+            conditions.append(decisions.c.at >= filter.since)
+        if filter.before is not None:
+            conditions.append(decisions.c.at < filter.before)
+        return select(decisions.c.seq).where(*conditions, *map(self._has_term, terms_of(filter.search)))
+
+    def _has_term(self, term: str) -> ColumnElement[bool]:
+        """As words anywhere, or letter for letter near the start."""
+        typed = searchable(term)
+        if is_ref(typed):
+            return decisions.c.ref == typed
+        literally = and_(*(decisions.c.search.contains(each, autoescape=True) for each in typed.split()))
+        phrases = phrases_of(term)
+        return and_(*map(self._database.search_index.has, phrases)) | literally if phrases else literally
 
     def _rows(self, chosen: Sequence[int]) -> Iterator[Any]:
         for start in range(0, len(chosen), _CHUNK):

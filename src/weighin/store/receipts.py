@@ -20,8 +20,8 @@ from weighin.providers.weights import cache_folder
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.payloads import digest, to_json
+from weighin.store.reader import user_digest
 from weighin.store.tables import receipts
-from weighin.store.writer import user_digest
 
 
 class ReceiptBook:

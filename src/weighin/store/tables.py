@@ -1,8 +1,11 @@
-"""The schema. Change it only together with a new file in `migrations/versions`."""
+"""The schema. Change it only together with a new file in `migrations/versions`.
+
+The full-text index differs by database, and is in `search`.
+"""
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "4"
+VERSION = "5"
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -70,9 +73,11 @@ decisions = Table(
     Column("batch", Text),
     Column("input", BigInteger),
     Column("line", BigInteger),
-    Column("search", Text),
+    Column("search", Text),  # the start of its texts, in which a search also finds parts of words
     Column("threshold", Double),  # the `min_confidence` of a later run, which holds in place of its own
     Column("set_aside", Boolean),  # a later run went back to an earlier decision of this row
+    Column("outcome", Text),  # ok, degraded, held_back or failed
+    Column("correct", Boolean),  # whether its answer, given or held back, was wholly right
     Index("decisions_by_content", "content"),
     Index("decisions_by_ref", "ref", unique=True),
     Index("decisions_by_id", "id"),

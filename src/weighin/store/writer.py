@@ -8,18 +8,19 @@ from typing import Any
 from sqlalchemy import Boolean, bindparam, case, null, select
 
 from weighin.core.record import Feedback, Place, Record
+from weighin.engine.grading import answer_grade
 from weighin.store.database import Database, Transaction
 from weighin.store.payloads import (
     decode_decision,
-    digest,
     encode_cells,
     encode_decision,
     encode_feedback,
     to_json,
 )
-from weighin.store.reader import RECORDS, record_of, searchable, storable
+from weighin.store.reader import RECORDS, Status, record_of, searchable, storable, user_digest
 from weighin.store.reputation import Reputation
 from weighin.store.tables import claims, decisions, events, ledgers, receipts, roster, texts
+from weighin.store.words import words_in
 
 _ADVANCE = (
     ledgers.update()
@@ -48,14 +49,24 @@ _waits = bindparam("waits", type_=Boolean) & decisions.c.listed
 _REVIEW = (
     decisions.update()
     .where(decisions.c.ref == bindparam("name"))
-    .values(feedback=bindparam("event"), doubt=case((_waits, decisions.c.confidence)))
+    .values(
+        feedback=bindparam("event"), correct=bindparam("right"), doubt=case((_waits, decisions.c.confidence))
+    )
 )
 _DROP_RECEIPTS = receipts.delete().where(receipts.c.fingerprint == bindparam("row"))
 DROP_CLAIM = claims.delete().where(claims.c.fingerprint == bindparam("row"))
 
 
-def user_digest(user: str | None) -> str | None:
-    return None if user is None else digest(user.strip())
+def outcome_of(record: Record) -> Status:
+    if record.answer.accepted:
+        return "ok" if record.is_whole else "degraded"
+    return "held_back" if record.answer.sources else "failed"
+
+
+def was_right(record: Record) -> bool | None:
+    if record.feedback and record.feedback.thumbs:
+        return record.feedback.thumbs == "up"
+    return None if (grade := answer_grade(record)) is None else grade >= 1
 
 
 def place_columns(place: Place) -> dict[str, Any]:
@@ -81,6 +92,7 @@ def index_columns(record: Record) -> dict[str, Any]:
         "domain": task.domain,
         "confidence": confidence,
         "doubt": confidence,
+        "outcome": outcome_of(record),
         "listed": True,
         "forgotten": False,
         "user_digest": user_digest(record.user),
@@ -124,6 +136,7 @@ class LogWriter:
         row = place_columns(place) | {"fingerprint": fingerprint} if place else {}
         failed = bool(place and place.is_asked and record.round.nobody_replied)
         transaction.run(_INDEX, seq=seq, team=self._team, failed=failed, **index_columns(record), **row)
+        self._database.search_index.add(transaction, seq, words_in(record))
         if record.feedback:
             _add_feedback(transaction, record, record.feedback, head)
         return record
@@ -222,7 +235,10 @@ def _next_position(transaction: Transaction, ledger: int) -> int:
 def _add_feedback(transaction: Transaction, record: Record, feedback: Feedback | None, position: int) -> None:
     skeleton, truth = encode_feedback(feedback, record.round)
     seq = _append(transaction, record.ledger, position, "feedback", record.position, skeleton, truth)
-    transaction.run(_REVIEW, name=record.ref, event=seq if feedback else None, waits=feedback is None)
+    right = was_right(replace(record, feedback=feedback))
+    transaction.run(
+        _REVIEW, name=record.ref, event=seq if feedback else None, right=right, waits=feedback is None
+    )
 
 
 def _append(

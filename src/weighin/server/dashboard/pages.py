@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from weighin.formats import format_names
+from weighin.providers import in_thread
 from weighin.server.access import access_of
 from weighin.server.errors import ApiError
 from weighin.server.roles import ASKING, REVIEWING, Visiting
@@ -46,6 +47,11 @@ async def describe_team(request: Request, service: Served, visitor: Visiting) ->
             "may": {"ask": visitor.role in ASKING, "review": visitor.role in REVIEWING},
         }
     )
+
+
+@router.get("/dashboard/batches")
+async def name_batches(service: Served) -> Response:
+    return Json(sorted(filter(None, await in_thread(service.team.log.reader.batches))))
 
 
 async def _page(name: str, request: Request) -> Response:

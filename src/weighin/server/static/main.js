@@ -6,6 +6,7 @@ import { decisionsView } from "./decisions.js";
 import { fill, h } from "./dom.js";
 import { colourOf, empty } from "./parts.js";
 import { reviewView } from "./review.js";
+import { rememberScroll, restoreScroll } from "./scroll.js";
 import { counted, sentence } from "./words.js";
 
 // A view takes the query and the team, and gives its elements.
@@ -23,6 +24,7 @@ let latest = 0;
 
 async function show() {
   const turn = ++latest;
+  rememberScroll();
   const [path, query] = location.hash.slice("#/".length).split("?");
   const name = VIEWS.has(path) ? path : "agents";
   markSection(name === "decision" ? "decisions" : name);
@@ -37,7 +39,7 @@ async function show() {
   }
   if (turn !== latest) return;
   fill(main, content).ariaBusy = "false";
-  scrollTo(0, 0);
+  restoreScroll(0);
 }
 
 function markSection(name) {
@@ -61,5 +63,6 @@ document.querySelector("#sign-out").addEventListener("click", async () => {
 for (const tab of document.querySelectorAll("nav a")) {
   tab.addEventListener("click", () => tab.hash === location.hash && show());
 }
+history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
 show();

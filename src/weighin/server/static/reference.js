@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { badge, card, heading, table } from "./parts.js";
+import { restoreScroll } from "./scroll.js";
 
 const { info, paths, components } = await get("openapi.json");
 
@@ -27,6 +28,7 @@ fill(
   sections,
   card("Shapes", null, shapes),
 );
+restoreScroll();
 
 function describeRoute({ verb, path, description, parameters = [], requestBody, responses }) {
   const [body, result] = [requestBody, responses[200]].map(
