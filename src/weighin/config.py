@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from weighin.core import Agent, InputError
+from weighin.core.agent import is_url, is_variable
 from weighin.core.errors import unknown
 from weighin.core.limits import MAX_AGENTS, is_name
 from weighin.options import Options, Settings, Spec, setting
@@ -59,6 +60,10 @@ class Config(Settings):
     )
     tracing: bool = setting(False, "Make OpenTelemetry spans.", bool, "true or false")
     trace_text: bool = setting(False, "Put prompts, replies and users in them.", bool, "true or false")
+    # Checked apart, since an error must not repeat a secret.
+    webhook: str | None = field(default=None, repr=False)  # the address that alerts are posted to
+    webhook_env: str | None = None  # or the variable that holds it
+    webhook_secret_env: str | None = None  # the variable that holds the secret which signs them
 
     payer: str | None = None  # the team whose `budget` this one draws on; not a key of the file
 
@@ -70,6 +75,16 @@ class Config(Settings):
             isinstance(e, Mapping) for e in self.examples
         ):
             raise InputError("examples must be a list of rows, each with a prompt and its truth")
+        self._check_webhook()
+
+    def _check_webhook(self) -> None:
+        if self.webhook is not None and not is_url(self.webhook):
+            raise InputError("webhook must be a URL that starts with https:// or http://")
+        for key, value in self.webhook_settings.items():
+            if key != "webhook" and not is_variable(value):
+                raise InputError(f"{key} must be the name of an environment variable, and not its value")
+        if self.webhook_settings and (self.webhook is None) == (self.webhook_env is None):
+            raise InputError("give a webhook's address in exactly one of webhook and webhook_env")
 
     def _allows(self, name: str, spec: Spec, value: Any) -> bool:
         if name == "name":
@@ -79,6 +94,12 @@ class Config(Settings):
     def for_team(self, name: str | None) -> "Config":
         """These agents and settings, and this very budget, for another team's decisions."""
         return self if name in (None, self.name) else self.but(name=name, payer=self.payer or self.name)
+
+    @property
+    def webhook_settings(self) -> dict[str, str]:
+        """Empty when there is no webhook."""
+        keys = ("webhook", "webhook_env", "webhook_secret_env")
+        return {key: value for key in keys if (value := getattr(self, key)) is not None}
 
     @property
     def names_agents(self) -> bool:

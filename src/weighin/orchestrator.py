@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 from weakref import WeakSet
 
 from weighin.config import Config
@@ -55,6 +55,16 @@ def paid_by(key: "KeyBudget | None") -> Iterator[None]:
         _key_budget.reset(token)
 
 
+class Watcher(Protocol):
+    """Is told what may call for an alert. Only `close` blocks."""
+
+    def learned(self, method: str) -> None: ...
+
+    def refused(self, budget: Budget) -> None: ...
+
+    def close(self) -> None: ...
+
+
 class Orchestrator:
     """With no store in its config it only learns, and keeps no decisions."""
 
@@ -65,6 +75,7 @@ class Orchestrator:
         self.serving = False  # see `Caller`
         self.members, (self.verifier, self.reader, self.chair) = _enlist_all(config, host)
         self.background = Background()
+        self.watcher: Watcher | None = None  # see `alerts.watched`
         self._methods = {config.options.tuned_method.name: config.options.tuned_method}
         self._memory_logs: dict[str, MemoryLog] = {}
         self._database: Database | None = None
@@ -131,6 +142,8 @@ class Orchestrator:
                 else:
                     self.background.start(auditing)
                     _auditing.add(self)
+        if self.watcher:
+            self.watcher.learned(method.name)
         return record
 
     def memory(self, method: Method) -> Memory:
@@ -167,6 +180,7 @@ class Orchestrator:
             earlier=earlier,
             serving=self.serving,
             tracer=self.tracer,
+            on_refusal=self.watcher.refused if self.watcher else None,
             asks_again=self.config.ask_again,
             reader=None if live else self.reader,
             chair=self.chair if options.tuned_method.compose else None,
@@ -227,6 +241,8 @@ class Orchestrator:
         )
         if not await self.log.commits.write(add):
             raise Conflict(f"someone else has just labelled decision {record.id!r}; look at it again")
+        if self.watcher:
+            self.watcher.learned(record.method)
         return replace(record, feedback=feedback)
 
     def rename(self, old: str, new: str) -> None:
@@ -273,6 +289,8 @@ class Orchestrator:
 
     def close(self) -> None:
         self.background.close()
+        if self.watcher:
+            self.watcher.close()
         for member in self.everyone:
             member.close()
         if opened := self._opened.pop(os.getpid(), None):

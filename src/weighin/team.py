@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, Unpack, overload
 
 from weighin._loop import wait_for
+from weighin.alerts import watched
 from weighin.attribution import Explanation, explain
 from weighin.batch.jobs import DEFAULT_CONCURRENCY
 from weighin.batch.rows import run_rows
@@ -88,6 +89,9 @@ class Team:
         chair: Agent | str | None = None,
         tracing: bool = False,
         trace_text: bool = False,
+        webhook: str | None = None,
+        webhook_env: str | None = None,
+        webhook_secret_env: str | None = None,
         **options: Unpack[OptionArguments],
     ) -> None:
         if isinstance(agents, str | Agent) or callable(agents):
@@ -114,15 +118,18 @@ class Team:
             chair,
             tracing,
             trace_text,
+            webhook,
+            webhook_env,
+            webhook_secret_env,
         )
-        self._team = Orchestrator(config)
+        self._team = watched(Orchestrator(config))
 
     @classmethod
     def from_config(cls, path: str | PathLike[str] = "weighin.toml") -> Self:
         """The team that the CLI would use with this config, on the same store."""
         config = load_config(Path(path))
         team = cls.__new__(cls)
-        team._team = Orchestrator(config.but(store=config.store or DEFAULT_STORE))
+        team._team = watched(Orchestrator(config.but(store=config.store or DEFAULT_STORE)))
         return team
 
     def ask(self, prompt: str, *, on_text: OnText = None, **arguments: Unpack[QuestionArguments]) -> Decision:

@@ -60,7 +60,7 @@ def test_no_proxy_is_obeyed(remote, monkeypatch, host, covering, others):
     monkeypatch.setenv("HTTP_PROXY", "http://proxy.example")
     for entry in (*covering.split(), *others.split()):
         monkeypatch.setenv("NO_PROXY", f"other, {entry},")
-        assert (connection._proxy_for(f"http://{host}/v1") is None) == (entry in covering.split()), entry
+        assert (connection.proxy_for(f"http://{host}/v1") is None) == (entry in covering.split()), entry
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")

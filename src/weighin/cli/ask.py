@@ -51,6 +51,7 @@ def ask(
     import asyncio
     from contextlib import closing
 
+    from weighin.alerts import watched
     from weighin.cli.show import mention_default_team
     from weighin.engine.images import image_urls
     from weighin.engine.question import question_from_row
@@ -70,7 +71,7 @@ def ask(
     fields |= {"images": image_urls(images, Path())} if images else {}
     asked = question_from_row({"prompt": prompt, "id": id, "user": user, "candidates": candidates, **fields})
     mention_default_team(settings)
-    with closing(Orchestrator(settings)) as team:
+    with closing(watched(Orchestrator(settings))) as team:
         record = asyncio.run(_answer(team, asked, as_json))
     if record.round.nobody_replied:
         causes = "; ".join(f"{vote.name}: {vote.error}" for vote in record.decision.agents)

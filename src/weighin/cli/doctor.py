@@ -9,14 +9,19 @@ from typer import Exit, Option
 
 from weighin.cli import options as o
 from weighin.cli.terminal import notice, print_table, safe
+from weighin.core import CallError, InputError
 from weighin.core.money import dollars
 
 if TYPE_CHECKING:
+    from weighin.config import Config
     from weighin.providers.checkup import Checkup
 
 
 def doctor(
     tools: Annotated[bool, Option("--tools", help="Also try a tool, in a second call.")] = False,
+    webhook: Annotated[
+        bool, Option("--webhook", help="Post a test message to the webhook instead, and call no agent.")
+    ] = False,
     config: o.ConfigFile = None,
     as_json: o.Json = False,
 ) -> None:
@@ -28,6 +33,9 @@ def doctor(
     from weighin.providers.checkup import check
 
     settings = o.configure(config, "sqlite://")  # the store is left alone
+    if webhook:
+        _try_webhook(settings, as_json)
+        return
     if not settings.names_agents:
         notice("No config names any agents, so this is the built-in team. `weighin init` writes one.")
     with closing(Orchestrator(settings)) as team:
@@ -37,7 +45,31 @@ def doctor(
             print(json.dumps(asdict(checkup)))
     else:
         _show(checkups)
+        if settings.webhook_settings:
+            notice("`weighin doctor --webhook` posts a test message to the webhook.")
     if any(checkup.status == "failed" for checkup in checkups):
+        raise Exit(1)
+
+
+def _try_webhook(settings: "Config", as_json: bool) -> None:
+    from weighin.alerts.messages import of_trial
+    from weighin.alerts.webhook import Webhook
+    from weighin.store.alerts import new_id
+
+    if not settings.webhook_settings:
+        raise InputError("the config names no webhook; set webhook or webhook_env")
+    problem = None
+    try:
+        Webhook(settings).post(new_id(), of_trial(settings.name))
+    except CallError as error:
+        problem = str(error)
+    if as_json:
+        print(json.dumps({"name": "webhook", "status": "failed" if problem else "ok", "problem": problem}))
+    elif problem:
+        print(f"The webhook did not take the test message: {problem}. Check its address and its secret.")
+    else:
+        print("The webhook took the test message.")
+    if problem:
         raise Exit(1)
 
 

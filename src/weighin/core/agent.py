@@ -93,7 +93,7 @@ def is_url(value: Any) -> bool:
         return False
 
 
-def _is_variable(value: object) -> bool:
+def is_variable(value: object) -> bool:
     # Some keys are valid identifiers, but they are long and not in capitals.
     return isinstance(value, str) and value.isidentifier() and (value.isupper() or len(value) < 30)
 
@@ -132,7 +132,7 @@ def _is_registration(value: object) -> bool:
 _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "name": (_is_text, "one line of text"),
     "base_url": (is_url, "a URL such as http://localhost:8000/v1"),
-    "api_key_env": (_is_variable, "the name of an environment variable, such as MY_API_KEY, and not the key"),
+    "api_key_env": (is_variable, "the name of an environment variable, such as MY_API_KEY, and not the key"),
     "group": (_is_text, "one line of text"),
     "price": (_is_price, "0, or USD per million tokens by 'input', 'output' and optionally 'cached'"),
     "system": (lambda value: isinstance(value, str), "text"),

@@ -1,7 +1,7 @@
 """Fitting one call into the budgets: the token cap that it gets, and the money that is set aside for it."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from weighin.core import BudgetError, CallError, Request
 from weighin.engine.budget import Budget, Settle
@@ -42,9 +42,9 @@ async def offers_for(
 
 
 async def fund(
-    offers: Iterable[Offer], budgets: Sequence[Budget], refusals: dict[Budget, BudgetError]
+    offers: Iterable[Offer], budgets: Sequence[Budget], on_refusal: Callable[[Budget, BudgetError], None]
 ) -> tuple[Request, float, list[Settle]]:
-    """The first offer that every budget can pay for, and what is set aside. Or it adds to `refusals`."""
+    """The first offer that every budget can pay for, and what is set aside. Or it tells `on_refusal`."""
     for sent, ceiling in offers:
         reservations = []
         try:
@@ -57,7 +57,7 @@ async def fund(
             if not isinstance(error, BudgetError):
                 raise
             refusal = error
-    refusals[budget] = refusal
+    on_refusal(budget, refusal)
     raise UnfundedError(f"not asked: {refusal}")
 
 

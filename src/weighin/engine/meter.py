@@ -44,6 +44,7 @@ class Meter:
     receipts: Receipts | None = None
     patient: bool = False  # nobody waits for this answer, so a rate limit is waited out
     tracer: Tracer = NO_TRACER
+    on_refusal: Callable[[Budget], None] | None = None
     usage_by_agent: dict[str, Usage] = field(default_factory=dict, init=False)
     openings: dict[str, Usage] = field(default_factory=dict, init=False)
     refusals: dict[Budget, BudgetError] = field(default_factory=dict, init=False)
@@ -90,6 +91,11 @@ class Meter:
         self.usage_by_agent[agent] = before + usage if before else usage
         if purpose == "answer":
             self.openings[agent] = usage
+
+    def _note_refusal(self, budget: Budget, refusal: BudgetError) -> None:
+        self.refusals[budget] = refusal
+        if self.on_refusal:
+            self.on_refusal(budget)
 
     async def _call_within_deadline(self, member: Member, request: Request, on_text: OnText) -> Reply:
         """A call that is cancelled is billed as a time-out is, but its circuit breaker counts no failure."""
@@ -144,7 +150,7 @@ class Meter:
         try:
             if self.budgets:
                 offers = await offers_for(member, request, caps, need, self._needs, self.budgets)
-                sent, ceiling, reservations = await fund(offers, self.budgets, self.refusals)
+                sent, ceiling, reservations = await fund(offers, self.budgets, self._note_refusal)
             with self.tracer.call(member, sent, self._ends) as span:
                 try:
                     reply = await complete()

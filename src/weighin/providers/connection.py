@@ -60,9 +60,9 @@ class Connection:
         # Uncompressed, so that the limit on a reply's size is a limit on memory.
         self._headers = {"Content-Type": "application/json", "Accept-Encoding": "identity", **headers}
         # aiohttp's own `trust_env` would take a thread for each call, and send what ~/.netrc holds.
-        self._proxy = _proxy_for(url)
+        self._proxy = proxy_for(url)
         secure = "https" in (urlsplit(url).scheme, urlsplit(self._proxy or "").scheme)
-        self._tls = _trusted_certificates() if secure else None
+        self._tls = trusted_certificates() if secure else None
 
     async def post(
         self,
@@ -167,7 +167,7 @@ def is_private(url: str) -> bool:
     return "." not in host or host.endswith((".local", ".localhost", ".internal", ".lan"))
 
 
-def _proxy_for(url: str) -> str | None:
+def proxy_for(url: str) -> str | None:
     from urllib.request import getproxies
 
     proxies = {} if is_local(url) else getproxies()  # a proxy cannot reach our loopback
@@ -193,7 +193,7 @@ def _exempts(entry: str, url: str) -> bool:
     )
 
 
-def _trusted_certificates() -> "SSLContext":
+def trusted_certificates() -> "SSLContext":
     """Those in SSL_CERT_FILE or SSL_CERT_DIR, else the system's, which Python alone misses on macOS."""
     from httpx2 import create_ssl_context
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from weighin.alerts import watched
 from weighin.core import Task, WeighinError
 from weighin.core.events import Decided, Event, Listener, Spent
 from weighin.core.record import Record
@@ -25,7 +26,7 @@ _REQUEST_HORIZON = 200  # events; feedback on older decisions is learned beside 
 
 class Service:
     def __init__(self, team: Orchestrator, settings: Settings) -> None:
-        self.team = team
+        self.team = watched(team)
         self.settings = settings
         self.metrics = Metrics(team.members.keys())
         self.started = int(time.time())
@@ -41,6 +42,8 @@ class Service:
         await team.caller(Task("Ready?"), options).prepare()
         with suppress(WeighinError):  # the request that needs it will say why
             await self.standings.worth(options.tuned_method, None)
+        if team.watcher:  # an earlier run may have left alerts unsent
+            team.watcher.learned(options.tuned_method.name)
         for format in ("text", "json", "math", "choice"):
             find_format(format)
 

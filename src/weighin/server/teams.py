@@ -72,5 +72,6 @@ def _by_name(own: Config, configs: Sequence[Config]) -> dict[str, Config]:
                 f"team {config.name!r} names another store than the server's; remove `store` from its config"
             )
         shared = {"budget": own.budget, "payer": own.name} if config.budget is None else {}
-        found[config.name] = config.but(store=own.store, **shared)
+        webhook = config.webhook_settings or own.webhook_settings
+        found[config.name] = config.but(store=own.store, **shared, **webhook)
     return found

@@ -63,6 +63,11 @@ class TotalBudget:
         return _spent_and_held(rows)[0] + self._spent
 
     @property
+    def account(self) -> str:
+        """Whose it is, in the store."""
+        return self._team
+
+    @property
     def left(self) -> float:
         return self.limit - self._others_spent - self._spent
 

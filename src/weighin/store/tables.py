@@ -5,7 +5,7 @@ The full-text index differs by database, and is in `search`.
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "5"
+VERSION = "6"
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -145,6 +145,25 @@ allowances = Table(
     Column("spent", Double, nullable=False),
     Column("held", Double, nullable=False),
     Column("expires", Double, nullable=False),
+)
+
+# Each trouble that a webhook is told of, while it stands and for a little after. See `alerts.AlertBook`.
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("webhook", Text, primary_key=True),  # a digest of its address
+    Column("scope", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    Column("stands", Boolean, nullable=False),
+    Column("changed", Double, nullable=False),  # when it last began or cleared
+    Column("id", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("raised", Double, nullable=False),
+    Column("due", Double),  # null when there is nothing to send
+    Column(
+        "is_held", Boolean, nullable=False
+    ),  # it came back soon, and is dropped if it clears before it is due
+    Column("tries", Integer, nullable=False),
 )
 
 # Rows that some run is asking, and decisions that some reviewer has open.
