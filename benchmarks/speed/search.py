@@ -112,7 +112,10 @@ def main():
                 for search in SEARCHES:
                     count = partial(LogReader(database, "default").count, Filter(search))
                     print(f"  {search:26}{count():8}{min(timed(count) for _ in range(VISITS)):8.0f}")
-                print(f"  {'erasing one from the index':34}{timed(partial(forget_one, database)):8.0f}", flush=True)
+                print(
+                    f"  {'erasing one from the index':34}{timed(partial(forget_one, database)):8.0f}",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -12,9 +12,13 @@ class Shift:
     """The effect of one agent on another that heard it."""
 
     name: str
+    """The agent that heard the one that is left out."""
     answer: Any
-    without: Any  # its answer when the first agent is left out
+    """Its last answer in the decision."""
+    without: Any
+    """Its answer when the other agent is left out."""
     effect: float
+    """The other agent's effect on its answer, in the explanation's `measure`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +26,19 @@ class Credit:
     """The effect of one agent on the team."""
 
     name: str
-    answer: Any  # its own
-    without: Any  # the team's answer when it is left out
+    """The agent's name."""
+    answer: Any
+    """The agent's own answer."""
+    without: Any
+    """The team's answer when this agent is left out."""
     effect: float
-    margin: float = 0.0  # half the width of a sampled effect's 95% interval
-    others: tuple[Shift, ...] = ()  # empty unless they were asked again
-    usage: Usage = field(default_factory=Usage)  # what finding this out cost, now or earlier
+    """Its effect on the team's answer, in the explanation's `measure`."""
+    margin: float = 0.0
+    """Half the width of the effect's 95% interval, if that was sampled; otherwise 0."""
+    others: tuple[Shift, ...] = ()
+    """Its effect on each other agent; empty unless they were asked again."""
+    usage: Usage = field(default_factory=Usage)
+    """What finding this out cost, now or earlier."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +50,22 @@ class Explanation:
     """
 
     id: str
+    """The decision's id."""
     by: str
+    """How the effects were found: `vote`, `shapley`, `introspec` or `exact`."""
     measure: Measure
-    answer: Any  # the team's
-    score: float | None  # its grade, where the truth is known
+    """`contribution` if the effects are changes in how right the answer is; `influence` if no truth is
+    known."""
+    answer: Any
+    """The team's answer that is explained."""
+    score: float | None
+    """How right that answer is, from 0 to 1; None if no truth is known."""
     agents: tuple[Credit, ...]
-    usage: Usage = field(default_factory=Usage)  # spent by this call: nothing, if the results were stored
+    """Each agent's effect."""
+    usage: Usage = field(default_factory=Usage)
+    """What this request spent, which is nothing if the results were stored."""
     notes: tuple[str, ...] = ()
+    """What to keep in mind when reading the effects."""
 
     def to_dict(self) -> dict[str, Any]:
         """The explanation as JSON values, as `--json` prints it."""

@@ -30,26 +30,39 @@ class Performance:
     """Of the team, or of one agent on the rows that it was asked."""
 
     name: str
+    """The agent's name, or `team`."""
     rows: int
-    accuracy: Interval | None  # None without labels that speak for all of those rows
-    cost: float | None  # US dollars for a row; None if a price is unknown
-    team_accuracy: Interval | None = None  # on the same rows
+    """How many rows it was asked."""
+    accuracy: Interval | None
+    """The share of those rows that it got right; None without labels that speak for all of them."""
+    cost: float | None
+    """Its mean cost for a row, in US dollars; None if a price is unknown or it made no call."""
+    team_accuracy: Interval | None = None
+    """For an agent, the team's accuracy on the same rows."""
 
 
 @dataclass(frozen=True, slots=True)
 class Confusion:
     truth: str
+    """The right answer."""
     answer: str
+    """What the team said instead."""
     rows: int
+    """In how many of the tested rows it did so."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Findings(Guarantee):
     rows: int
+    """How many rows are stored, in the batch if one is named."""
     team: Performance
+    """The team's accuracy and cost."""
     agents: Sequence[Performance]
-    agreement: float | None  # Krippendorff's alpha, over the rows of the commonest format
+    """Each agent's accuracy and cost, the most accurate first."""
+    agreement: float | None
+    """Krippendorff's alpha of the agents' first answers, over the rows of the commonest format."""
     confusions: Sequence[Confusion]
+    """The team's commonest mistakes among options or labels."""
 
 
 @dataclass

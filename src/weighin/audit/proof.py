@@ -18,9 +18,13 @@ _MORE_LABELS = (25, 50, 100, 300, 1000, 3000)
 @dataclass(frozen=True, slots=True)
 class CurvePoint:
     threshold: float
+    """The least confidence at which a row would be accepted."""
     coverage: float
-    error: float  # among the labelled rows at or above the threshold
-    error_bound: float  # for this threshold taken alone
+    """The share of the rows that reach this threshold."""
+    error: float
+    """The share of wrong answers among the labelled rows that reach it."""
+    error_bound: float
+    """An upper bound on the error, for this threshold taken alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,25 +32,41 @@ class Outlook:
     """A forecast, if further labels are like those so far."""
 
     more_labels: int
+    """How many more rows would be labelled."""
     coverage: float
+    """The share of the rows that could then be accepted."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Guarantee:
     reachable: bool = False
+    """Whether the labels prove that some threshold keeps within `max_error`."""
     threshold: float | None = None
-    coverage: float = 0.0  # the share of the rows without a label that are accepted
-    error_bound: float | None = None  # at the threshold, or if there is none at the first that was tested
-    labels: int = 0  # that were drawn at random
+    """The lowest confidence at which rows are accepted; None if none is proven."""
+    coverage: float = 0.0
+    """The share of the rows without a label that are accepted."""
+    error_bound: float | None = None
+    """The upper bound on the error at the threshold, or if there is none, at the first that was tested."""
+    labels: int = 0
+    """How many of the rows that were drawn at random have a label."""
     max_error: float
+    """The share of accepted rows that may be wrong, as it was asked for."""
     confidence: float = 1 - risk_of_draw(0)
-    taught: int = 0  # of those labels, the ones that the team learned from, which were not tested on
-    missing: int = 0  # drawn rows without a label, which count as wrong
+    """The chance that such a guarantee holds, such as 0.95."""
+    taught: int = 0
+    """How many of the labels the team learned from, and was therefore not tested on."""
+    missing: int = 0
+    """How many drawn rows have no label yet, and so count as wrong."""
     accepted: int = 0
-    unlabelled: int = 0  # of the audit's rows
+    """How many rows without a label are accepted."""
+    unlabelled: int = 0
+    """How many of the audit's rows have no label."""
     outlook: Sequence[Outlook] = ()
+    """A forecast of what more labels would gain."""
     curve: Sequence[CurvePoint] = ()
+    """The coverage and the error at each threshold."""
     notes: Sequence[str] = ()
+    """Remarks for people on what the guarantee rests on."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -155,11 +155,17 @@ class Usage:
     """Calls, tokens and US dollars. `cost` is None when a price is unknown: unknown is not zero."""
 
     calls: int = 0
+    """How many calls were made to models."""
     input_tokens: int = 0
+    """The tokens that the models read."""
     output_tokens: int = 0
+    """The tokens that the models wrote."""
     cost: float | None = 0.0
-    cached_tokens: int = 0  # the part of `input_tokens` that a provider's cache served
-    estimated: bool = False  # some tokens were counted by us, not reported
+    """The cost in US dollars; None if a price is unknown."""
+    cached_tokens: int = 0
+    """The part of `input_tokens` that a provider's cache served."""
+    estimated: bool = False
+    """Whether some tokens were counted by weighin, since a provider did not report them."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(

@@ -8,5 +8,8 @@ class Interval:
     """A mean and its 95% confidence interval."""
 
     mean: float
+    """The estimate."""
     low: float
+    """The lower end of the interval."""
     high: float
+    """The upper end of the interval."""

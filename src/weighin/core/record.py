@@ -142,7 +142,7 @@ class Record:
 
     @property
     def is_whole(self) -> bool:
-        """Whether every agent that was asked has a vote, and no step was left out."""
+        """Whether every agent that was asked has a vote, and a chair that should have written did."""
         round = self.round
         return all(p.key is not None and p.error is None for p in round.proposals) and not round.is_unfinished
 

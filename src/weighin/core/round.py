@@ -62,9 +62,13 @@ class Rating:
     """One agent's score, from 0 to 1, for another's answer in one layer of a debate."""
 
     rater: str
+    """The agent that gave the score."""
     agent: str
+    """The agent whose answer was rated."""
     score: float
+    """From 0 for the worst to 1 for the best."""
     layer: int = 0
+    """The round of the answer that was rated; 0 is the first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from weighin.server.access import Access
 from weighin.server.errors import ErrorReply, handle_errors
 from weighin.server.guard import Guard
 from weighin.server.mcp import route as mcp
+from weighin.server.meanings import add_meanings
 from weighin.server.metrics import Traffic
 from weighin.server.roles import check_role
 from weighin.server.service import Service
@@ -27,7 +28,10 @@ mimetypes.add_type("text/css", ".css")
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema:
+            return self.openapi_schema
         schema = super().openapi()
+        add_meanings(schema["components"]["schemas"])
         schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         schema["security"] = [{"key": []}, {}]  # needed only if the server has one
         return schema

@@ -75,6 +75,7 @@ class QuestionOptions(_WithOptions):
 
 class GivenAnswer(Body):
     agent: str
+    """The name of the agent that gave this reply."""
     text: Any = ""
     """The agent's whole reply."""
     group: str | None = None
@@ -85,8 +86,11 @@ class GivenAnswer(Body):
 
 class GivenRating(Body):
     rater: str
+    """The agent that gave the score."""
     agent: str
+    """The agent whose reply was rated."""
     score: float | None = Field(None, ge=0, le=1)
+    """From 0 for the worst to 1 for the best; null is a missing rating."""
 
 
 class DecideRequest(QuestionOptions):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 
 from weighin.attribution import Explanation, explain
 from weighin.attribution.explainer import FREE_KINDS, default_kind
@@ -35,18 +35,23 @@ _MOMENT = "this date or time, such as 2026-01-31T12:00Z, in the server's zone un
 @dataclass(frozen=True, slots=True)
 class DecisionPage:
     data: list[StoredDecision]
+    """The decisions on this page."""
     total: int
+    """How many decisions match, on all pages."""
     has_more: bool
+    """Whether more follow this page."""
 
 
 @dataclass(frozen=True, slots=True)
 class AgentList:
     data: list[AgentReport]
+    """One report for each agent, the most trusted first."""
 
 
 @dataclass(frozen=True, slots=True)
 class Forgotten:
     forgotten: int
+    """How many decisions had their text erased."""
 
 
 @router.post("/decide", response_model=Decision)
@@ -123,7 +128,9 @@ def _moment(parameter: str, given: str) -> float | None:
 
 
 @router.get("/decisions/{id:path}", response_model=DecisionEvidence)
-async def get_decision(id: str, service: Served) -> Response:
+async def get_decision(
+    id: Annotated[str, Path(description="The ref or the id of a decision.")], service: Served
+) -> Response:
     """One decision, by its ref or its id, with its transcript and ratings."""
     return Json(decision_evidence(await service.team.find(id)))
 

@@ -40,20 +40,27 @@ class UnknownField:
 @dataclass(frozen=True, slots=True)
 class ErrorDetail:
     message: str
+    """The cause and the fix, for people."""
     type: str
+    """The kind of error, by the name that OpenAI's or Anthropic's clients know."""
     param: str | None
+    """The field of the request that is at fault, if one is."""
     code: str
+    """A name for the cause that programs can rely on, such as `invalid_value`."""
 
 
 @dataclass(frozen=True, slots=True)
 class ErrorReply:
     error: ErrorDetail
+    """What went wrong."""
 
 
 @dataclass(frozen=True, slots=True)
 class AnthropicErrorReply:
     type: Literal["error"]
+    """Marks the reply as an error."""
     error: ErrorDetail
+    """What went wrong."""
 
 
 @dataclass(eq=False)

@@ -27,6 +27,7 @@ _MEDIA = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+_KIND = "The kind of file: `jsonl` for JSON Lines, `csv`, or `xlsx` for Excel."
 _MAX_ERROR = "The share of accepted rows that may be wrong."
 
 Batch = Annotated[str | None, Query(description="Only the rows of this batch.")]
@@ -45,6 +46,8 @@ router = APIRouter(prefix="/v1", tags=["Decisions"], dependencies=[Depends(_refu
 @dataclass(frozen=True, slots=True)
 class Sample:
     data: list[dict[str, Any]]
+    """The rows to label, each with its `ref`, its question and an empty `truth`, but not the team's
+    answer."""
 
 
 @router.post("/audit", response_model=Sample)
@@ -79,7 +82,7 @@ async def export_rows(
     service: Served,
     batch: Batch = None,
     max_error: Annotated[float | None, Query(gt=0, lt=1, description=_MAX_ERROR)] = None,
-    kind: Annotated[Literal["jsonl", "csv", "xlsx"], Query(description="The kind of file.")] = "jsonl",
+    kind: Annotated[Literal["jsonl", "csv", "xlsx"], Query(description=_KIND)] = "jsonl",
 ) -> Response:
     """Each stored row once, in input order, with its `final` answer and `source`."""
     export = await in_thread(lambda: Export(service.team, batch, max_error))

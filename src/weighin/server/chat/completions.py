@@ -18,20 +18,31 @@ router = APIRouter(prefix="/v1")
 @dataclass(frozen=True, slots=True)
 class Choice:
     index: int
+    """Always 0, since the team gives one answer."""
     message: dict[str, Any]
+    """The team's reply, with its `content`, `refusal` and any `tool_calls`."""
     finish_reason: Literal["stop", "length", "tool_calls"]
+    """`stop` for a whole reply, `length` if a token limit cut it off, or `tool_calls` if it calls a tool."""
     logprobs: None = None
+    """Always null."""
 
 
 @dataclass(frozen=True, slots=True)
 class Completion:
     id: str
+    """The decision's id, by which it is given feedback."""
     object: Literal["chat.completion"]
+    """Marks the reply as a chat completion."""
     created: int
+    """When the request came, in Unix seconds."""
     model: str
+    """The model that the request named."""
     choices: list[Choice]
+    """A list of one, which holds the team's reply."""
     usage: dict[str, Any]
+    """The whole team's tokens, under OpenAI's names."""
     weighin: Decision
+    """The decision, with its confidence, votes and cost."""
 
 
 @router.post("/chat/completions", response_model=Completion, responses=MAY_STREAM)

@@ -60,6 +60,7 @@ class Asking(Body):
     stream: bool = False
     """Send the reply as events: token by token under `route` and `council`, and otherwise once decided."""
     weighin: QuestionOptions = Field(default_factory=lambda: QuestionOptions.model_validate({}))
+    """How this one question is read and decided."""
 
 
 class OpenAsking(Asking):
@@ -72,9 +73,9 @@ class OpenAsking(Asking):
     refused: ClassVar[dict[str, str]] = {}  # each with its fix
 
     temperature: float | None = Field(None, ge=0, le=2)
-    """Sent to every agent."""
+    """How much at random each agent samples."""
     top_p: float | None = Field(None, ge=0, le=1)
-    """Sent to every agent."""
+    """The share of the likeliest tokens, by probability, that each agent samples from."""
 
     @model_validator(mode="before")
     @classmethod
@@ -87,16 +88,24 @@ class OpenAsking(Asking):
 
 class Function(Part):
     name: str = Field(min_length=1)
+    """The name by which an agent calls the function."""
     description: str | None = None
+    """What the function does, for the agents."""
     parameters: dict[str, Any] | None = None
+    """A JSON Schema for its arguments; a call that does not fit it has no vote."""
     strict: bool | None = None
+    """Asks the agents' providers to keep to the schema exactly."""
 
 
 class JsonSchema(Part):
     name: str = "reply"
+    """A name for the schema, which is sent to every agent."""
     description: str | None = None
+    """What the reply is for, which is sent to every agent."""
     definition: dict[str, Any] = Field(alias="schema")
+    """The JSON Schema under which the reply must be valid."""
     strict: bool | None = None
+    """Asks the agents' providers to keep to the schema exactly."""
 
     def response_format(self) -> dict[str, Any]:
         described = self.model_dump(include=set(JsonSchema.model_fields), by_alias=True, exclude_none=True)

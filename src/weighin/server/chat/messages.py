@@ -30,20 +30,31 @@ _STOP_REASONS = {"stop": "end_turn", "length": "max_tokens", "tool_calls": "tool
 @dataclass(frozen=True, slots=True)
 class AssistantMessage:
     id: str
+    """The decision's id, by which it is given feedback."""
     model: str
+    """The model that the request named."""
     usage: dict[str, int]
+    """The whole team's tokens, under Anthropic's names."""
     type: Literal["message"] = "message"
+    """Marks the reply as a message."""
     role: Literal["assistant"] = "assistant"
+    """Says that the assistant speaks."""
     content: tuple[dict[str, Any], ...] = ()
+    """The team's reply, as `text` and `tool_use` blocks."""
     stop_reason: str | None = None
+    """Why the reply ended: `end_turn`, `max_tokens`, `tool_use` or `refusal`."""
     stop_sequence: None = None
+    """Always null, since the agents do not say which sequence stopped them."""
     stop_details: dict[str, str] | None = None
+    """For a refusal, its `explanation`."""
     weighin: Decision | None = None
+    """The decision, with its confidence, votes and cost."""
 
 
 @dataclass(frozen=True, slots=True)
 class TokenCount:
     input_tokens: int
+    """About how many tokens one agent would read."""
 
 
 @router.post("/messages", response_model=AssistantMessage, responses=MAY_STREAM)

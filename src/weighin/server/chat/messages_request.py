@@ -25,7 +25,9 @@ from weighin.server.settings import MAX_MESSAGES, MAX_TOOLS
 
 class TextBlock(Part):
     type: Literal["text"]
+    """Marks this block as text."""
     text: str
+    """The words of this block."""
 
     def part(self) -> Text:
         return Text(self.text)
@@ -33,8 +35,11 @@ class TextBlock(Part):
 
 class InlineSource(Part):
     type: Literal["base64"]
+    """Marks the image as given in the request itself."""
     media_type: str
+    """The kind of image, such as `image/png`."""
     data: str
+    """The image's bytes, in base64."""
 
     @property
     def url(self) -> str:
@@ -43,13 +48,16 @@ class InlineSource(Part):
 
 class UrlSource(Part):
     type: Literal["url"]
+    """Marks the image as given by its web address."""
     url: str
-    """Taken only if the server allows web addresses."""
+    """The image's web address, which is taken only if the server allows those."""
 
 
 class ImageBlock(Part):
     type: Literal["image"]
+    """Marks this block as an image, which only agents that see images are asked about."""
     source: Annotated[InlineSource | UrlSource, ByType()]
+    """The image, or its address."""
 
     def part(self) -> Attachment:
         return image(self.source.url)
@@ -57,9 +65,13 @@ class ImageBlock(Part):
 
 class ToolUseBlock(Part):
     type: Literal["tool_use"]
+    """Marks this block as a call that the assistant made."""
     id: str
+    """The id by which a `tool_result` answers this call."""
     name: str
+    """The tool that was called."""
     input: dict[str, Any]
+    """The call's arguments."""
 
     def part(self) -> ToolCall:
         return ToolCall(self.id, self.name, json.dumps(self.input, ensure_ascii=False))
@@ -67,9 +79,13 @@ class ToolUseBlock(Part):
 
 class ToolResultBlock(Part):
     type: Literal["tool_result"]
+    """Marks this block as a tool's result."""
     tool_use_id: str = Field(min_length=1)
+    """The id of the call that it answers."""
     content: list[Annotated[TextBlock | ImageBlock, ByType()]] | str = ""
+    """What the tool gave, as a text or as a list of texts and images."""
     is_error: bool = False
+    """Whether the tool failed, which the agents are then told."""
 
     def message(self) -> Message:
         parts = [Text(self.content)] if isinstance(self.content, str) else [b.part() for b in self.content]
@@ -81,6 +97,7 @@ class ThinkingBlock(Part):
     """Another model's thoughts, which no agent can read. They are dropped."""
 
     type: Literal["thinking", "redacted_thinking"]
+    """`thinking` or `redacted_thinking`, either of which marks a block that is dropped."""
 
 
 _Block = Annotated[TextBlock | ImageBlock | ToolUseBlock | ToolResultBlock | ThinkingBlock, ByType()]
@@ -88,7 +105,9 @@ _Block = Annotated[TextBlock | ImageBlock | ToolUseBlock | ToolResultBlock | Thi
 
 class MessageTurn(Part):
     role: Literal["user", "assistant", "system"]
+    """Who speaks: `user`, `assistant`, or `system`, whose words are added to the system prompt."""
     content: list[_Block] | str
+    """A text, or a list of blocks."""
 
     def messages(self) -> Iterator[Message]:
         """Each tool's result is a message of its own, and they come first."""
@@ -104,10 +123,15 @@ class ClientTool(Part):
     type: Annotated[Literal["custom"], only("custom", but="only a tool with its own input_schema is")] = (
         "custom"
     )
+    """Marks the tool as one that the client runs, the only kind that is supported."""
     name: str = Field(min_length=1)
+    """The name by which an agent calls the tool."""
     description: str | None = None
+    """What the tool does, for the agents."""
     input_schema: dict[str, Any]
+    """A JSON Schema for its arguments; a call that does not fit it has no vote."""
     strict: bool | None = None
+    """Asks the agents' providers to keep to the schema exactly."""
 
     def tool(self) -> dict[str, Any]:
         return function_tool(
@@ -117,9 +141,11 @@ class ClientTool(Part):
 
 class ToolUseChoice(Part):
     type: Literal["auto", "any", "tool", "none"]
+    """`auto` allows a call, `any` requires one, `tool` requires the named one, and `none` forbids them."""
     name: str = ""
-    """For the type `tool`."""
+    """The tool that must be called, for the type `tool`."""
     disable_parallel_tool_use: bool = False
+    """Allow one call in a reply at most."""
 
     def settings(self) -> dict[str, Any]:
         choice = {"any": "required", "tool": function_tool(self.name)}.get(self.type, self.type)
@@ -130,6 +156,7 @@ class ToolUseChoice(Part):
 
 class OutputFormat(JsonSchema):
     type: Literal["json_schema"]
+    """Asks for JSON that fits `schema`."""
 
 
 class OutputConfig(Part):
@@ -158,7 +185,7 @@ class MessagesRequest(OpenAsking):
     max_tokens: TokenCap | None = None
     """The most that each agent may write."""
     stop_sequences: list[str] | None = None
-    """Sent to every agent. The reply does not say which one ended it."""
+    """Texts at which each agent stops writing; the reply does not say which one ended it."""
     tools: list[ClientTool] = Field([], max_length=MAX_TOOLS)
     """Tools that the client runs. The team votes on whether to call one, which, and with what."""
     tool_choice: ToolUseChoice | None = None
@@ -168,6 +195,7 @@ class MessagesRequest(OpenAsking):
     output_format: OutputFormat | None = None
     """The earlier name of `output_config.format`."""
     metadata: MessagesMetadata = Field(default_factory=MessagesMetadata)
+    """Says whose question it is."""
 
     def chat(self) -> Chat:
         wanted = self.output_config.format or self.output_format

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Path, Response
 
 from weighin.core import Decision, Usage
 from weighin.core.record import new_ref
@@ -27,25 +27,46 @@ _WORDS = {"output_text": "text", "refusal": "refusal"}  # the field that holds t
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ModelResponse:
     id: str
+    """The decision's id, by which it is given feedback or continued."""
     object: Literal["response"] = "response"
+    """Marks the reply as a response."""
     created_at: int
+    """When it was asked for, or in a stored response when it was decided, in Unix seconds."""
     model: str
+    """The model that the request named, or in a stored response the method that decided."""
     status: Literal["in_progress", "completed", "incomplete", "failed"] = "in_progress"
+    """`in_progress` as a stream begins; then `completed`, `incomplete` if a token limit cut it off, or
+    `failed`."""
     output: tuple[dict[str, Any], ...] = ()
+    """The team's reply, as a message and any function calls."""
     error: dict[str, str] | None = None
+    """The `code` and the `message` of a response that failed."""
     incomplete_details: dict[str, str] | None = None
+    """The `reason` why an incomplete response was cut off."""
     usage: dict[str, Any] | None = None
+    """The whole team's tokens, under OpenAI's names."""
     weighin: Decision | None = None
+    """The decision, with its confidence, votes and cost."""
     instructions: str | None
+    """The request's system prompt."""
     previous_response_id: str | None = None
+    """The response that this one went on from; null in a stored response."""
     metadata: dict[str, Any]
+    """What the request sent to be kept with the decision."""
     tools: list[dict[str, Any]]
+    """The functions that the agents were offered."""
     tool_choice: dict[str, Any] | str
+    """Whether a function had to be called, or which."""
     parallel_tool_calls: bool
+    """Whether one reply was allowed several calls."""
     text: dict[str, Any]
+    """The form of reply that was asked for."""
     temperature: float | None
+    """The request's temperature, if it had one."""
     top_p: float | None
+    """The request's `top_p`, if it had one."""
     max_output_tokens: int | None
+    """The most that each agent was allowed to write, if the request said."""
 
 
 @router.post("/responses", response_model=ModelResponse, responses=MAY_STREAM)
@@ -60,7 +81,9 @@ async def create_response(asked: ResponsesRequest, service: Served) -> Response:
 
 
 @router.get("/responses/{id}", response_model=ModelResponse)
-async def get_response(id: str, service: Served) -> Response:
+async def get_response(
+    id: Annotated[str, Path(description="The id of an earlier response.")], service: Served
+) -> Response:
     """A stored decision as a response. Its `model` is the method that decided it."""
     message = f"no response with id {id!r:.80} is stored, or it was forgotten; check the id"
     record = await stored(service, id, ApiError(404, "response_not_found", message, "id"))

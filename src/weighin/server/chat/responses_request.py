@@ -24,7 +24,9 @@ from weighin.server.settings import MAX_ITEMS, MAX_TOOLS
 
 class InputText(Part):
     type: Literal["input_text", "output_text", "text"]
+    """`input_text`, `output_text` or `text`, each of which marks this part as text."""
     text: str
+    """The words of this part."""
 
     def part(self) -> Text:
         return Text(self.text)
@@ -32,7 +34,9 @@ class InputText(Part):
 
 class InputRefusal(Part):
     type: Literal["refusal"]
+    """Marks this part as an earlier refusal."""
     refusal: str
+    """Its words, which the agents are sent as text."""
 
     def part(self) -> Text:
         return Text(self.refusal)
@@ -40,9 +44,11 @@ class InputRefusal(Part):
 
 class InputImage(Part):
     type: Literal["input_image"]
+    """Marks this part as an image, which only agents that see images are asked about."""
     image_url: str
     """A `data:` URL, or a web address if the server allows those. There is no `file_id`."""
     detail: str | None = None
+    """How closely the agents should look, `low` or `high`; any other value is dropped."""
 
     def part(self) -> Attachment:
         return image(self.image_url, self.detail)
@@ -62,8 +68,11 @@ def _qualified(namespace: str | None, name: str) -> str:
 
 class MessageItem(Part):
     type: Literal["message"] = "message"
+    """Marks this item as a message."""
     role: Literal["system", "developer", "user", "assistant"]
+    """Who speaks: `user`, `assistant`, or `system` or `developer` with instructions."""
     content: _Content
+    """A text, or a list of texts and images."""
 
     def message(self) -> Message:
         return turn(self.role, _parts(self.content))
@@ -71,10 +80,15 @@ class MessageItem(Part):
 
 class CallItem(Part):
     type: Literal["function_call"]
+    """Marks this item as a call that the assistant made."""
     call_id: str
+    """The id by which an output answers this call."""
     name: str
+    """The function that was called."""
     namespace: str | None = None
+    """The namespace that the function is in, if any."""
     arguments: str
+    """The call's arguments, as JSON in a string."""
 
     def message(self) -> Message:
         call = ToolCall(self.call_id, _qualified(self.namespace, self.name), self.arguments)
@@ -83,8 +97,11 @@ class CallItem(Part):
 
 class CallOutputItem(Part):
     type: Literal["function_call_output"]
+    """Marks this item as a function's result."""
     call_id: str = Field(min_length=1)
+    """The id of the call that it answers."""
     output: _Content
+    """What the function gave, as a text or as a list of texts and images."""
 
     def message(self) -> Message:
         return turn("tool", _parts(self.output), tool_call_id=self.call_id)
@@ -92,6 +109,7 @@ class CallOutputItem(Part):
 
 class ReferenceItem(Part):
     type: Literal["item_reference"]
+    """Marks this item as standing for a stored one."""
     id: str
     """The id of an item in an earlier response's output."""
 
@@ -100,6 +118,7 @@ class ReasoningItem(Part):
     """Another model's thoughts, which no agent can read. They are dropped."""
 
     type: Literal["reasoning"]
+    """Marks this item as reasoning, which is dropped."""
 
 
 def _typed(item: Any) -> Any:
@@ -117,27 +136,37 @@ Item = Annotated[
 
 class FunctionTool(Function):
     type: Literal["function"]
+    """Marks the tool as a function that the client runs."""
 
 
 class NamespaceTool(Part):
     type: Literal["namespace"]
+    """Marks the tool as a named group of functions."""
     name: str
+    """The group's name, which the agents see before each function's own."""
     tools: list[FunctionTool] = Field(max_length=MAX_TOOLS)
+    """The functions in the group."""
 
 
 class FunctionChoice(Part):
     type: Literal["function"]
+    """Marks the choice as one function."""
     name: str
+    """The function's name."""
 
 
 class AllowedTools(Part):
     type: Literal["allowed_tools"]
+    """Limits the agents to some of the tools."""
     mode: Literal["auto", "required"]
+    """`auto` allows a call to one of them, and `required` demands one."""
     tools: list[FunctionChoice]
+    """The functions that may be called."""
 
 
 class PlainFormat(Part):
     type: Literal["text", "json_object"]
+    """`text` for any reply, or `json_object` for any JSON object."""
 
     def response_format(self) -> dict[str, Any] | None:
         return None if self.type == "text" else {"type": self.type}
@@ -145,16 +174,19 @@ class PlainFormat(Part):
 
 class SchemaFormat(JsonSchema):
     type: Literal["json_schema"]
+    """Asks for JSON that fits `schema`."""
 
 
 class TextOptions(Part):
     format: Annotated[PlainFormat | SchemaFormat, ByType()] | None = None
     """With JSON asked for, the reply is valid under the schema, or else a refusal."""
     verbosity: str | None = None
+    """How much each agent should write, such as `low` or `high`."""
 
 
 class Reasoning(Part):
     effort: str | None = None
+    """How hard each agent that reasons should think, such as `low` or `high`."""
 
 
 class ResponsesRequest(OpenAsking):
