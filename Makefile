@@ -10,7 +10,7 @@ SMOKE := tests/install/test_smoke.py tests/formats tests/cli/test_commands.py te
 	tests/providers/test_agents.py tests/providers/test_costs.py tests/providers/test_embedded.py \
 	tests/server/test_chat.py tests/server/test_decisions.py tests/docs/test_model_names.py \
 	tests/docs/test_tutorials.py::test_a_spreadsheet_becomes_a_finished_file \
-	tests/server/test_mcp.py tests/providers/test_remote.py tests/monitoring/test_tracing.py \
+	tests/server/test_mcp.py tests/server/test_rendering.py tests/providers/test_remote.py tests/monitoring/test_tracing.py \
 	tests/batch/test_resume.py::test_a_cluster_finishes_the_batch_when_a_worker_dies \
 	tests/audit/test_audit.py::test_the_commands_write_files_that_a_spreadsheet_opens
 

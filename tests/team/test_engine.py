@@ -9,7 +9,7 @@ import pytest
 from tests.support.stores import record_in
 from weighin import Agent, Team, Usage
 from weighin.config import Config
-from weighin.core.events import Asked, Decided, Replied
+from weighin.core.events import Asked, Called, Decided, Replied, Returned
 from weighin.engine.question import question_from_row
 from weighin.options import Options
 from weighin.orchestrator import Orchestrator
@@ -92,8 +92,8 @@ async def test_listeners_hear_each_step_in_order():
     heard = []
     with closing(Orchestrator(Config((writes(1, name="a"),), Options("majority")))) as team:
         record = await team.answer(question_from_row({"prompt": "2 + 2?"}), listener=heard.append)
-    assert [type(event) for event in heard] == [Asked, Replied, Decided]
-    assert (heard[0].agent, heard[1].proposal.text, heard[2].record) == ("a", "Answer: 4", record)
+    assert [type(event) for event in heard] == [Asked, Called, Returned, Replied, Decided]
+    assert (heard[0].agent, heard[3].proposal.text, heard[4].record) == ("a", "Answer: 4", record)
 
 
 def test_team_takes_exactly_the_declared_options():

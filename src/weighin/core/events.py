@@ -22,6 +22,24 @@ class Replied:
 
 
 @dataclass(frozen=True, slots=True)
+class Called:
+    """A call has begun, for any purpose: also for a rating or a check, which nobody is `Asked` for."""
+
+    agent: str
+    purpose: str
+    patience: float  # the seconds of silence after which it is given up
+    is_resting: bool  # so it will fail at once
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    """That call is over, however it ended."""
+
+    agent: str
+    purpose: str
+
+
+@dataclass(frozen=True, slots=True)
 class Token:
     """The next piece of the team's answer, while it is written. Only a question that streams has any.
 
@@ -43,5 +61,5 @@ class Spent:
     usage: Mapping[str, Usage]  # by agent
 
 
-Event: TypeAlias = Asked | Replied | Token | Decided | Spent
+Event: TypeAlias = Asked | Replied | Called | Returned | Token | Decided | Spent
 Listener: TypeAlias = Callable[[Event], None]

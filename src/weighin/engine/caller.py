@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 
 from weighin.core import CallError, Message, Proposal, Reply, Request, Round, Seat, Task, Usage
 from weighin.core.chat import Attachment
-from weighin.core.events import Asked, Event, Listener, Replied, Token
+from weighin.core.events import Asked, Called, Event, Listener, Replied, Returned, Token
 from weighin.core.images import images_of
 from weighin.core.record import Feedback, TeamAnswer
 from weighin.engine.briefing import after_briefing
@@ -163,7 +163,12 @@ class Caller(Meter):
     async def call(self, member: Member, messages: Sequence[Message], purpose: str, **settings: Any) -> Reply:
         if self._images and purpose in ("rate", "verify"):  # these prompts have only the question's words
             messages = (*messages[:-1], Message.of("user", *self._images, *messages[-1].parts))
-        return await super().call(member, messages, purpose, **settings)
+        patience = min(self.timeout or member.timeout, max(self.seconds_left, 0))
+        self.emit(Called(member.name, purpose, patience, is_resting=bool(member.resting[0])))
+        try:
+            return await super().call(member, messages, purpose, **settings)
+        finally:
+            self.emit(Returned(member.name, purpose))
 
     async def _open_with(self, member: Member, task: Task, messages: Sequence[Message]) -> Proposal:
         if kept := self.earlier.answers.get(member.name):

@@ -28,6 +28,7 @@ _ROUTES_BY_ROLES: Mapping[Roles, tuple[str, ...]] = {
         "POST /v1/explain",  # the kinds that call models are for ASKING
         "POST /mcp",  # each tool has roles of its own
         "GET /dashboard/team",
+        "POST /dashboard/render",
         "POST /dashboard/session",
         "DELETE /dashboard/session",
     ),

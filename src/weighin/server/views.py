@@ -28,6 +28,8 @@ class StoredDecision(Decision):
     grade: float | None  # how right the team's answer was, from 0 to 1
     chair: str | None  # who wrote the answer from the replies, under `council`
     is_track_record: bool  # the confidence says how earlier answers did, and nothing of this one
+    is_voted_in_parts: bool
+    """Whether the answer was put together from several replies, so that no one agent gave it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Turn:
     error: str | None
     seconds: float
     swapped: str | None = None  # its reply to a pair in reverse
+    tool_calls: tuple[Mapping[str, Any], ...] = ()
+    """The tools that it called, in OpenAI's shape, even if the calls won it no vote."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +55,8 @@ class DecisionEvidence(StoredDecision):
     ratings: tuple[Rating, ...]
     signals: Mapping[str, Mapping[str, float]]
     candidates: tuple[str, ...]
+    objections: Mapping[str, str]
+    """By reviewer in a council: what it holds against the others' replies. Empty text is no objection."""
 
 
 def stored_decision(record: Record) -> StoredDecision:
@@ -64,6 +70,7 @@ def stored_decision(record: Record) -> StoredDecision:
         grade=grade,
         chair=record.round.written.agent if record.round.written else None,
         is_track_record=record.answer.is_track_record,
+        is_voted_in_parts=record.answer.composed and not record.round.written,
     )
 
 
@@ -76,12 +83,19 @@ def decision_evidence(record: Record) -> DecisionEvidence:
         ratings=round.ratings,
         signals=round.signals,
         candidates=round.task.candidates,
+        objections=round.objections,
     )
 
 
 def turn(proposal: Proposal) -> Turn:
     return Turn(
-        proposal.agent, proposal.text, proposal.answer, proposal.error, proposal.seconds, proposal.swapped
+        proposal.agent,
+        proposal.text,
+        proposal.answer,
+        proposal.error,
+        proposal.seconds,
+        proposal.swapped,
+        proposal.tool_calls,
     )
 
 

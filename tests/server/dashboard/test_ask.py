@@ -3,12 +3,17 @@
 import asyncio
 import threading
 
+import pytest
+
 from tests.support.advisers import WARNING
 from tests.support.pages import MARKUP, decide, expect, open_tab, section
-from tests.support.provider import DONE, HANG, Stream, chunk
+from tests.support.provider import DONE, HANG, Stream, chunk, failure
 from tests.support.rules import COUNTING
 from tests.support.server import server_thread, wait_until
 from weighin import Agent
+from weighin.core import Proposal
+from weighin.core.events import Called
+from weighin.server.dashboard.failures import Budgets, advice_on
 
 
 def test_answers_show_as_they_arrive(page):
@@ -81,10 +86,122 @@ def test_a_councils_answer_streams_and_is_shown_whole_with_its_dissent(serve, pa
     go_on.set()
     expect(answer.get_by_label("Dissent")).to_contain_text(WARNING)
     expect(answer).to_contain_text("a first guess")
-    reply = section(page, "Replies").locator("pre", has_text="Line 59").first
+    reply = section(page, "Replies").locator(".prose", has_text="Line 59").first
     assert reply.evaluate("box => box.scrollHeight <= box.clientHeight")
     assert page.locator("#injected").count() == 0
 
     page.get_by_role("link", name="Give feedback").click()
     page.get_by_role("button", name="Explain").click()
     expect(section(page, "Who contributed")).to_contain_text("3 calls")
+    page.get_by_role("button", name="Good answer").click()  # which pays for no explanation unasked
+    expect(section(page, "Who contributed")).to_contain_text("The feedback has changed")
+
+
+def ask(page, question):
+    page.get_by_label("Question").fill(question)
+    page.get_by_role("button", name="Ask").click()
+
+
+def test_it_says_whom_it_waits_for_and_each_cause_once_with_the_next_step(serve, page, store):
+    refused = failure(401, "Incorrect key")
+    server = serve(refused, refused, failure(404, "No such model"), HANG, store=store)
+    page.clock.install()
+    page.goto(f"{server.url}/#/ask")
+    ask(page, "Why?")
+    causes = section(page, "What went wrong").get_by_role("listitem")
+    expect(causes).to_have_count(2)
+    expect(section(page, "Progress").get_by_role("listitem")).to_contain_text(["Waiting for d to answer"])
+    expect(section(page, "Progress").get_by_role("listitem")).to_have_count(1)
+    key = causes.filter(has_text="did not accept the key")
+    assert sorted(key.locator(".agent").all_inner_texts()) == ["a", "b"]
+    expect(key).to_contain_text("api_key_env")
+    assert page.locator("main").inner_text().count("Incorrect key") == 1
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 40"))
+    assert int(page.get_by_role("timer").inner_text().split()[0]) >= 40
+    expect(page.get_by_text("the team goes on without it")).to_be_visible()
+    page.get_by_role("button", name="Stop").click()
+    expect(section(page, "Progress")).to_have_count(0)
+
+
+def test_a_spent_budget_and_a_time_out_are_each_said_once(serve, page, store):
+    dear = {"input": 1000, "output": 1000}
+    page.goto(f"{serve(*['Oslo'] * 5, price=dear, budget=0.0001, store=store).url}/#/ask")
+    ask(page, "Why?")
+    causes = section(page, "What went wrong").get_by_role("listitem")
+    expect(causes.locator(".agent")).to_have_count(5)
+    expect(section(page, "Progress")).to_have_count(0)
+    expect(page.get_by_role("alert")).to_contain_text(["budget is spent"])
+    expect(causes).to_contain_text("Raise budget in the config")
+    assert page.locator("main").inner_text().count("a call may cost") == 1
+
+    page.goto(f"{serve(HANG, HANG, timeout=0.1, store=store, name='slow').url}/#/ask")
+    ask(page, "Why?")
+    expect(section(page, "The team's answer")).to_contain_text("Every agent failed")
+    expect(causes).to_contain_text("No reply within 0.1 s")
+    assert page.locator("main").inner_text().lower().count("timed out") == 1
+
+
+def test_it_names_a_reviewer_that_hangs(serve, page):
+    def slow_to_review(body):
+        return HANG if "Objection:" in body["messages"][-1]["content"] else "Wait a week."
+
+    page.goto(f"{serve('Sign it.', slow_to_review, options={'method': 'council'}).url}/#/ask")
+    ask(page, "Advise me on this lease.")
+    expect(section(page, "Progress")).to_contain_text("Waiting for b to review")
+    page.get_by_role("button", name="Stop").click()
+
+
+@pytest.mark.parametrize(
+    ("failed", "is_resting", "cause"),
+    [
+        ({"refusal": "No.", "excused": True}, False, "declined"),
+        ({"late": True, "excused": True}, False, "deadline"),
+        ({"excused": True}, True, "for one question"),
+        ({"status": 402}, False, "out of credit"),
+        ({"status": 429}, False, "rate limit"),
+        ({"status": 503}, False, "is failing"),
+        ({"status": 400}, False, "rejected"),
+        ({}, True, "failures in a row"),
+        ({}, False, "No usable reply"),
+    ],
+)
+def test_a_cause_comes_from_the_state_of_the_call_and_not_from_its_message(failed, is_resting, cause):
+    proposal = Proposal("a", error="HTTP 401: the budget timed out", **failed)
+    assert cause in advice_on(proposal, Called("a", "answer", 60, is_resting), Budgets(None, 0.01)).cause
+
+
+def test_hidden_options_are_not_sent_and_a_question_outlives_only_an_expired_sign_in(serve, page, store):
+    server = serve("Answer: B", key="secret", store=store)
+    options, question = page.get_by_text("Add options"), page.get_by_label("Question")
+
+    def sign_in():
+        page.get_by_label("API key").fill("secret")
+        page.keyboard.press("Enter")
+
+    def choices_asked(count):
+        wait_until(lambda: server.http.get("/v1/decisions").json()["total"] == count)
+        expect(page.get_by_role("button", name="Ask")).to_be_enabled()
+        return server.http.get("/v1/decisions").json()["data"][0]["choices"]
+
+    page.goto(f"{server.url}/#/ask")
+    sign_in()
+    options.click()
+    page.get_by_label("Options").fill("Bern\nOslo")
+    page.context.clear_cookies()
+    ask(page, "Norway's capital?")
+    sign_in()
+    expect(question).to_have_value("Norway's capital?")
+    page.get_by_role("button", name="Ask").click()
+    assert choices_asked(1) == ["Bern", "Oslo"]
+
+    options.click()
+    ask(page, "And what is a fjord?")
+    assert choices_asked(2) == []
+
+    for has_expired in (False, True):
+        question.fill("Something private")
+        if has_expired:
+            page.context.clear_cookies()
+        page.get_by_role("button", name="Sign out").click()
+        sign_in()
+        expect(question).to_have_value("")

@@ -96,7 +96,7 @@ def test_an_essay_is_judged_good_or_bad(serve, page):
 
     open_tab(page, "Review")
     for name in ("Good answer", "Bad answer"):
-        expect(page.locator(".desk[aria-busy=false] article pre")).to_contain_text("Keep the lease short")
+        expect(page.locator(".desk[aria-busy=false] article .prose")).to_contain_text("Keep the lease short")
         page.get_by_role("button", name=name).click()
         expect(page.get_by_text("Saved for")).to_be_visible()
     expect(page.get_by_text("Nothing to review")).to_be_visible()

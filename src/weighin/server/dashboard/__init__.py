@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from weighin.server.dashboard import asking, overview, pages, review, signing_in
+from weighin.server.dashboard import asking, overview, pages, replies, review, signing_in
 
 router = APIRouter(include_in_schema=False)
-for _part in (pages, signing_in, overview, asking, review):
+for _part in (pages, signing_in, overview, asking, replies, review):
     router.include_router(_part.router)

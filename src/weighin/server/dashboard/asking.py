@@ -2,9 +2,10 @@
 
 from fastapi import APIRouter, Response
 
-from weighin.core.events import Event, Replied, Token
+from weighin.core.events import Called, Event, Replied, Returned, Token
 from weighin.engine.question import question_from_row
 from weighin.server.bodies import QuestionOptions
+from weighin.server.dashboard.failures import Budgets, advice_on
 from weighin.server.events import Emit, EventStream
 from weighin.server.service import Served
 from weighin.server.views import stored_decision, turn
@@ -19,13 +20,27 @@ class AskRequest(QuestionOptions):
 @router.post("/dashboard/ask")
 async def ask(asked: AskRequest, service: Served) -> Response:
     question, options = question_from_row(asked.row()), service.options(asked)
+    budgets = Budgets(service.team.config.budget, options.budget_per_question)
 
     async def stream(emit: Emit) -> None:
+        calls: dict[tuple[str, str], Called] = {}
+
         def relay(event: Event) -> None:
-            if isinstance(event, Token):
-                emit({"token": event.text})
-            elif isinstance(event, Replied) and event.purpose != "chair":
-                emit({"turn": turn(event.proposal)})
+            match event:
+                case Token(text):
+                    emit({"token": text})
+                case Called(agent, purpose):
+                    calls[agent, purpose] = event
+                    emit({"called": event})
+                case Returned():
+                    emit({"returned": event})
+                case Replied(proposal, purpose) if proposal.error:
+                    advice = advice_on(proposal, calls[proposal.agent, purpose], budgets)
+                    emit(
+                        {"failure": {"agent": proposal.agent, "message": proposal.error, **advice._asdict()}}
+                    )
+                case Replied(proposal, purpose) if purpose != "chair":
+                    emit({"turn": turn(proposal)})
 
         emit({"decision": stored_decision(await service.answer(question, options, relay, stream=True))})
 

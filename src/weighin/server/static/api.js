@@ -1,5 +1,8 @@
 // Paths are relative, so that the dashboard also works under a proxy's prefix.
 
+/** The window's last event before the page gives way to the sign-in form, unless the user chose to leave. */
+export const SIGN_IN_EXPIRED = "signinexpired";
+
 export async function get(path, query = {}) {
   return fromJson(await (await request(withQuery(path, query))).text());
 }
@@ -24,7 +27,7 @@ export async function* stream(path, body, signal) {
     unread = events.pop();
     for (const text of events.filter((each) => each.startsWith("data: {"))) {
       const event = fromJson(text.slice("data: ".length));
-      if (event.error) throw new Error(event.error.message);
+      if (event.error) throw refusal(event.error);
       yield event;
     }
   }
@@ -40,10 +43,16 @@ export async function request(path, options) {
     throw error.name === "AbortError" ? error : new Error("The server does not answer. Is it still running?");
   });
   if (response.ok) return response;
-  if (response.status === 401) location.reload(); // which shows the sign-in form
+  if (response.status === 401) {
+    if (options?.method === "DELETE") return response; // signing out, and it has happened already
+    dispatchEvent(new Event(SIGN_IN_EXPIRED));
+    location.reload(); // which shows the sign-in form
+  }
   const reply = await response.json().catch(() => null);
-  throw new Error(reply?.error?.message ?? `The server replied with status ${response.status}.`);
+  throw refusal(reply?.error ?? { message: `The server replied with status ${response.status}.` });
 }
+
+const refusal = ({ message, code }) => Object.assign(new Error(message), { code });
 
 function sending(body) {
   return { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };

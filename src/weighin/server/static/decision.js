@@ -1,20 +1,14 @@
 import { get, post } from "./api.js";
+import { chatTurns } from "./chat.js";
+import { comparison } from "./comparison.js";
 import { fill, h } from "./dom.js";
 import { feedbackControls, isEssay } from "./feedback.js";
-import {
-  agentName,
-  card,
-  heading,
-  matrix,
-  notes,
-  problem,
-  reply,
-  select,
-  sideBySide,
-  table,
-} from "./parts.js";
+import { agentName, badge, card, heading, matrix, notes, problem, select, table } from "./parts.js";
+import { prose, rendered } from "./prose.js";
+import { reply, sideBySide } from "./replies.js";
+import { briefly, callsAsAnswer } from "./structured.js";
 import { verdict, votes } from "./verdict.js";
-import { NONE, answerText, clipped, duration, moment, sentence, signed, usageText } from "./words.js";
+import { NONE, duration, moment, sentence, signed, usageText } from "./words.js";
 
 const WAYS_TO_EXPLAIN = [
   ["vote", "Vote without each agent"],
@@ -22,39 +16,46 @@ const WAYS_TO_EXPLAIN = [
   ["introspec", "Ask the others to rethink (calls models)"],
   ["exact", "Debate again without each (calls models)"],
 ];
+const FREE_WAYS = WAYS_TO_EXPLAIN.slice(0, 2);
 const WRITE_AGAIN = ["exact", "Write again without each (calls models)"];
 
 export async function decisionView({ id = "" }) {
   const decision = await get(`v1/decisions/${encodeURIComponent(id)}`);
   const asked = isEssay(decision) ? "How is the team's answer?" : "Which answer is right?";
-  return [
+  const explanation = contributions(decision);
+  const lastWords = decision.transcript.at(-1).map(({ agent, answer, tool_calls }) => ({
+    name: agent,
+    answer: answer ?? callsAsAnswer(tool_calls),
+    hasVote: answer != null,
+  }));
+  const content = [
     heading("Decision", `${decision.id} · ${moment(decision.created)}`),
     h(
       ".pair",
       {},
       h(".stack", {}, question(decision), verdict(decision)),
-      card("Feedback", asked, feedbackControls(decision)),
+      card("Feedback", asked, feedbackControls(decision, explanation.refresh)),
     ),
+    comparison(decision, lastWords),
     votes(decision),
     ratings(decision),
+    reviews(decision),
     signals(decision),
     transcript(decision),
-    decision.agents.length > 1 && contributions(decision),
+    decision.agents.length > 1 && explanation.element,
   ];
+  await rendered();
+  return content;
 }
 
 function question({ prompt, messages, candidates }) {
-  const said = ({ role, content, tool_calls }) => [
-    h("h3", {}, role),
-    h("pre", {}, inWords(content) || JSON.stringify(tool_calls)),
-  ];
   const chat =
     messages.length > 1 &&
     h(
       "details.reply",
-      {},
+      { open: messages.at(-1).role === "tool" }, // the answer is to a result, which the prompt leaves out
       h("summary", {}, `The whole chat, ${messages.length} messages`),
-      messages.map(said),
+      chatTurns(messages),
     );
   return card("Question", null, h("p.prompt", {}, prompt), sideBySide(candidates), chat);
 }
@@ -72,6 +73,16 @@ function ratings({ ratings, agents, transcript }) {
   });
   return (
     grids.length > 0 && card("Ratings", "Each row's score for each column's answer, from 0 to 100.", grids)
+  );
+}
+
+function reviews({ objections, agents }) {
+  const said = (text) => (text ? prose(text) : h("p.muted", {}, "No objection."));
+  const written = agents
+    .filter(({ name }) => Object.hasOwn(objections, name))
+    .map(({ name }) => h(".reply", {}, agentName(name), said(objections[name])));
+  return (
+    written.length > 0 && card("Reviews", "What each member holds against the others' replies.", written)
   );
 }
 
@@ -96,11 +107,11 @@ function transcript(decision) {
   const rounds = decision.transcript.map((turns, layer) => [
     last > 0 && h("h3", {}, roundName(layer)),
     turns.map((turn) => {
-      const remarks = [
-        clipped(answerText(turn.answer), 40),
-        ...(turn.seconds ? [duration(turn.seconds)] : []),
-      ];
-      return reply(turn, layer === last && turn.agent === decision.agent && !decision.chair, remarks.join(" · "));
+      const isSpeaker = turn.agent === decision.agent && !decision.chair && !decision.is_voted_in_parts;
+      const isSent = isSpeaker && layer === last;
+      const remarks = [briefly(turn.answer, decision, 40), ...(turn.seconds ? [duration(turn.seconds)] : [])];
+      const isOpen = isSent || (layer === last && turn.tool_calls.length > 0);
+      return reply(turn, decision, isOpen, remarks.join(" · "), isSent && [" ", badge("sent", "accent")]);
     }),
   ]);
   return card("Transcript", null, rounds);
@@ -109,20 +120,41 @@ function transcript(decision) {
 function contributions(decision) {
   const result = h(".stack");
   const button = h("button", {}, "Explain");
-  const free = WAYS_TO_EXPLAIN.slice(0, 2);
-  const ways = decision.chair ? [WRITE_AGAIN, ...free] : decision.transcript.length > 1 ? WAYS_TO_EXPLAIN : free;
+  const debated = decision.transcript.length > 1 ? WAYS_TO_EXPLAIN : FREE_WAYS;
+  const ways = decision.chair ? [WRITE_AGAIN, ...FREE_WAYS] : debated;
+  let wanted = null; // the latest request, so that an earlier one cannot overwrite it
 
-  async function explain(event) {
-    event.preventDefault();
+  async function explain(by) {
+    const request = (wanted = { by });
     button.disabled = true;
-    const asked = post("v1/explain", { id: decision.ref, by: event.target.elements.by.value });
-    fill(result, await asked.then((found) => effects(found, decision), problem));
-    button.disabled = false;
+    const asked = post("v1/explain", { id: decision.ref, by });
+    const shown = await asked.then((found) => effects(found, decision), problem);
+    if (wanted === request) fill(result, shown);
+    if (wanted === request || !wanted) button.disabled = false;
   }
 
-  const how = select("How", ways, ways[0][0], { name: "by" });
-  const form = h("form.controls", { onsubmit: explain }, how, button);
-  return card("Who contributed", "What would have changed without each agent.", form, result);
+  /** Effects are measured against the feedback. Only the user starts what may cost money. */
+  function refresh() {
+    if (!wanted) return;
+    fill(result);
+    if (FREE_WAYS.some(([by]) => by === wanted.by)) return explain(wanted.by);
+    wanted = null;
+    fill(result, h("p.muted", {}, "The feedback has changed. Explain again to measure against it."));
+  }
+
+  function submit(event) {
+    event.preventDefault();
+    explain(event.target.elements.by.value);
+  }
+
+  const form = h(
+    "form.controls",
+    { onsubmit: submit },
+    select("How", ways, ways[0][0], { name: "by" }),
+    button,
+  );
+  const element = card("Who contributed", "What would have changed without each agent.", form, result);
+  return { element, refresh };
 }
 
 function effects({ agents, measure, notes: caveats, usage }, decision) {
@@ -131,7 +163,7 @@ function effects({ agents, measure, notes: caveats, usage }, decision) {
     {
       title: "The team's answer without it",
       kind: "words",
-      cell: ({ without }) => clipped(answerText(without, decision), 80),
+      cell: ({ without }) => briefly(without, decision),
     },
     {
       title: sentence(measure),
@@ -143,6 +175,4 @@ function effects({ agents, measure, notes: caveats, usage }, decision) {
   return [table(columns, agents), notes(remarks)];
 }
 
-const inWords = (content) =>
-  Array.isArray(content) ? content.map((part) => part.text ?? "[an attachment]").join("\n") : content;
 const roundName = (layer) => (layer ? `Round ${layer}` : "Opening answers");

@@ -10,6 +10,9 @@ export function svg(tag, attributes = {}, ...children) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", name), classes, attributes, children);
 }
 
+export const mathml = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS("http://www.w3.org/1998/Math/MathML", tag), [], attributes, children);
+
 /** Replace an element's children. Lists are flattened, and null, false and "" are left out. */
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));

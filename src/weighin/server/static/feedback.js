@@ -3,6 +3,7 @@
 import { fromJson, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { badge, dot, feedbackBadge, problem } from "./parts.js";
+import { isStructured, outline, parsed, teamsAnswer } from "./structured.js";
 import { answerText, clipped, letterOf } from "./words.js";
 
 const LONG = 160; // characters of free text, which no longer fit a button
@@ -16,7 +17,7 @@ export const VERDICTS = [
 export const isEssay = ({ format, answer, chair }) =>
   format === "text" && typeof answer === "string" && (answer.length > LONG || chair != null);
 
-export function feedbackControls(decision) {
+export function feedbackControls(decision, onChange) {
   const holder = h("fieldset.feedback", { "aria-label": "Feedback" });
 
   async function send(feedback) {
@@ -24,6 +25,7 @@ export function feedbackControls(decision) {
     holder.querySelector(".problem")?.remove();
     try {
       showSaved(await post("v1/feedback", { id: decision.ref, ...feedback }));
+      onChange();
     } catch (error) {
       holder.append(problem(error));
     }
@@ -45,7 +47,9 @@ export function feedbackControls(decision) {
 
   function showOptions() {
     if (isEssay(decision)) {
-      const buttons = VERDICTS.map(({ value, feedback }) => h("button", { onclick: () => send(feedback) }, value));
+      const buttons = VERDICTS.map(({ value, feedback }) =>
+        h("button", { onclick: () => send(feedback) }, value),
+      );
       return fill(holder, h(".controls", {}, buttons));
     }
     const options = candidates(decision).map((each) => option(each, decision, send));
@@ -84,7 +88,9 @@ function option({ value, chosen, backers }, decision, send) {
   return h(
     chosen ? "button.option.chosen" : "button.option",
     { onclick: () => send(feedback), title: backers.length > 0 && `Given by ${backers.join(", ")}` },
-    h("span", {}, clipped(answerText(value, decision), decision.format === "text" ? LONG : 600)),
+    isStructured(value, decision)
+      ? outline(value, teamsAnswer(decision))
+      : h("span", {}, clipped(answerText(value, decision), decision.format === "text" ? LONG : 600)),
     backing({ chosen, backers }),
   );
 }
@@ -100,12 +106,4 @@ function otherTruth({ format, choices }, send) {
     send({ truth: format === "json" ? parsed(box.value) : box.value });
   }
   return h("form.controls", { onsubmit: submit }, box, h("button", {}, "Save"));
-}
-
-export function parsed(text) {
-  try {
-    return fromJson(text) ?? text;
-  } catch {
-    return text;
-  }
 }

@@ -100,31 +100,3 @@ export function matrix(rows, columns, cell) {
   const grid = h("table.matrix", {}, h("thead", {}, h("tr", {}, h("td.blank"), head)), h("tbody", {}, body));
   return h(".scroll", {}, grid);
 }
-
-export const sideBySide = (candidates) =>
-  candidates.length > 0 &&
-  h(
-    ".halves",
-    {},
-    candidates.map((text, index) =>
-      h(".stack.tight", {}, h("h3", {}, `Candidate ${"AB"[index]}`), h("pre", {}, text)),
-    ),
-  );
-
-export function reply({ agent, text, swapped, error }, open, ...remarks) {
-  const summary = h(
-    "summary",
-    {},
-    agentName(agent),
-    h("span.remarks", {}, remarks),
-    error && badge("failed", "bad"),
-  );
-  return h(
-    "details.reply",
-    { open },
-    summary,
-    error && h("p.problem", {}, error),
-    text && h("pre.whole", {}, text.trim()),
-    swapped && [h("h3", {}, "With the candidates in reverse"), h("pre", {}, swapped.trim())],
-  );
-}

@@ -1,7 +1,7 @@
 // The boxes of a card: one finds an option, and one takes any answer.
 
 import { h } from "./dom.js";
-import { parsed } from "./feedback.js";
+import { parsed } from "./structured.js";
 
 export function searchBox(options, choose, saveSet) {
   const box = h("input", {

@@ -1,9 +1,13 @@
 // What is needed to judge one row, and the ways to give its label.
 
+import { chatTurns } from "./chat.js";
 import { fill, h } from "./dom.js";
 import { VERDICTS, backing, candidates, isEssay } from "./feedback.js";
-import { confidence, link, sideBySide } from "./parts.js";
+import { confidence, link } from "./parts.js";
+import { prose } from "./prose.js";
+import { sideBySide } from "./replies.js";
 import { answerBox, searchBox } from "./review-boxes.js";
+import { isStructured, outline, teamsAnswer } from "./structured.js";
 import { answerText, clipped, letterOf } from "./words.js";
 
 const KEYED = 9; // more options than this are found by search
@@ -46,7 +50,7 @@ export function reviewCard(card, send) {
       h("details", {}, h("summary", {}, "The schema"), h("pre", {}, JSON.stringify(card.schema, null, 2))),
     card.decision &&
       isEssay(card.decision) &&
-      h(".stack.tight", {}, h("h3", {}, "The team's answer"), h("pre", {}, card.decision.answer)),
+      h(".stack.tight", {}, h("h3", {}, "The team's answer"), prose(card.decision.answer)),
     search,
     options.length > 0 &&
       h(
@@ -90,16 +94,7 @@ function about({ id, ref, domain, decision }) {
 }
 
 function question({ prompt, messages }) {
-  if (messages.length < 2) return h("p.prompt", {}, prompt);
-  const words = ({ content, tool_calls }) =>
-    Array.isArray(content)
-      ? content.map((part) => part.text ?? `[${part.type}]`).join("\n")
-      : content || JSON.stringify(tool_calls);
-  return h(
-    ".chat",
-    {},
-    messages.map((each) => [h("h3", {}, each.role), h("p.prompt", {}, words(each))]),
-  );
+  return messages.length < 2 ? h("p.prompt", {}, prompt) : chatTurns(messages);
 }
 
 /** Each is {value, key, hint, chosen, backers}. */
@@ -152,8 +147,10 @@ const verdictsOnCode = ({ answer }) => [
 
 function optionButton({ value, key, hint, chosen, backers }, card) {
   const isSet = card.format === "labels";
-  const words = card.format === "json" ? JSON.stringify(value, null, 2) : answerText(value, card);
-  const text = h("span", {}, clipped(words, 2000), hint && h("small.muted", {}, hint));
+  const words = card.format === "json" ? JSON.stringify(value) : answerText(value, card);
+  const text = isStructured(value, card)
+    ? outline(value, teamsAnswer(card.decision))
+    : h("span", {}, clipped(words, 2000), hint && h("small.muted", {}, hint));
   return h(
     chosen ? "button.option.chosen" : "button.option",
     {

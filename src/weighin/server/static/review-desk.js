@@ -3,6 +3,7 @@
 import { post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { empty, feedbackBadge, problem } from "./parts.js";
+import { rendered } from "./prose.js";
 import { reviewCard } from "./review-card.js";
 import { answerText, clipped, counted, number } from "./words.js";
 
@@ -73,7 +74,9 @@ export async function desk(batch, queue, onLabel) {
     place.ref = card?.ref;
     fill(progress, `${counted(left, "row")} without a label`);
     const send = once((_, feedback) => label(card, feedback));
-    show(card ? reviewCard(card, send) : notice(nothingFree(turn)));
+    const content = card ? reviewCard(card, send) : notice(nothingFree(turn));
+    await rendered();
+    show(content);
   }
 
   const save = ({ ref, version }, feedback) =>

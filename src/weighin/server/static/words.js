@@ -54,10 +54,23 @@ export function basisText({ basis, is_track_record }) {
 export const letterOf = (index) =>
   (index < 26 ? "" : letterOf(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
+/** Whether an answer is `{tool_calls: [{name, arguments}]}`, and holds no more than that. */
+export const isCalls = (answer) =>
+  Array.isArray(answer?.tool_calls) &&
+  answer.tool_calls.length > 0 &&
+  Object.keys(answer).length === 1 &&
+  answer.tool_calls.every(
+    (call) => typeof call?.name === "string" && "arguments" in call && Object.keys(call).length === 2,
+  );
+
 /** An answer as text. A choice's letter comes with its option. */
 export function answerText(answer, { format, choices = [] } = {}) {
   if (answer == null) return NONE;
   if (format === "labels" && Array.isArray(answer)) return answer.join(", ") || "no labels";
+  if (isCalls(answer))
+    return answer.tool_calls
+      .map((call) => `${call.name}(${JSON.stringify(call.arguments) ?? ""})`)
+      .join(", ");
   if (typeof answer !== "string") return JSON.stringify(answer);
   const option = format === "choice" ? choices.find((_, index) => letterOf(index) === answer) : undefined;
   return option === undefined ? answer : `${answer}. ${option}`;
