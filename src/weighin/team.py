@@ -25,6 +25,7 @@ from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.providers import EMBEDDED_TEAM
 from weighin.report import AgentReport, report_agents, reporting_method
+from weighin.report.spending import Spending, report_spending
 
 Row: TypeAlias = Mapping[str, Any]
 
@@ -224,6 +225,10 @@ class Team:
     def agents(self, *, method: str | None = None, domain: str | None = None) -> list[AgentReport]:
         """Each agent's reputation, cost and availability, the most trusted first."""
         return report_agents(self._team, reporting_method(self._team, method), domain)
+
+    def spending(self, *, method: str | None = None, domain: str | None = None) -> Spending:
+        """All that the team has paid under every method, the use of its budget, and what `method` saved."""
+        return report_spending(self._team, reporting_method(self._team, method), domain)
 
     @overload
     def audit(

@@ -110,6 +110,8 @@ async def _rerun(
     seated: Caller,
     fingerprint: str,
 ) -> Rerun:
+    from weighin.store.bills import add_bill, bill_of
+
     book, failures = team.log.receipts, []
     earlier = await team.log.read(book.paid_under, fingerprint)
     paid = _PaidBefore(book.open(fingerprint, earlier, record.ref, record.user, record.at))
@@ -119,12 +121,16 @@ async def _rerun(
             failures.append(event.proposal)
 
     caller = replace(seated, receipts=paid, listener=note_failure)
-    if record.round.written:
-        round = await write_again(method, state, record.round, caller, absent)
-    elif by == "exact":
-        round = await debate_again(method, record.round, caller, absent)
-    else:
-        round = await introspect(record.round, caller, absent)
+    try:
+        if record.round.written:
+            round = await write_again(method, state, record.round, caller, absent)
+        elif by == "exact":
+            round = await debate_again(method, record.round, caller, absent)
+        else:
+            round = await introspect(record.round, caller, absent)
+    finally:
+        bill = bill_of(record, "explanations", caller.usage_by_agent.values())
+        team.log.commits.submit(lambda transaction: add_bill(transaction, team.log.team, bill))
     if caller.refusals:
         raise next(iter(caller.refusals.values()))
     return Rerun(round, paid.usage + caller.usage, caller.usage, tuple(failures))

@@ -6,17 +6,23 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import ceil, fsum, sqrt
 from statistics import fmean
+from typing import Literal, TypeAlias
 
 from weighin.attribution.counterfactual import answer_of, with_only, without
 from weighin.attribution.yardstick import Measure, Yardstick, as_proposal
 from weighin.core import Proposal, Round, State, Usage, leader, tally
 from weighin.core.interval import Interval
+from weighin.core.pickling import unpickle
 from weighin.core.record import Record
 from weighin.core.vote import support_of
 from weighin.engine.answer import team_answer
+from weighin.engine.memory import Memory
+from weighin.engine.turning import ALL_DOMAINS, last_change
 from weighin.methods import Method
 from weighin.methods.selection.router import Router
 from weighin.orchestrator import Orchestrator
+
+Obstacle: TypeAlias = Literal["effect", "persuasion", "verifier"]
 
 NEGLIGIBLE = 0.02
 """Dropping an agent is advised only when the loss is, with 97.5% confidence, less than this."""
@@ -33,11 +39,23 @@ class Worth:
     """An agent's effect on the decisions that it was asked for, with 95% intervals."""
 
     measure: Measure
+    """`contribution` counts right answers gained. Without truth, `influence` counts answers changed."""
     decisions: int
-    effect: Interval  # a decision: right answers gained, or without truth, answers changed
-    cost: float | None  # US dollars a decision; None if its price is unknown
-    per_dollar: Interval | None  # None if it is free, or its price is unknown
-    droppable: bool = False  # true of one agent at most: of two clones either can go, but not both
+    """How many it rests on: the latest, since any member last turned bad or recovered."""
+    effect: Interval
+    """For one decision."""
+    cost: float | None
+    """US dollars for one decision, or null if its price is unknown."""
+    per_dollar: Interval | None
+    """The effect for a dollar, or null if it is free or its price is unknown."""
+    droppable: bool = False
+    """True of one agent at most: of two clones either can go, but not both."""
+    obstacle: Obstacle | None = None
+    """Why it is not spare: its `effect`, its `persuasion` in debate, or that it is the `verifier`."""
+    since: float | None = None
+    """The Unix time at which a member turned bad or recovered, if decisions before it were left out."""
+
+    __setstate__ = unpickle
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,41 +71,62 @@ def measure_worth(team: Orchestrator, method: Method, domain: str | None = None)
     """The worth of each agent that took part. Blocks on the store."""
     if isinstance(method.selector, Router):  # an agent that is asked alone changes every answer
         return {}
-    records, graded = _latest(team, method, domain)
+    changed = last_team_change(team, team.log.reputation(method).totals(0), domain)
+    records, graded, is_cut = _latest(team, method, domain, changed)
     parts: dict[str, list[_Part]] = defaultdict(list)
     for record, state in _with_states(team, method, _affordable(records)):
         for name, part in _parts(method, state, _as_staffed_now(team, record), graded):
             parts[name].append(part)
-    worth = {name: _worth(each, "contribution" if graded else "influence") for name, each in parts.items()}
-    savings = {
-        name: each.cost * each.decisions
+    since = team.log.history(method).time_of(changed) if is_cut else None
+    worth = {}
+    for name, each in parts.items():
+        found = _worth(each, "contribution" if graded else "influence")
+        is_verifier = team.verifier is not None and team.members.get(name) is team.verifier
+        worth[name] = replace(
+            found, obstacle="verifier" if is_verifier else _obstacle(each, found), since=since
+        )
+    # Harm counts before money.
+    gains = {
+        name: (_is_harmful(each), (each.cost or 0) * each.decisions)
         for name, each in worth.items()
-        if each.cost and name in team.members and team.members[name] is not team.verifier
-        if _is_spare(parts[name], each)
+        if name in team.members and not each.obstacle and (each.cost or _is_harmful(each))
     }
-    if savings:
-        dearest = max(sorted(savings), key=savings.__getitem__)
-        worth[dearest] = replace(worth[dearest], droppable=True)
+    if gains:
+        first = max(sorted(gains), key=gains.__getitem__)
+        worth[first] = replace(worth[first], droppable=True)
     return worth
 
 
-def _latest(team: Orchestrator, method: Method, domain: str | None) -> tuple[list[Record], bool]:
-    """Those with a truth if there are enough. A thumbs up would show only the team's successes."""
+def last_team_change(team: Orchestrator, memory: Memory, domain: str | None) -> int:
+    """The position from which the team has been as it is. When one agent turns, the others' worth changes."""
+    agents = team.members if team.config.names_agents else memory.watch.get(ALL_DOMAINS, {})
+    return last_change(memory.watch, agents, domain)
+
+
+def _latest(
+    team: Orchestrator, method: Method, domain: str | None, first: int
+) -> tuple[list[Record], bool, bool]:
+    """The decisions from `first` on; whether they have a truth; and whether `first` left any out.
+
+    Those with a truth are taken if there are enough. A thumbs up would show only the team's successes.
+    """
     from weighin.store.reader import Filter
     from weighin.store.renames import renamed
 
     reader = team.log.reader
 
-    def page(reviewed: bool) -> list[Record]:
+    def page(reviewed: bool) -> tuple[list[Record], bool]:
         found = reader.page(Filter(method=method.name, domain=domain, reviewed=reviewed), _LATEST)
         renames = reader.renames(found[0].ledger) if found else ()
-        return [renamed(record, renames) for record in reversed(found)]
+        kept = [renamed(record, renames) for record in reversed(found) if record.position >= first]
+        return kept, len(kept) < len(found)
 
-    graded = [record for record in page(True) if record.feedback and record.feedback.truth is not None]
+    reviewed, is_cut = page(True)
+    graded = [record for record in reviewed if record.feedback and record.feedback.truth is not None]
     if len(graded) >= _FEWEST:
-        return graded, True
-    every = page(False)
-    return (graded, True) if 2 * len(graded) > len(every) else (every, False)
+        return graded, True, is_cut
+    every, is_cut = page(False)
+    return (graded, True, is_cut) if 2 * len(graded) > len(every) else (every, False, is_cut)
 
 
 def _affordable(records: list[Record]) -> list[Record]:
@@ -163,10 +202,15 @@ def _worth(parts: Sequence[_Part], measure: Measure) -> Worth:
     return Worth(measure, len(parts), effect, cost, per_dollar)
 
 
-def _is_spare(parts: Sequence[_Part], worth: Worth) -> bool:
+def _obstacle(parts: Sequence[_Part], worth: Worth) -> Obstacle | None:
     """A rare change of answer may be for the worse, but a gain that is measured is worth having."""
-    measurable = worth.measure == "contribution" and worth.effect.low > 0
-    return not measurable and _interval([part.at_most for part in parts]).high < NEGLIGIBLE
+    if worth.effect.high >= NEGLIGIBLE or (worth.measure == "contribution" and worth.effect.low > 0):
+        return "effect"
+    return None if _interval([part.at_most for part in parts]).high < NEGLIGIBLE else "persuasion"
+
+
+def _is_harmful(worth: Worth) -> bool:
+    return worth.measure == "contribution" and worth.effect.high < 0
 
 
 def _interval(effects: Sequence[float]) -> Interval:

@@ -53,7 +53,6 @@ def log_aside(method: Method, round: Round, caller: Caller, log: Log) -> None:
         return
     usage: Mapping[str, Usage] = dict(caller.usage_by_agent)
     caller.emit(Spent(usage))
-    usage = {agent: each for agent, each in usage.items() if agent in caller.members}
     log.add_aside(
         method, Record(new_ref(), "", method.name, round, TeamAnswer(), usage, caller.openings, is_aside=True)
     )

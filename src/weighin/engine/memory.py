@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import Any, Protocol
 
-from weighin.core import Seat, State, Usage
+from weighin.core import Proposal, Seat, State, Usage
 from weighin.core.record import Place, Record
 from weighin.core.warning import AgentWarning
+from weighin.engine.turning import Watch
 from weighin.methods import Method
 from weighin.providers import TYPICAL_REPLY_TOKENS, Price
 
@@ -47,22 +48,71 @@ class Habit:
 
 
 @dataclass(slots=True)
-class Activity:
-    """Running totals of what one agent did."""
+class Tally:
+    """Running totals of what one agent did in one domain."""
 
-    group: str = ""
-    asked: dict[str, int] = field(default_factory=dict)  # by domain
+    asked: int = 0
     failed: int = 0
+    skipped: int = 0  # of those: not called, since it was resting after other failures
     unreadable: int = 0
     seconds: float = 0.0
     cost: float | None = 0.0
+
+    def pay(self, cost: float | None) -> None:
+        self.cost = None if self.cost is None or cost is None else self.cost + cost
+
+    def add(self, other: "Tally") -> None:
+        self.asked += other.asked
+        self.failed += other.failed
+        self.skipped += other.skipped
+        self.unreadable += other.unreadable
+        self.seconds += other.seconds
+        self.pay(other.cost)
+
+
+@dataclass(frozen=True, slots=True)
+class Streak:
+    """The questions that an agent has failed since it last replied. Positions are in the log."""
+
+    questions: int
+    first: int
+    last_call: int
+    status: int | None  # the HTTP status of that call
+
+
+@dataclass(slots=True)
+class Activity:
+    """What one agent did."""
+
+    group: str = ""
+    tallies: dict[str, Tally] = field(default_factory=dict)  # by domain
+    streak: Streak | None = None
     habit: Habit = field(default_factory=Habit)
     both_orders: int = 0  # pairs that it judged twice,
     picked_first: int = 0  # and those where it went by a position
     picked_second: int = 0
 
-    def pay(self, usage: Usage) -> None:
-        self.cost = None if self.cost is None or usage.cost is None else self.cost + usage.cost
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Activity":
+        data["tallies"] = {domain: Tally(**each) for domain, each in data["tallies"].items()}
+        data["streak"] = data["streak"] and Streak(**data["streak"])
+        data["habit"] = Habit(**data["habit"])
+        return cls(**data)
+
+    @property
+    def asked(self) -> dict[str, int]:
+        return {domain: tally.asked for domain, tally in self.tallies.items() if tally.asked}
+
+    def tally(self, domain: str) -> Tally:
+        return self.tallies.get(domain) or self.tallies.setdefault(domain, Tally())
+
+    def total(self, domain: str | None) -> Tally:
+        """In one domain, or in all."""
+        total = Tally()
+        for name, tally in self.tallies.items():
+            if domain in (None, name):
+                total.add(tally)
+        return total
 
     @property
     def position_warnings(self) -> tuple[AgentWarning, ...]:
@@ -81,6 +131,7 @@ class Memory:
     state: State = field(default_factory=dict)  # the method's
     activity: Mapping[str, Activity] = field(default_factory=dict)
     position: int = 0  # in the log, of the last event that it has taken in
+    watch: Watch = field(default_factory=dict)  # only a store keeps it
 
     def reply_tokens(self, agents: Iterable[str]) -> dict[str, float]:
         """How long each one's answer should be. A newcomer's is guessed short, so that it gets its try."""
@@ -97,7 +148,10 @@ class Memory:
 
     def copy_activity(self) -> dict[str, Activity]:
         """Decisions are counted in place, so whoever keeps these totals needs its own."""
-        return {name: replace(each, asked=dict(each.asked)) for name, each in self.activity.items()}
+        return {
+            name: replace(each, tallies={domain: replace(tally) for domain, tally in each.tallies.items()})
+            for name, each in self.activity.items()
+        }
 
     def habit(self, agent: str) -> Habit:
         return activity.habit if (activity := self.activity.get(agent)) else _NO_HABIT
@@ -113,22 +167,28 @@ def learn(method: Method, state: State, record: Record) -> State:
 
 def count_activity(totals: dict[str, Activity], record: Record) -> None:
     """Add one decision to `totals`."""
-    round, unbilled = record.round, dict(record.usage) if record.is_aside else {}
+    round, domain = record.round, record.round.task.domain
+    for agent, spent in record.usage.items():  # also of those that only rated, verified, read or chaired
+        (totals.get(agent) or totals.setdefault(agent, Activity())).tally(domain).pay(spent.cost)
     for proposal in round.proposals:
-        spent = record.usage.get(proposal.agent, _FREE)
-        is_kept = record.openings.get(proposal.agent) == _FREE
-        if (not spent.calls and (proposal.error or is_kept)) or (record.is_aside and is_kept):
-            continue  # it was not called: resting, over budget, too late, or its earlier reply was kept
-        unbilled.pop(proposal.agent, None)
-        total = totals.get(proposal.agent) or totals.setdefault(proposal.agent, Activity())
-        total.group = proposal.group
-        total.asked[round.task.domain] = total.asked.get(round.task.domain, 0) + 1
-        total.failed += proposal.error is not None
-        total.unreadable += proposal.error is None and proposal.key is None
-        total.seconds += max(proposal.seconds, total.habit.seconds) if proposal.late else proposal.seconds
-        total.pay(spent)
-    for agent, spent in unbilled.items():  # it only rated, or was stopped
-        totals.setdefault(agent, Activity()).pay(spent)
+        total = totals.get(proposal.agent) or Activity()
+        is_called = bool(record.usage.get(proposal.agent, _FREE).calls)
+        is_skipped = proposal.error is not None and not is_called
+        if is_skipped and not _is_resting(proposal, total):
+            continue
+        is_kept = record.openings.get(proposal.agent) == _FREE and not is_skipped
+        if is_kept and (record.is_aside or not is_called):  # its reply was counted when it was given
+            continue
+        totals[proposal.agent], total.group, tally = total, proposal.group, total.tally(domain)
+        tally.asked += 1
+        tally.failed += proposal.error is not None
+        tally.skipped += is_skipped
+        tally.unreadable += proposal.error is None and proposal.key is None
+        tally.seconds += max(proposal.seconds, total.habit.seconds) if proposal.late else proposal.seconds
+        if proposal.error is None:
+            total.streak = None
+        elif not proposal.excused:
+            total.streak = _longer(total.streak, None if is_skipped else proposal, record.position)
     for proposal in round.layers[0]:
         usage = record.openings.get(proposal.agent)
         if usage == _FREE:
@@ -146,6 +206,17 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
         # A failure that was billed, such as a reply that was all reasoning, is part of what it costs.
         elif usage.output_tokens or not proposal.error:
             total.habit = total.habit.including(usage, proposal.seconds)
+
+
+def _is_resting(uncalled: Proposal, total: Activity) -> bool:
+    """Whether its own failures kept it from being called, and not the question's budget or deadline."""
+    return not (uncalled.excused or uncalled.late) and (total.streak is not None or uncalled.status == 429)
+
+
+def _longer(streak: Streak | None, call: Proposal | None, position: int) -> Streak:
+    streak = streak or Streak(0, position, position, 429)  # only a rate limit skips a call at once
+    streak = replace(streak, questions=streak.questions + 1)
+    return replace(streak, last_call=position, status=call.status) if call else streak
 
 
 def reputations_after(method: Method, state: State, record: Record) -> dict[str, float]:

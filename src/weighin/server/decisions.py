@@ -11,6 +11,7 @@ from weighin.core import Decision, InputError
 from weighin.engine.question import question_from_row
 from weighin.providers import in_thread
 from weighin.report import AgentReport
+from weighin.report.spending import Spending
 from weighin.server.bodies import DecideRequest, ExplainRequest, FeedbackRequest, ForgetRequest
 from weighin.server.errors import ApiError
 from weighin.server.roles import ASKING, Visiting
@@ -46,6 +47,8 @@ class DecisionPage:
 class AgentList:
     data: list[AgentReport]
     """One report for each agent, the most trusted first."""
+    spending: Spending
+    """All that the team has paid, the use of its budget, and what the method has saved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +146,8 @@ async def list_agents(
 ) -> Response:
     """Each agent's reputation, cost, availability, worth and warnings, the most trusted first."""
     reporting = await service.standings.method(method)
-    return Json(AgentList(await service.standings.agents(reporting, domain or None)))
+    reports = await service.standings.agents(reporting, domain or None)
+    return Json(AgentList(reports, await service.standings.spending(reporting, domain or None, reports)))
 
 
 @router.post("/forget", response_model=Forgotten)

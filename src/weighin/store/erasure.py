@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select
 
 from weighin.core import InputError
+from weighin.store.bills import write_off_receipts
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.reader import storable, user_digest
@@ -59,8 +60,8 @@ def forget(
     for start in range(0, len(ordered), _CHUNK):
         commits.submit(partial(_erase, ordered[start : start + _CHUNK])).result()
     # Schema 1 did not say whose a receipt is.
-    stray = receipts.delete().where(or_(receipts.c.team == team, receipts.c.team.is_(None)), unfinished)
-    commits.submit(lambda transaction: transaction.connection.execute(stray).close()).result()
+    stray = or_(receipts.c.team == team, receipts.c.team.is_(None)) & unfinished
+    commits.submit(partial(write_off_receipts, which=stray)).result()
     commits.submit(commits.database.search_index.sweep).result()
     commits.database.purge()
     return sum(doomed.values())
@@ -116,7 +117,7 @@ def _erase(chosen: Sequence[int], transaction: Transaction) -> None:
         (receipts.c.about, decisions.c.ref),
         (receipts.c.fingerprint, decisions.c.fingerprint),
     ):
-        execute(receipts.delete().where(label.in_(select(name).where(these))))
+        write_off_receipts(transaction, label.in_(select(name).where(these)))
     execute(
         decisions.update().where(these).values(forgotten=True, listed=False, **dict.fromkeys(_ERASED_COLUMNS))
     )

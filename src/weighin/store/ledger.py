@@ -16,6 +16,7 @@ from sqlalchemy import Connection, bindparam, null, select
 from weighin.core import State
 from weighin.core.record import Record
 from weighin.engine.memory import Activity, Memory, count_activity, learn
+from weighin.engine.turning import Watch, watched
 from weighin.methods import Method
 from weighin.store.payloads import decode_decision, decode_feedback
 from weighin.store.renames import Rename, renamed, renames_in
@@ -65,15 +66,16 @@ class Ledger:
         self._told = told
         self._snapshots = snapshots
         self._activity: dict[str, Activity] = {}
+        self._watch: Watch = {}
         self._counted = 0  # feedback does not change activity, so that is not rewound
         self._renames: list[Rename] | None = None
-        self._checkpoints: list[tuple[int, State]] = []
+        self._checkpoints: list[tuple[int, State, Watch]] = []
         self._lessons = self._unsaved = 0
         self._unsaved_seconds = 0.0
 
     @property
     def memory(self) -> Memory:
-        return Memory(self.state, self._activity, self.position)
+        return Memory(self.state, self._activity, self.position, self._watch)
 
     def catch_up(
         self,
@@ -108,6 +110,7 @@ class Ledger:
         started = time.thread_time()
         if not is_withdrawn:
             self.state = learn(self._method, self.state, record)
+            self._watch = watched(self._watch, record)
         self.position = record.position
         self._unsaved_seconds += time.thread_time() - started
         if self.position > self._counted:
@@ -116,7 +119,7 @@ class Ledger:
         self._lessons += 1
         self._unsaved += 1
         if self._lessons % _CHECKPOINT_EVERY == 0:
-            self._checkpoints = [*self._checkpoints[-_CHECKPOINTS:], (self.position, self.state)]
+            self._checkpoints = [*self._checkpoints[-_CHECKPOINTS:], (self.position, self.state, self._watch)]
 
     def save_if_due(self, known: int) -> None:
         if self._snapshots and self._snapshots.are_due(self._unsaved, self._unsaved_seconds):
@@ -161,7 +164,7 @@ class Ledger:
         first = min(near)
         self._checkpoints = [each for each in self._checkpoints if each[0] < first]
         if self._checkpoints:
-            self.position, self.state = self._checkpoints[-1]
+            self.position, self.state, self._watch = self._checkpoints[-1]
         else:
             self._restore(connection, first, None if self.behind else head)
 
@@ -169,9 +172,9 @@ class Ledger:
         """Start from a snapshot, or from nothing. Returns how far that knows the feedback."""
         found = self._snapshots and self._snapshots.load(connection, self._renames or (), before, known)
         memory, known = found or (Memory(), 0)
-        self.state, self._activity = memory.state, dict(memory.activity)
+        self.state, self._activity, self._watch = memory.state, dict(memory.activity), memory.watch
         self.position = self._counted = memory.position
-        self._checkpoints = [(self.position, self.state)]
+        self._checkpoints = [(self.position, self.state, self._watch)]
         return known
 
     def _decisions(self, connect: Connect, head: int) -> Iterator[tuple[Record, bool]]:

@@ -20,6 +20,7 @@ from weighin.store.audits import Audits
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Database
 from weighin.store.erasure import expire, grace
+from weighin.store.history import History
 from weighin.store.reader import LogReader
 from weighin.store.receipts import ReceiptBook
 from weighin.store.reputation import HORIZON, Reputation
@@ -79,6 +80,9 @@ class StoredLog:
                 if len(cache) > _MOST_RULES:
                     del cache[next(iter(cache))]  # type: ignore[arg-type]
         return found
+
+    def history(self, method: Method) -> History:
+        return History(self.database, self.team, self.reputation(method).ledger)
 
     async def recall(self, method: Method) -> None:
         """Bring `memory` up to date with what other processes wrote."""

@@ -168,19 +168,6 @@ class LogReader:
             query = self._passing(connection, filter).with_only_columns(func.count()).select_from(decisions)
             return int(connection.execute(query).scalar_one())
 
-    def spread(self, method: str, count: int) -> list[Record]:
-        """About `count` of a method's decisions, evenly from the whole log and without their texts."""
-        with self._database.read() as connection:
-            ledger = connection.execute(select(ledgers).filter_by(team=self._team, method=method)).first()
-            if ledger is None:
-                return []
-            # In pairs: where each decision is followed by its feedback, an even step could miss them all.
-            marks = range(ledger.head, 0, -max(2, 2 * ledger.head // count))
-            wanted = events.c.position.in_([mark - back for mark in marks for back in (0, 1)])
-            query = select(events).where(events.c.ledger == ledger.id, wanted, events.c.kind == "decision")
-            rows = connection.execute(query.order_by(events.c.position)).all()
-        return [decode_decision(row.body, None, at=row.at, position=row.position) for row in rows]
-
     def listing(self, batch: str | None, preferred: Collection[int] = ()) -> list[int]:
         """Each stored row's decision, in input order. Of several, a `preferred` one or the latest run's."""
         query = STANDINGS.where(decisions.c.team == self._team)

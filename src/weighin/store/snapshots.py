@@ -12,7 +12,8 @@ from typing import Any
 from sqlalchemy import Connection, exists, select
 
 from weighin.core import State
-from weighin.engine.memory import Activity, Habit, Memory
+from weighin.engine.memory import Activity, Memory
+from weighin.engine.turning import watch_from
 from weighin.methods import Method
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
@@ -74,7 +75,7 @@ class Snapshots:
         """In the background. It is only a cache, so a failure goes unreported."""
         position = memory.position
         activity = {agent: asdict(totals) for agent, totals in memory.activity.items()}
-        body = to_json({"state": memory.state, "activity": activity})
+        body = to_json({"state": memory.state, "activity": activity, "watch": memory.watch})
         self._size = len(body)
         key = {
             "ledger": self.ledger,
@@ -107,11 +108,8 @@ class Snapshots:
         self._size = len(body)
         data = json.loads(body)
         state: State = data["state"]
-        activity = {
-            agent: Activity(**totals | {"habit": Habit(**totals["habit"])})
-            for agent, totals in data["activity"].items()
-        }
-        return Memory(state, activity, position)
+        activity = {agent: Activity.from_json(totals) for agent, totals in data["activity"].items()}
+        return Memory(state, activity, position, watch_from(data["watch"]))
 
 
 def _prune(connection: Connection, latest: dict[str, Any]) -> None:
@@ -143,7 +141,7 @@ def _source_digest(rule: type) -> str:
     folders = ("core", "methods/trust", "store")
     kinds = ("*.py", "*.npz")  # code, and fitted weights
     files = sorted(file for folder in folders for kind in kinds for file in (package / folder).rglob(kind))
-    files += [package / "methods/presets.py", package / "engine/memory.py"]
+    files += [package / "methods/presets.py", package / "engine/memory.py", package / "engine/turning.py"]
     with suppress(TypeError, OSError):  # a rule typed into a notebook has no file
         files.append(Path(inspect.getfile(rule)))
     return digest([file.read_bytes() for file in files if file.is_file()])

@@ -5,7 +5,7 @@ The full-text index differs by database, and is in `search`.
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "6"
+VERSION = "7"
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -127,6 +127,18 @@ roster = Table(
     Column("agent", Text, primary_key=True),
     Column("model", Text, nullable=False),
     Column("previous", Text),
+)
+
+# All that was paid, with or without a budget. See `bills.Bill`.
+bills = Table(
+    "bills",
+    metadata,
+    Column("team", Text, primary_key=True),
+    Column("method", Text, primary_key=True),
+    Column("domain", Text, primary_key=True),
+    Column("purpose", Text, primary_key=True),
+    Column("cost", Double, nullable=False),
+    Column("unpriced", BigInteger, nullable=False),
 )
 
 spending = Table(

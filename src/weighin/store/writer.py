@@ -9,6 +9,7 @@ from sqlalchemy import Boolean, bindparam, case, null, select
 
 from weighin.core.record import Feedback, Place, Record
 from weighin.engine.grading import answer_grade
+from weighin.store.bills import bill_record
 from weighin.store.database import Database, Transaction
 from weighin.store.payloads import (
     decode_decision,
@@ -137,6 +138,7 @@ class LogWriter:
         failed = bool(place and place.is_asked and record.round.nobody_replied)
         transaction.run(_INDEX, seq=seq, team=self._team, failed=failed, **index_columns(record), **row)
         self._database.search_index.add(transaction, seq, words_in(record))
+        bill_record(transaction, self._team, record)
         if record.feedback:
             _add_feedback(transaction, record, record.feedback, head)
         return record
@@ -147,6 +149,7 @@ class LogWriter:
         position, (skeleton, _) = _next_position(transaction, ledger), encode_decision(record)
         reputation.learn(transaction, decode_decision(skeleton, None, position=position), position)
         _append(transaction, ledger, position, "aside", None, skeleton)
+        bill_record(transaction, self._team, record)
 
     def add_feedback(
         self,

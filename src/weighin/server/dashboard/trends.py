@@ -7,7 +7,7 @@ from math import fsum
 
 from weighin.core.record import Record
 
-_DOUBT = 3  # unshared dissents that every pair starts with, so that one coincidence shows little
+_FEWEST = 10  # dissents in a pair, below which a coincidence would look like a habit
 MAP_AGENTS = 24
 
 
@@ -28,7 +28,8 @@ def reputation_curves(records: Sequence[Record]) -> dict[str, list[tuple[float, 
 def shared_dissent(records: Iterable[Record], agents: Sequence[str]) -> dict[str, dict[str, float]]:
     """For each pair: of the times that either was out of line, the share in which both said the same.
 
-    Plain agreement would show good agents as a bloc, since they agree by being right.
+    Plain agreement would show good agents as a bloc, since they agree by being right. A pair of which
+    too little is known is left out.
     """
     either: Counter[tuple[str, str]] = Counter()
     together: Counter[tuple[str, str]] = Counter()
@@ -40,7 +41,8 @@ def shared_dissent(records: Iterable[Record], agents: Sequence[str]) -> dict[str
                 together[one, other] += votes[one] == votes[other]
     table: dict[str, dict[str, float]] = {agent: {} for agent in agents}
     for (one, other), count in either.items():
-        table[one][other] = table[other][one] = together[one, other] / (count + _DOUBT)
+        if count >= _FEWEST:
+            table[one][other] = table[other][one] = together[one, other] / count
     return table
 
 

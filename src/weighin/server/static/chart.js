@@ -1,75 +1,110 @@
 import { fill, h, svg } from "./dom.js";
 import { COLOURS, agentName, colourOf } from "./parts.js";
-import { moment } from "./words.js";
+import { NONE, moment } from "./words.js";
 
 const HEIGHT = 230;
 const MARGIN = { left: 34, right: 8, top: 8, bottom: 24 };
 const DAY = 24 * 3600;
+const PAGE = 10; // points
 
-/** `curves` are [agent, [[time, reputation], ...]], the most trusted first. */
+/** `curves` are {name, points: [[time, reputation], ...], now, marks: [[time, words], ...]}, the most trusted first. */
 export function reputationChart(curves) {
+  const all = curves.length;
   // Beyond this many, colours would repeat. The best and the worst matter most.
-  if (curves.length > COLOURS) curves = [...curves.slice(0, COLOURS / 2), ...curves.slice(-COLOURS / 2)];
-  const times = [...new Set(curves.flatMap(([, points]) => points.map(([time]) => time)))].sort(
+  if (all > COLOURS) curves = [...curves.slice(0, COLOURS / 2), ...curves.slice(-COLOURS / 2)];
+  curves = curves.map((curve) => ({ ...curve, points: [...curve.points, [Infinity, curve.now]] }));
+  const times = [...new Set(curves.flatMap(({ points }) => points.map(([time]) => time)))].sort(
     (a, b) => a - b,
   );
-  const plot = h(".plot");
+  const last = times.length - 1;
   const legend = h(".legend");
+  let [chosen, moveCursor] = [last, () => {}];
 
-  function read(time) {
-    const at = (points) => points.findLast(([when]) => when <= time)?.[1].toFixed(2) ?? "";
+  function choose(index) {
+    chosen = Math.max(0, Math.min(last, index));
+    const time = times[chosen];
+    const when = chosen === last ? "Now" : moment(time, { dateStyle: "medium", timeStyle: "medium" });
+    const values = curves.map(({ name, points }) => [
+      name,
+      points.findLast(([at]) => at <= time)?.[1].toFixed(2) ?? NONE,
+    ]);
     fill(
       legend,
-      curves.map(([agent, points]) => h("span", {}, agentName(agent), h("b", {}, at(points)))),
+      h("time", {}, when),
+      values.map(([name, value]) => h("span", {}, agentName(name), h("b", {}, value))),
     );
+    plot.ariaValueNow = chosen;
+    plot.ariaValueText = `${when}: ${values.map((each) => each.join(" ")).join(", ")}`;
+    moveCursor(chosen);
   }
 
-  read(Infinity);
-  new ResizeObserver(
-    () => plot.clientWidth && fill(plot, draw(curves, times, plot.clientWidth, read)),
-  ).observe(plot);
-  return [plot, legend];
+  function point({ clientX }) {
+    const { left, width } = plot.getBoundingClientRect();
+    choose(Math.round((last * (clientX - left - MARGIN.left)) / (width - MARGIN.left - MARGIN.right)));
+  }
+
+  function press(event) {
+    const steps = { ArrowLeft: -1, ArrowRight: 1, PageDown: -PAGE, PageUp: PAGE, Home: -last, End: last };
+    if (!Object.hasOwn(steps, event.key) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    choose(chosen + steps[event.key]);
+  }
+
+  const plot = h(".plot", {
+    role: "slider",
+    tabindex: 0,
+    "aria-label": "The time at which reputations are read",
+    "aria-valuemin": 0,
+    "aria-valuemax": last,
+    onpointerdown: point,
+    onpointermove: point,
+    onpointerleave: ({ pointerType }) => pointerType === "touch" || choose(last),
+    onkeydown: press,
+    onblur: () => choose(last),
+  });
+  choose(last);
+  new ResizeObserver(() => {
+    if (plot.clientWidth) (moveCursor = draw(plot, curves, times))(chosen);
+  }).observe(plot);
+  const cut = all > COLOURS && h("small.muted", {}, `The ${COLOURS / 2} highest and lowest of ${all} agents.`);
+  return [plot, legend, cut];
 }
 
-function draw(curves, times, width, read) {
-  const values = curves.flatMap(([, points]) => points.map(([, value]) => value));
+/** Returns a function that moves the cursor to one of the times. */
+function draw(plot, curves, times) {
+  const width = plot.clientWidth;
+  const values = curves.flatMap(({ points }) => points.map(([, value]) => value));
   const low = Math.min(8, Math.floor(10 * Math.min(...values))) / 10;
   const high = Math.max(10 * low + 2, Math.ceil(10 * Math.max(...values))) / 10;
-  const [span, last] = [width - MARGIN.left - MARGIN.right, Math.max(times.length - 1, 1)];
+  const [span, last] = [width - MARGIN.left - MARGIN.right, times.length - 1];
   const places = new Map(times.map((time, index) => [time, MARGIN.left + (span * index) / last]));
   const y = (value) => MARGIN.top + ((HEIGHT - MARGIN.top - MARGIN.bottom) * (high - value)) / (high - low);
 
-  const lines = curves.map(([agent, points]) =>
+  const lines = curves.map(({ name, points }) =>
     svg("polyline", {
-      "--colour": colourOf(agent),
+      "--colour": colourOf(name),
       points: points.map(([time, value]) => `${places.get(time)},${y(value)}`).join(" "),
     }),
   );
-  const cursor = svg("line.cursor", { y1: y(high), y2: y(low), visibility: "hidden" });
-
-  function point(event) {
-    const index = Math.round((last * (event.offsetX - MARGIN.left)) / span);
-    const time = times[Math.max(0, Math.min(times.length - 1, index))];
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, places.get(time));
-    cursor.setAttribute("visibility", "visible");
-    read(time);
-  }
-
-  function leave() {
-    cursor.setAttribute("visibility", "hidden");
-    read(Infinity);
-  }
-
-  const label = "Each agent's reputation over time";
-  const frame = {
-    width,
-    height: HEIGHT,
-    role: "img",
-    "aria-label": label,
-    onpointermove: point,
-    onpointerleave: leave,
+  const marks = curves
+    .flatMap(({ name, marks }) => marks.map(([at, words]) => ({ name, at, words })))
+    .map(({ name, at, words }, row) => {
+      const x = places.get(times.find((time) => time >= at));
+      const [shift, anchor] = x > width / 2 ? [-5, "end"] : [5, "start"];
+      return svg(
+        "g.mark",
+        { "--colour": colourOf(name) },
+        svg("line", { x1: x, x2: x, y1: y(high), y2: y(low) }),
+        svg("text", { x: x + shift, y: y(low) - 6 - 14 * row, "text-anchor": anchor }, words),
+      );
+    });
+  const cursor = svg("line.cursor", { y1: y(high), y2: y(low) });
+  const axes = [gridLines(low, high, y, width), timeLabels(times.slice(0, -1), places, width)];
+  fill(plot, svg("svg", { width, height: HEIGHT, "aria-hidden": "true" }, axes, lines, marks, cursor));
+  return (index) => {
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, places.get(times[index]));
+    cursor.setAttribute("visibility", index === last ? "hidden" : "visible");
   };
-  return svg("svg", frame, gridLines(low, high, y, width), timeLabels(times, places, width), lines, cursor);
 }
 
 function gridLines(low, high, y, width) {

@@ -2,9 +2,11 @@
 
 import { withQuery } from "./api.js";
 import { h } from "./dom.js";
+import { shortNames } from "./names.js";
 import { percent, sentence } from "./words.js";
 
 export const COLOURS = 10;
+const EDGE = 8; // pixels between a tip and the window's side
 const colours = new Map();
 
 /** An agent keeps its colour from one view to the next. */
@@ -25,6 +27,24 @@ export const notes = (texts) =>
     {},
     texts.map((text) => h("li", {}, text)),
   );
+
+let hints = 0;
+
+/** Words whose meaning shows on hover, on focus and at a touch. */
+export function explained(words, meaning) {
+  const tip = h("span.tip", { id: `tip-${++hints}`, role: "tooltip", popover: "auto" }, meaning);
+  function show() {
+    tip.togglePopover(true);
+    const [{ left, top, bottom }, { offsetWidth, offsetHeight }] = [term.getBoundingClientRect(), tip];
+    const room = document.documentElement.clientWidth - offsetWidth - EDGE;
+    tip.style.left = `${scrollX + Math.max(EDGE, Math.min(left, room))}px`;
+    tip.style.top = `${scrollY + (bottom + offsetHeight > innerHeight ? top - offsetHeight : bottom)}px`;
+  }
+  const hide = () => tip.togglePopover(false);
+  const events = { onpointerenter: show, onfocus: show, onclick: show, onblur: hide };
+  const term = h("button.term", { type: "button", "aria-describedby": tip.id, ...events }, words);
+  return h("span", { onpointerleave: ({ pointerType }) => pointerType === "touch" || hide() }, term, tip);
+}
 
 export function heading(title, subtitle, ...controls) {
   const words = h("", {}, h("h1", {}, title), subtitle && h("p.muted", {}, subtitle));
@@ -70,12 +90,18 @@ export function select(label, options, chosen, attributes = {}) {
 /** A column is {title, cell, kind, hint}. On a narrow screen, each row becomes a block of labelled cells. */
 export function table(columns, rows) {
   const head = columns.map(({ title, kind, hint }) =>
-    h("th", { scope: "col", class: kind, title: hint }, title),
+    h("th", { scope: "col", class: kind }, hint ? explained(title, hint) : title),
   );
   const cells = (row) =>
     columns.map(({ title, kind, cell }) => h("td", { class: kind, "data-label": title }, cell(row)));
   const body = rows.map((row) => h("tr", {}, cells(row)));
-  return h(".scroll", {}, h("table.rows", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
+  const meanings = columns.filter(({ hint }) => hint).map(({ title, hint }) => explained(title, hint));
+  return h(
+    ".scroll",
+    {},
+    h("table.rows", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)),
+    meanings.length > 0 && h("p.meanings", {}, "Meanings:", meanings),
+  );
 }
 
 /** A square of shaded cells. `cell(row, column)` gives {share, title, text}, or null where there is no value. */
@@ -88,12 +114,17 @@ export function matrix(rows, columns, cell) {
           found.text ?? Math.round(100 * found.share),
         )
       : h("td.blank");
-  const head = columns.map((name) => h("th", { scope: "col", title: name, "aria-label": name }, dot(name)));
+  const short = shortNames([...rows, ...columns]);
+  const label = (name) => h("span.agent", { title: name }, dot(name), h("span", {}, short.get(name)));
+  const isUpright = columns.some((name) => short.get(name).length > 3);
+  const head = columns.map((name) =>
+    h("th", { scope: "col", class: isUpright && "upright", "aria-label": name }, label(name)),
+  );
   const body = rows.map((name) =>
     h(
       "tr",
       {},
-      h("th", { scope: "row" }, agentName(name)),
+      h("th", { scope: "row", "aria-label": name }, label(name)),
       columns.map((other) => shaded(cell(name, other))),
     ),
   );

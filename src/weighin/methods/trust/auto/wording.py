@@ -41,10 +41,8 @@ def warnings_for(
         [AgentWarning(_lockstep(partners), f"lockstep:{','.join(sorted(partners))}")] if partners else []
     )
     if track.fell_from:
-        words, key = _fall(profile, track, now), "turned"
-        if domain not in ("", DEFAULT_DOMAIN):
-            words, key = f"{words}, in {domain}", f"{key}:{domain}"
-        warnings.append(AgentWarning(words, key))
+        where = f", in {domain}" if domain not in ("", DEFAULT_DOMAIN) else ""
+        warnings.append(AgentWarning(_fall(profile, track, now) + where, "turned"))
     if profile.answering < 0.5:
         warnings.append(AgentWarning("most recent calls gave no vote", "silent"))
     return tuple(warnings)
