@@ -27,6 +27,8 @@ open-questions/first-token = python -m benchmarks.route.first_token || $(only_to
 open-questions/screen = python -m benchmarks.council $(data)
 open-questions/council = weighin run $(root)/src/weighin/examples/open-questions.jsonl --method council --concurrency 1 --verbose
 
+dashboard/turning = python -m benchmarks.turning $(data)
+
 drf/experiments = weighin bench drf --data $(data) --plots .
 
 peer-ratings/recorded = python -m benchmarks.peer_ratings $(data)

@@ -2,13 +2,15 @@
 
 python -m benchmarks.turning DATA
 
-Teams of five answer 1,000 questions through the engine, so `auto` asks whom it likes. In half of the runs one
-agent turns after 500 questions: from then on three in four of its answers are a wrong option at random.
+Teams of five answer 900 questions through the engine, so `auto` asks whom it likes. In a second run the best
+agent turns after 450 questions: from then on three in four of its answers are a wrong option at random.
 """
 
 import argparse
 import asyncio
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import partial
 from math import exp
 from pathlib import Path
 from random import Random
@@ -18,11 +20,13 @@ from weighin.bench.datasets.graded import load_dataset
 from weighin.bench.replay import decisions
 from weighin.bench.streams import Case, Stream, make_stream
 from weighin.core import Proposal, Round, Task, Usage
-from weighin.engine.memory import MemoryLog
-from weighin.engine.turning import watched
+from weighin.engine.memory import Memory, MemoryLog
+from weighin.engine.turning import Watch, watched
 from weighin.methods import find_method
 
-QUESTIONS, TURN, SPOILED = 1000, 500, 0.75
+QUESTIONS, TURN, SPOILED = 900, 450, 0.75
+AFTERMATH = 150  # questions after a turn, at the least, in which the others are watched
+FIRST_SEED = 100  # lower ones were used to set the alarm
 SKILLS = {"a": 2.0, "b": 1.5, "c": 1.2, "d": 0.8, "e": 0.3}  # log-odds of a right answer
 HARDER = 1.5  # log-odds
 OPTIONS = "ABCD"
@@ -30,8 +34,10 @@ OPTIONS = "ABCD"
 
 @dataclass
 class Outcome:
-    accused: set[str]  # agents that were warned of while they had not turned
-    accused_by_rule: set[str]  # the same, by the warning of `auto` itself
+    memory: Memory = field(default_factory=Memory)
+    watch: Watch = field(default_factory=dict)
+    accused: set[str] = field(default_factory=set)  # warned of, though they had not turned
+    accused_by_rule: set[str] = field(default_factory=set)  # by the test that `auto` plans with
     delay: int | None = None  # questions from the turn to the warning
     misdated: int | None = None  # questions between the turn and the time that the warning gives
 
@@ -78,30 +84,44 @@ def with_turn(stream):
     return replace(stream, cases=cases), agent
 
 
-async def run(stream, method, truth, turned=None):
-    watch, log, outcome, number = {}, MemoryLog(reputations=False), Outcome(set(), set()), 0
-    async for _, record in decisions(method, stream, log, truth, True):
+async def follow(stream, method, truth, start, stop, before=None, turned=None):
+    """The outcome after the questions from `start` to `stop`, going on from the outcome `before` them."""
+    outcome = deepcopy(before) or Outcome()
+    log, number = MemoryLog(outcome.memory, reputations=False), start
+    async for _, record in decisions(
+        method, replace(stream, cases=stream.cases[start:stop]), log, truth, True
+    ):
         number += 1
-        watch = watched(watch, replace(record, position=number))
-        domain = record.round.task.domain
+        outcome.memory, outcome.watch = (
+            log.memory(method),
+            watched(outcome.watch, replace(record, position=number)),
+        )
         for agent in record.round.votes:
-            falls = [t[agent].changed for t in watch.values() if agent in t and t[agent].is_down]
-            if agent == turned and number > TURN:
-                if falls and outcome.delay is None:
-                    outcome.delay, outcome.misdated = number - TURN, abs(falls[0] - TURN - 1)
-                continue
-            if falls:
+            falls = [t[agent].changed for t in outcome.watch.values() if agent in t and t[agent].is_down]
+            if falls and agent != turned:
                 outcome.accused.add(agent)
-            warnings = method.standing(log.memory(method).state, agent, domain).warnings
-            if any(warning.key.startswith("turned") for warning in warnings):
-                outcome.accused_by_rule.add(agent)
+            elif falls and outcome.delay is None:
+                outcome.delay, outcome.misdated = number - TURN, abs(falls[0] - TURN - 1)
+            if number % 10 == 0:
+                warnings = method.standing(outcome.memory.state, agent, record.round.task.domain).warnings
+                outcome.accused_by_rule |= {agent for warning in warnings if warning.key == "turned"}
+        if outcome.delay and number >= TURN + AFTERMATH:
+            break
     return outcome
+
+
+async def both_futures(stream, method, truth):
+    before = await follow(stream, method, truth, 0, TURN)
+    spoiled, agent = with_turn(stream)
+    return (
+        await follow(stream, method, truth, TURN, QUESTIONS, before),
+        await follow(spoiled, method, truth, TURN, QUESTIONS, before, agent),
+    )
 
 
 def row(name, streams, method, truth):
     method = find_method(method)
-    steady = [asyncio.run(run(stream, method, truth)) for stream in streams]
-    turned = [asyncio.run(run(each, method, truth, agent)) for each, agent in map(with_turn, streams)]
+    steady, turned = zip(*(asyncio.run(both_futures(each, method, truth)) for each in streams), strict=True)
     caught, agents = [each for each in turned if each.delay], len(streams) * len(SKILLS)
     return [
         name,
@@ -119,21 +139,19 @@ def row(name, streams, method, truth):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
-    parser.add_argument("--teams", type=int, default=20)
-    parser.add_argument("--first-seed", type=int, default=100, help="Seeds under 100 were used to design it.")
+    parser.add_argument("--teams", type=int, default=10)
+    parser.add_argument("--part", choices=["simulated", "recorded"], help="By default both.")
     options = parser.parse_args()
-    seeds = range(options.first_seed, options.first_seed + options.teams)
-    dataset = load_dataset(options.data / "recordings" / "mmlu-pro")
-    sources = {
-        "Simulated": lambda seed: simulated(seed),
-        "Simulated, harder half-way": lambda seed: simulated(seed, hardens=True),
-        "MMLU-Pro": lambda seed: recorded(dataset, seed),
-    }
+    sources = {}
+    if options.part != "recorded":
+        sources = {"Simulated": simulated, "Simulated, harder half-way": partial(simulated, hardens=True)}
+    if options.part != "simulated":
+        sources["MMLU-Pro"] = partial(recorded, load_dataset(options.data / "recordings" / "mmlu-pro"))
     print(
         "Questions | Method | Truth | False alarms | By auto | Beside a turn | Caught | Delay | Date off by"
     )
     for name, source in sources.items():
-        streams = list(map(source, seeds))
+        streams = [source(FIRST_SEED + number) for number in range(options.teams)]
         for method in ("majority", "auto"):
             for truth in (0.0, 1.0):
                 print(*row(name, streams, method, truth), sep=" | ", flush=True)

@@ -134,10 +134,9 @@ def with_worth(
 
 
 def _with_incidents(report: AgentReport, outage: Outage | None, turn: Turn | None) -> AgentReport:
-    """Each takes the place of the rule's vaguer warning of the same thing."""
+    """Their warnings come first. An outage takes the place of a rule's vaguer word for it."""
     found = [incident.warning for incident in (outage, turn) if incident]
-    told = {*(warning.key for warning in found), *(["silent"] if outage else [])}
-    others = [warning for warning in report.warnings if warning.key not in told]
+    others = [warning for warning in report.warnings if not (outage and warning.key == "silent")]
     return replace(report, outage=outage, turn=turn, warnings=(*found, *others))
 
 
@@ -159,6 +158,7 @@ def _report(
     for standing in standings.values():  # of those that differ only by domain, the first stands for all
         for warning in map(AgentWarning, standing.warnings):
             warnings.setdefault(warning.key, warning)
+    warnings.pop("turned", None)  # `auto` plans with a test that takes harder questions for a turn
     tally = totals.total(domain)
     asked, replied, called = tally.asked, tally.asked - tally.failed, tally.asked - tally.skipped
     return AgentReport(
