@@ -194,15 +194,17 @@ def test_failures_are_typed(spans):
             Agent("b", base_url=hanging.url, price=PRICE),
         ]
         Team(agents, method="majority", deadline=0.5, tracing=True).ask("Hello?")
+        Team([Agent("c", base_url=hanging.url)], method="majority", timeout=0.05, tracing=True).ask("Hello?")
         with pytest.raises(BudgetError):
             Team(agents, name="poor", method="majority", budget=0, tracing=True).ask("Hello?")
     assert {each.name: each.attributes["error.type"] for each in spans()} == {
         "chat a": "401",
         "chat b": "deadline",
+        "chat c": "timeout",
         "invoke_workflow default": "nobody_replied",
         "invoke_workflow poor": "BudgetError",
     }
-    assert [each.status.status_code for each in spans()] == [StatusCode.ERROR] * 4
+    assert [each.status.status_code for each in spans()] == [StatusCode.ERROR] * 6
 
 
 @pytest.mark.parametrize("with_text", [False, True])

@@ -59,12 +59,12 @@ def spend(budget, bid=1, **settings):
             team.ask("Capital?")
 
 
-def test_a_warning_is_sent_signed_and_once_across_restarts(store, monkeypatch):
+def test_a_warning_is_sent_signed_and_once_across_restarts(tmp_path, monkeypatch):
     with receiving() as receiver:
         monkeypatch.setenv("HOOK", f"{receiver.url.replace('//', '//me:p%40ss@')}/hook?token=é")
         monkeypatch.setenv("HOOK_SECRET", SECRET)
         settings = {
-            "store": store,
+            "store": tmp_path / "weighin.db",
             "name": "support",
             "webhook_env": "HOOK",
             "webhook_secret_env": "HOOK_SECRET",

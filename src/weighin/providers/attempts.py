@@ -10,7 +10,7 @@ from time import monotonic
 
 from weighin.core import CallError, Reply, Request, Usage, WeighinError
 from weighin.providers.admission import Pacer
-from weighin.providers.base import Backend, described
+from weighin.providers.base import Backend, TimedOutError, described
 from weighin.providers.relay import Relay, printable
 from weighin.providers.sight import Sight
 from weighin.providers.tokens import estimate_prompt, estimate_tokens, estimate_usage
@@ -73,7 +73,7 @@ class Attempts:
         except TimeoutError:
             silence = " of silence" if self._relay and self._relay.has_given else ""
             before = f" (before that: {failures[-1]})" if failures else ""
-            raise CallError(f"timed out after {self.timeout:g} s{silence}{before}") from None
+            raise TimedOutError(f"timed out after {self.timeout:g} s{silence}{before}") from None
 
     async def _await_turn(self, deadline: asyncio.Timeout) -> None:
         clock, ends = asyncio.get_running_loop().time, deadline.when()

@@ -24,6 +24,10 @@ class Model(Protocol):
         """Answer one request, or raise `CallError`. May be cancelled, and called from any event loop."""
 
 
+class TimedOutError(CallError):
+    """The model gave no reply within its timeout."""
+
+
 class DeclinedError(CallError):
     """The model works, but gave this request no answer. It does not count toward the circuit breaker."""
 

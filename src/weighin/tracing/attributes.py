@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from weighin.core import CallError, Reply, Request, Usage
 from weighin.core.record import Record
 from weighin.providers import Member
+from weighin.providers.base import TimedOutError
 
 Attributes: TypeAlias = dict[str, Any]
 
@@ -93,6 +94,8 @@ def error_type(error: BaseException, is_late: bool) -> str:
     """Never its words, in which a provider or a function may repeat the prompt or a key."""
     if isinstance(error, CancelledError):
         return "deadline" if is_late else "cancelled"
+    if isinstance(error, TimedOutError):
+        return "timeout"
     if isinstance(error, CallError) and error.status:
         return str(error.status)
     return type(error).__name__
