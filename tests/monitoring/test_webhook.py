@@ -85,6 +85,16 @@ def test_a_warning_is_sent_signed_and_once_across_restarts(tmp_path, monkeypatch
     assert "private" not in json.dumps(first)
 
 
+def test_an_outage_is_told_of_once_and_its_end_raises_nothing(tmp_path):
+    with receiving() as receiver:
+        settings = {"store": tmp_path / "weighin.db", "method": "minirep"}
+        for work, webhook, questions in ((fails, None, 7), (fails, receiver.url, 1), (str, receiver.url, 1)):
+            with Team([Agent(str, name="a"), Agent(work, name="b")], webhook=webhook, **settings) as team:
+                team.run(["Hello?"] * questions, batch=f"{work} {webhook}", concurrency=1)
+                kinds = {each.key for report in team.agents() for each in report.warnings}
+    assert "silent" in kinds and [each["data"]["kind"] for each in sent(receiver)] == ["outage"]
+
+
 def test_a_budget_is_told_of_once_for_each_limit_and_a_dear_call_does_not_use_that_up(tmp_path):
     with receiving() as receiver:
         for budget, bid in ((2, 5), (2, 1), (2, 1), (3, 1)):

@@ -144,14 +144,15 @@ class WebhookWatcher:
             with self._changed:
                 self._methods.add(method_name)
             return
-        troubles = {
-            digest(name, report.name, each.key): messages.of_warning(
-                name, method.name, report.name, each.key, each
-            )
-            for report in reports
-            if report.on_team or not team.config.names_agents
-            for each in report.warnings
-        }
+        troubles = {}
+        for report in reports:
+            if not report.on_team and team.config.names_agents:
+                continue
+            if report.outage:  # it hides this vaguer warning, which must not look new when the agent recovers
+                troubles[digest(name, report.name, "silent")] = ""
+            for each in report.warnings:
+                body = messages.of_warning(name, method.name, report.name, each.key, each)
+                troubles[digest(name, report.name, each.key)] = body
         if self._is_wanted:
             book.observe(digest("agents", name, method.name), troubles, since)
 

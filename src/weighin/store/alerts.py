@@ -41,7 +41,10 @@ class AlertBook:
         self._ours = alerts.c.webhook == webhook
 
     def observe(self, scope: str, troubles: Mapping[str, str], since: float) -> None:
-        """Take in all that stands in a scope, as bodies by subject, from a look that began at `since`."""
+        """Take in all that stands in a scope, as bodies by subject, from a look that began at `since`.
+
+        An empty body is not sent.
+        """
         standing = select(alerts.c.subject).where(self._ours, alerts.c.scope == scope, alerts.c.stands)
         with self._commits.database.read() as connection:
             is_same = set(connection.scalars(standing)) == set(troubles)
@@ -81,7 +84,8 @@ class AlertBook:
             if not stands and row and row.is_held:
                 values |= {"due": None, "is_held": False}
             elif stands and not (row and row.due):
-                due = now + QUIET_SECONDS if row else None if subject in just_told else now
+                is_news = troubles[subject] and (row or subject not in just_told)
+                due = now + (QUIET_SECONDS if row else 0) if is_news else None
                 message = {"id": new_id(), "body": troubles[subject], "raised": now}
                 values |= {**message, "due": due, "is_held": row is not None, "tries": 0}
             if row:
