@@ -7,6 +7,7 @@ from weighin.engine.question import question_from_row
 from weighin.server.bodies import QuestionOptions
 from weighin.server.dashboard.failures import Budgets, advice_on
 from weighin.server.events import Emit, EventStream
+from weighin.server.roles import Visiting
 from weighin.server.service import Served
 from weighin.server.views import stored_decision, turn
 
@@ -18,9 +19,10 @@ class AskRequest(QuestionOptions):
 
 
 @router.post("/dashboard/ask")
-async def ask(asked: AskRequest, service: Served) -> Response:
+async def ask(asked: AskRequest, service: Served, visitor: Visiting) -> Response:
     question, options = question_from_row(asked.row()), service.options(asked)
-    budgets = Budgets(service.team.config.budget, options.budget_per_question)
+    of_key = visitor.key.budget if visitor.key else None
+    budgets = Budgets(service.team.config.budget, options.budget_per_question, of_key)
 
     async def stream(emit: Emit) -> None:
         calls: dict[tuple[str, str], Called] = {}

@@ -14,6 +14,7 @@ class Advice(NamedTuple):
 class Budgets(NamedTuple):
     total: float | None
     per_question: float | None
+    of_key: float | None = None
 
 
 _KEY = Advice(
@@ -61,6 +62,10 @@ def advice_on(failed: Proposal, call: Called, budgets: Budgets) -> Advice:
 
 
 def _on_budget(budgets: Budgets) -> Advice:
+    if budgets.of_key is not None:
+        is_alone = budgets.total is None and budgets.per_question is None
+        cause = "This key's budget is spent" if is_alone else "A budget cannot pay for the call"
+        return Advice(cause, "Ask whoever runs the server to raise the budget that is named below.")
     if budgets.per_question is None:
         cause, setting = "The team's budget is spent", "budget"
     elif budgets.total is None:

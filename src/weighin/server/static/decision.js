@@ -19,10 +19,10 @@ const WAYS_TO_EXPLAIN = [
 const FREE_WAYS = WAYS_TO_EXPLAIN.slice(0, 2);
 const WRITE_AGAIN = ["exact", "Write again without each (calls models)"];
 
-export async function decisionView({ id = "" }) {
+export async function decisionView({ id = "" }, { may }) {
   const decision = await get(`v1/decisions/${encodeURIComponent(id)}`);
   const asked = isEssay(decision) ? "How is the team's answer?" : "Which answer is right?";
-  const explanation = contributions(decision);
+  const explanation = contributions(decision, may.ask);
   const lastWords = decision.transcript.at(-1).map(({ agent, answer, tool_calls }) => ({
     name: agent,
     answer: answer ?? callsAsAnswer(tool_calls),
@@ -117,11 +117,11 @@ function transcript(decision) {
   return card("Transcript", null, rounds);
 }
 
-function contributions(decision) {
+function contributions(decision, mayCallModels) {
   const result = h(".stack");
   const button = h("button", {}, "Explain");
   const debated = decision.transcript.length > 1 ? WAYS_TO_EXPLAIN : FREE_WAYS;
-  const ways = decision.chair ? [WRITE_AGAIN, ...FREE_WAYS] : debated;
+  const ways = !mayCallModels ? FREE_WAYS : decision.chair ? [WRITE_AGAIN, ...FREE_WAYS] : debated;
   let wanted = null; // the latest request, so that an earlier one cannot overwrite it
 
   async function explain(by) {

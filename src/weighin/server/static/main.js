@@ -6,6 +6,7 @@ import { decisionsView } from "./decisions.js";
 import { fill, h } from "./dom.js";
 import { colourOf, empty } from "./parts.js";
 import { reviewView } from "./review.js";
+import { allowedPage, showKey } from "./roles.js";
 import { rememberScroll, restoreScroll } from "./scroll.js";
 import { counted, sentence } from "./words.js";
 
@@ -26,12 +27,12 @@ async function show() {
   const turn = ++latest;
   rememberScroll();
   const [path, query] = location.hash.slice("#/".length).split("?");
-  const name = VIEWS.has(path) ? path : "agents";
-  markSection(name === "decision" ? "decisions" : name);
   main.ariaBusy = "true";
   let content;
   try {
     team ??= introduce(await get("dashboard/team"));
+    const name = allowedPage(VIEWS.has(path) ? path : "agents", team);
+    if (turn === latest) markSection(name === "decision" ? "decisions" : name);
     content = await VIEWS.get(name)(Object.fromEntries(new URLSearchParams(query)), team);
   } catch (error) {
     const again = h("button", { onclick: show }, "Try again");
@@ -53,12 +54,17 @@ function introduce(found) {
   const size = counted(found.agents.length, "agent");
   fill(document.querySelector("#team"), found.name === "default" ? size : `${found.name} · ${size}`);
   document.querySelector("#sign-out").hidden = !found.guarded;
+  showKey(found);
   return found;
 }
 
 document.querySelector("#sign-out").addEventListener("click", async () => {
-  await request("dashboard/session", { method: "DELETE" });
-  location.reload();
+  try {
+    await request("dashboard/session", { method: "DELETE" });
+    location.reload();
+  } catch (error) {
+    fill(main, h(".card", { role: "alert" }, empty("You are still signed in", sentence(error.message))));
+  }
 });
 for (const tab of document.querySelectorAll("nav a")) {
   tab.addEventListener("click", () => tab.hash === location.hash && show());

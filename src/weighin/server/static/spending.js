@@ -88,7 +88,8 @@ export function spendingCard({ spending, purposes, domain }) {
 
 function budgetUse({ used, limit }) {
   const meaning =
-    "A budget counts what is spent while it is set, and all that a process had reserved when it died.";
+    "A budget counts what is spent while it is set, by every team that shares it," +
+    " and all that a process had reserved when it died.";
   const share = limit ? Math.min(used / limit, 1) : 1;
   const amount = `${dollars(used)} of ${dollars(limit)}`;
   return h("ul.amounts", {}, line(explained("Used", meaning), amount, share, percent(share)));
