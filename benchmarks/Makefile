@@ -42,6 +42,7 @@ speed/calls = python -m benchmarks.speed.calls --peers $(councils)
 speed/formats = python -m benchmarks.speed.formats $(data)
 speed/scaling = python -m benchmarks.speed.scaling
 speed/readers = python -m benchmarks.speed.readers
+speed/search = python -m benchmarks.speed.search $(data)
 speed/upkeep = python -m benchmarks.speed.upkeep
 
 grid = weighin bench grid --data $(data) --workers $(WORKERS)

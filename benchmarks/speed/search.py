@@ -8,11 +8,14 @@ The texts are recorded GSM8K questions and replies. The large store has only wha
 import argparse
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from unittest.mock import patch
+
+import psutil
+import psycopg
 
 from benchmarks.speed.formats import rows_of
 from tests.support.postgres import new_database, postgres_server
@@ -24,9 +27,10 @@ from weighin.store.reader import Filter, LogReader, searchable
 from weighin.store.tables import decisions
 from weighin.store.words import words_of
 
-DECISIONS, BLOCK = 400, 20
+DECISIONS, BLOCK = 400, 50
 SEARCHES = ("zyzzyva", "marbles", "the", "t", '"how many more"', "how many eggs does she")
 VISITS = 5
+_servers = []
 _LIST = decisions.insert().inline()
 
 
@@ -41,7 +45,7 @@ def size(database):
 
 
 def cost_of_indexing(new_store, rows):
-    """This process's CPU and the bytes for each decision, without the index and with it, by turns."""
+    """The ms of CPU and the kB for each decision, without the index and with it, by turns."""
     with Team(store=new_store()) as plain, Team(store=new_store()) as indexed:
         seconds, databases = [0.0, 0.0], [team._team.log.database for team in (plain, indexed)]
         databases[0].search_index.add = lambda *_: None
@@ -53,10 +57,10 @@ def cost_of_indexing(new_store, rows):
             turns = [(0, plain), (1, indexed)]
             for side, team in turns if start // BLOCK % 2 else reversed(turns):
                 with patch.object(writer, "words_in", writer.words_in if side else lambda _: []):
-                    started = time.process_time()
+                    started = cpu_seconds()
                     for row in rows[start : start + BLOCK]:
                         team.decide(row)
-                    seconds[side] += time.process_time() - started
+                    seconds[side] += cpu_seconds() - started
         grown = [size(database) - before for database, before in zip(databases, empty, strict=True)]
     return [1000 * each / len(rows) for each in seconds], [each / len(rows) / 1000 for each in grown]
 
@@ -77,16 +81,50 @@ def fill(database, rows, count):
             transaction.connection.exec_driver_sql("ANALYZE")  # as autovacuum would have
 
 
-def timed(work):
-    started = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - started)
+def cpu_seconds():
+    """Of this process, and of the PostgreSQL server that it started."""
+    seconds = time.process_time()
+    for process in (each for server in _servers for each in (server, *server.children())):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
-def forget_one(database):
-    with database.write() as transaction:
-        transaction.connection.execute(decisions.update().filter_by(seq=7).values(forgotten=True))
-        database.search_index.sweep(transaction)
+def timed(work, times=1):
+    started = cpu_seconds()
+    for _ in range(times):
+        work()
+    return 1000 * (cpu_seconds() - started) / times
+
+
+def forgetting(database):
+    """The ms that forgetting one decision spends on the index: as a reader, and then while writers wait."""
+    index, entries = database.search_index, {}
+
+    def read():
+        with database.read() as connection:
+            entries.update(index.entries(connection, [7]))
+
+    def write():
+        with database.write() as transaction:
+            index.remove(transaction, [7], entries)
+            index.compact(transaction)
+
+    return timed(read), timed(write)
+
+
+def report(name, new_store, rows, count):
+    three = [row | {"answers": dict(islice(row["answers"].items(), 3))} for row in rows[:DECISIONS]]
+    cpu, kilobytes = cost_of_indexing(new_store, three)
+    print(f"{name}, {DECISIONS} decisions of three replies, without the index and with it")
+    print(f"  ms of CPU {cpu[0]:.2f} {cpu[1]:.2f}, kB {kilobytes[0]:.2f} {kilobytes[1]:.2f}")
+    with closing(Database(new_store())) as database:
+        fill(database, rows, count)
+        print(f"{name}, {count} decisions: matches, and ms of CPU to count them (mean of {VISITS})")
+        for search in SEARCHES:
+            matches = partial(LogReader(database, "default").count, Filter(search))
+            print(f"  {search:26}{matches():8}{timed(matches, VISITS):8.0f}", flush=True)
+        print("  forgetting one: ms of CPU to read {:.0f}, to write {:.0f}".format(*forgetting(database)))
 
 
 def main():
@@ -95,27 +133,12 @@ def main():
     parser.add_argument("--rows", type=int, default=100_000)
     given = parser.parse_args()
     rows = list(rows_of(find_recording("gsm8k", given.data), "math"))
-    three = [row | {"answers": dict(islice(row["answers"].items(), 3))} for row in rows[:DECISIONS]]
-    with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        stores = {
-            "SQLite": lambda: f"{tempfile.mkdtemp(dir=folder)}/weighin.db",
-            "PostgreSQL": partial(new_database, stack.enter_context(postgres_server())),
-        }
-        for name, new_store in stores.items():
-            cpu, kilobytes = cost_of_indexing(new_store, three)
-            print(f"{name}, {DECISIONS} decisions of three replies, without the index and with it")
-            print(f"  ms of CPU {cpu[0]:.2f} {cpu[1]:.2f}, kB {kilobytes[0]:.2f} {kilobytes[1]:.2f}")
-            with closing(Database(new_store())) as database:
-                fill(database, rows, given.rows)
-                print(f"{name}, {given.rows} decisions: matches, and ms to count them (best of {VISITS})")
-                for search in SEARCHES:
-                    count = partial(LogReader(database, "default").count, Filter(search))
-                    print(f"  {search:26}{count():8}{min(timed(count) for _ in range(VISITS)):8.0f}")
-                print(
-                    f"  {'erasing one from the index':34}{timed(partial(forget_one, database)):8.0f}",
-                    flush=True,
-                )
+    with tempfile.TemporaryDirectory() as folder:
+        report("SQLite", lambda: f"{tempfile.mkdtemp(dir=folder)}/weighin.db", rows, given.rows)
+    with postgres_server() as url:
+        with psycopg.connect(url) as connection:
+            _servers.append(psutil.Process(connection.info.backend_pid).parent())
+        report("PostgreSQL", partial(new_database, url), rows, given.rows)
 
 
 if __name__ == "__main__":

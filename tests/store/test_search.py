@@ -103,6 +103,17 @@ def test_forgotten_words_leave_the_index_and_the_file(store):
         assert found(team, "harmless") == "new"
 
 
+def test_two_who_forget_at_once_leave_the_index_sound(tmp_path, monkeypatch):
+    with Team(store=(store := str(tmp_path / "weighin.db"))) as team, Team(store=store) as rival:
+        team.decide(f"{PADDING} quetzal", SPLIT, id="1")
+        index = team._team.log.database.search_index
+        read = index.entries
+        monkeypatch.setattr(index, "entries", lambda *given: (read(*given), rival.forget("1"))[0])
+        team.forget("1")
+        team.decide(f"{PADDING} quetzal", SPLIT, id="2")
+        assert found(team, "quetzal") == "2"
+
+
 def test_a_status_follows_feedback_and_a_later_runs_threshold(store):
     agents = [lambda _, said=said: said for said in ("red", "red", "blue")]
     for threshold, status in ((0.99, "held_back"), (0.1, "ok")):

@@ -13,6 +13,7 @@ from weighin.store.bills import write_off_receipts
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
 from weighin.store.reader import storable, user_digest
+from weighin.store.search import Entries, SearchIndex
 from weighin.store.snapshots import PLUG_IN
 from weighin.store.tables import audit_rows, audits, decisions, events, receipts, snapshots, texts
 from weighin.store.writer import annotate
@@ -56,13 +57,14 @@ def forget(
         doomed = dict(connection.execute(ours.where(found)).all())
         if before is None:
             doomed |= _same_rows(connection, ours, doomed)
-    ordered = sorted(doomed)
+        index, ordered = commits.database.search_index, sorted(doomed)
+        entries = index.entries(connection, ordered)
     for start in range(0, len(ordered), _CHUNK):
-        commits.submit(partial(_erase, ordered[start : start + _CHUNK])).result()
+        commits.submit(partial(_erase, ordered[start : start + _CHUNK], index, entries)).result()
     # Schema 1 did not say whose a receipt is.
     stray = or_(receipts.c.team == team, receipts.c.team.is_(None)) & unfinished
     commits.submit(partial(write_off_receipts, which=stray)).result()
-    commits.submit(commits.database.search_index.sweep).result()
+    commits.submit(index.compact).result()
     commits.database.purge()
     return sum(doomed.values())
 
@@ -104,8 +106,11 @@ def grace(days: float) -> float:
     return min(1800.0, days * _DAY / 20)
 
 
-def _erase(chosen: Sequence[int], transaction: Transaction) -> None:
+def _erase(chosen: Sequence[int], index: SearchIndex, entries: Entries, transaction: Transaction) -> None:
     execute, these = transaction.connection.execute, decisions.c.seq.in_(chosen)
+    # Another process may have erased some meanwhile.
+    remaining = select(decisions.c.seq).filter_by(forgotten=False).where(these).order_by(decisions.c.seq)
+    index.remove(transaction, execute(remaining).scalars().all(), entries)
     about_them = (events.c.ledger == decisions.c.ledger) & (events.c.subject == decisions.c.position)
     execute(
         texts.delete().where(texts.c.seq.in_(select(events.c.seq).join(decisions, about_them).where(these)))

@@ -1,8 +1,8 @@
 """The full-text index of decisions, in each database's own way. It is given its words by `words`."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, cast, column, exists, select, table, text
 
@@ -13,8 +13,9 @@ from weighin.store.words import LONGEST_PHRASE, Phrase
 if TYPE_CHECKING:
     from weighin.store.database import Transaction
 
+Entries: TypeAlias = Mapping[int, str]
+
 _index = table("search_index", column("rowid"), column("seq"), column("words"))
-_FORGOTTEN = "(SELECT seq FROM decisions WHERE forgotten)"
 # A tsvector holds 1 MB, 16,383 positions, and 255 of them for any one word.
 _LONGEST_PASSAGE = 3000
 _MOST_REPEATS = 255
@@ -26,8 +27,16 @@ class SearchIndex(Protocol):
     def has(self, phrase: Phrase) -> ColumnElement[bool]:
         """A condition on a row of `decisions`."""
 
-    def sweep(self, transaction: "Transaction") -> None:
-        """Erase the words of every forgotten decision."""
+    def entries(self, connection: Connection, chosen: Sequence[int]) -> Entries:
+        """What `remove` must know of those decisions. It may take seconds, so no writer waits for it."""
+        return {}
+
+    def remove(self, transaction: "Transaction", chosen: Sequence[int], entries: Entries) -> None:
+        """Only once for each decision."""
+
+    def compact(self, transaction: "Transaction") -> None:
+        """Until then, a removed word may only be marked so."""
+        return
 
 
 def index_of(connection: Connection, label: str) -> SearchIndex:
@@ -47,10 +56,11 @@ def has_fts5(connection: Connection) -> bool:
     return "fts5" in connection.scalars(text("PRAGMA module_list")).all()
 
 
-class _Fts5:
+class _Fts5(SearchIndex):
     """It keeps no copy of the text."""
 
     _ADD = text("INSERT INTO search_index (rowid, words) VALUES (:seq, :words)")
+    _REMOVE = text("INSERT INTO search_index (search_index, rowid, words) VALUES ('delete', :seq, :words)")
 
     def add(self, transaction: "Transaction", seq: int, words: list[str]) -> None:
         transaction.run(self._ADD, seq=seq, words=" ".join(words))
@@ -59,18 +69,22 @@ class _Fts5:
         query = f'"{" ".join(phrase.words)}"' + "*" * phrase.is_open
         return decisions.c.seq.in_(select(_index.c.rowid).where(_index.c.words.match(query)))
 
-    def sweep(self, transaction: "Transaction") -> None:
-        # It must be told the words to delete. Read from itself, they are right whatever wrote them.
-        transaction.connection.exec_driver_sql(
-            "INSERT INTO search_index (search_index, rowid, words)"
-            " SELECT 'delete', doc, group_concat(term, ' ')"
-            f" FROM search_terms WHERE doc IN {_FORGOTTEN} GROUP BY doc"
+    def entries(self, connection: Connection, chosen: Sequence[int]) -> Entries:
+        """It must be told the words to delete. Read from itself, they are right whatever wrote them."""
+        query = "SELECT doc, group_concat(DISTINCT term) FROM search_terms WHERE doc IN ({}) GROUP BY doc"
+        return (
+            dict(connection.exec_driver_sql(query.format(",".join(map(str, chosen)))).all()) if chosen else {}
         )
-        # Until its parts are merged, a deleted word is only marked so.
+
+    def remove(self, transaction: "Transaction", chosen: Sequence[int], entries: Entries) -> None:
+        for seq in filter(entries.__contains__, chosen):
+            transaction.run(self._REMOVE, seq=seq, words=entries[seq])
+
+    def compact(self, transaction: "Transaction") -> None:
         transaction.connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('optimize')")
 
 
-class _PlainTable:
+class _PlainTable(SearchIndex):
     """For a SQLite without FTS5. It finds the same, by reading every row."""
 
     _ADD = text("INSERT INTO search_index (seq, words) VALUES (:seq, :words)")
@@ -82,8 +96,8 @@ class _PlainTable:
         sought = f" {' '.join(phrase.words)}" + " " * (not phrase.is_open)
         return exists().where(_index.c.seq == decisions.c.seq, _index.c.words.like(f"%{sought}%"))
 
-    def sweep(self, transaction: "Transaction") -> None:
-        transaction.connection.exec_driver_sql(f"DELETE FROM search_index WHERE seq IN {_FORGOTTEN}")
+    def remove(self, transaction: "Transaction", chosen: Sequence[int], entries: Entries) -> None:
+        transaction.connection.execute(_index.delete().where(_index.c.seq.in_(chosen)))
 
 
 class _TsVectors(_PlainTable):

@@ -65,7 +65,7 @@ def test_filters_stay_in_the_address_and_days_are_the_viewers(serve, browser, st
         page.goto(f"{server.url}/#/decisions")
         for status, prompt in {
             "Held back": "Held",
-            "Failed": "Failed",
+            "Failed, no answer": "Failed",
             "Degraded": "Degraded",
             "Marked wrong": "Wrong",
             "Marked right": "Degraded",

@@ -20,7 +20,7 @@ const TYPING_PAUSE_MS = 200;
 const STATUSES = [
   ["", "Any"],
   ["held_back", "Held back"],
-  ["failed", "Failed"],
+  ["failed", "Failed, no answer"],
   ["degraded", "Degraded"],
   ["ok", "Answered in full"],
   ["wrong", "Marked wrong"],
