@@ -1,4 +1,4 @@
-"""Schemathesis, on the server's own description. WEIGHIN_FUZZ_EXAMPLES makes the run longer."""
+"""The server's own description, and Schemathesis on it. WEIGHIN_FUZZ_EXAMPLES makes the run longer."""
 
 import os
 from collections import Counter
@@ -8,6 +8,31 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 EXAMPLES = int(os.environ.get("WEIGHIN_FUZZ_EXAMPLES", 6))  # for each route
+
+
+def test_every_field_parameter_and_choice_has_a_meaning(serve):
+    described = serve("Oslo").http.get("/openapi.json").json()
+    fields = {
+        f"{shape}.{name}": field
+        for shape, schema in described["components"]["schemas"].items()
+        for name, field in (schema.get("properties") or {"": schema}).items()
+    } | {
+        f"{verb} {path} {parameter['name']}": parameter["schema"]
+        for path, routes in described["paths"].items()
+        for verb, route in routes.items()
+        for parameter in route.get("parameters", ())
+    }
+    assert {"Usage.cost", "get /v1/decisions status"} <= fields.keys()
+    unexplained = [name for name, field in fields.items() if not field.get("description")]
+    assert not unexplained, "write the meaning as a string on the line below the field"
+    unnamed = [
+        (name, value)
+        for name, field in fields.items()
+        for side in field.get("anyOf", [field])
+        for value in side.get("enum", ())
+        if value not in field["description"]
+    ]
+    assert not unnamed, "say what each value means"
 
 
 def aimed(case, decision):

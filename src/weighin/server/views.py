@@ -13,8 +13,10 @@ from weighin.server.wire import fields_of
 
 @dataclass(frozen=True, slots=True)
 class FeedbackView:
-    truth: Any  # None for thumbs
-    correct: bool | None  # whether the team's answer was wholly right; None if that is not known
+    truth: Any
+    """The right answer that was given; null for a thumbs up or down."""
+    correct: bool | None
+    """Whether the team's answer was wholly right; null if that is not known."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,12 +24,19 @@ class StoredDecision(Decision):
     """A decision, with its question and the latest feedback on it."""
 
     created: float
+    """When it was decided, in Unix seconds."""
     prompt: str
+    """The question."""
     choices: tuple[str, ...]
+    """The question's options or labels, if it had any."""
     feedback: FeedbackView | None
-    grade: float | None  # how right the team's answer was, from 0 to 1
-    chair: str | None  # who wrote the answer from the replies, under `council`
-    is_track_record: bool  # the confidence says how earlier answers did, and nothing of this one
+    """The latest feedback; null if there is none."""
+    grade: float | None
+    """How right the team's answer was, from 0 to 1; null if that is not known or it gave none."""
+    chair: str | None
+    """Who wrote the answer from the replies, under `council`."""
+    is_track_record: bool
+    """Whether `confidence` only says how earlier answers did, and nothing of this one."""
     is_voted_in_parts: bool
     """Whether the answer was put together from several replies, so that no one agent gave it."""
 
@@ -37,11 +46,17 @@ class Turn:
     """What one agent said in one round."""
 
     agent: str
+    """The agent's name."""
     text: str
+    """Its whole reply."""
     answer: Any
+    """The answer that was read from the reply; null if there is none."""
     error: str | None
+    """Why its call failed; null if it did not."""
     seconds: float
-    swapped: str | None = None  # its reply to a pair in reverse
+    """How long it took to reply."""
+    swapped: str | None = None
+    """For a `pair`, its reply with the candidates in reverse."""
     tool_calls: tuple[Mapping[str, Any], ...] = ()
     """The tools that it called, in OpenAI's shape, even if the calls won it no vote."""
 
@@ -51,10 +66,15 @@ class DecisionEvidence(StoredDecision):
     """A decision, with all that it was made from."""
 
     messages: tuple[Mapping[str, Any], ...]
+    """The chat that the agents were sent, in OpenAI's shape; empty if the question was no chat."""
     transcript: list[list[Turn]]
+    """What each agent said in each round, the first round first."""
     ratings: tuple[Rating, ...]
+    """The agents' scores for each other's answers."""
     signals: Mapping[str, Mapping[str, float]]
+    """What the method's steps measured, by the name of the measure and then by agent."""
     candidates: tuple[str, ...]
+    """The two texts of a `pair`."""
     objections: Mapping[str, str]
     """By reviewer in a council: what it holds against the others' replies. Empty text is no objection."""
 
