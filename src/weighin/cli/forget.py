@@ -31,7 +31,8 @@ def forget(
         count = team.forget(id=id, user=user, before=before)
         if count and not team.log.database.is_sqlite:
             notice(
-                "PostgreSQL keeps old row versions until `VACUUM (FULL, ANALYZE) texts, decisions, receipts`."
+                "PostgreSQL keeps old row versions until"
+                " `VACUUM (FULL, ANALYZE) texts, decisions, receipts, search_index`."
             )
     print(
         json.dumps({"forgotten": count}) if as_json else f"Erased the text of {counted(count, 'decision')}."

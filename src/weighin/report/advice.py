@@ -13,7 +13,7 @@ class Advice:
     """What to do about an agent."""
 
     action: Literal["repair", "drop", "keep"] | None
-    """Null if there is no advice."""
+    """`repair` an agent that is down, `drop` a spare one, or `keep` one that helps. Null is no advice."""
     text: str
     """The advice with its reason and its dollars, or why there is none. It is for people, and may change."""
 

@@ -14,7 +14,7 @@ from weighin.methods import Method
 from weighin.methods.selection.router import Router
 from weighin.orchestrator import Orchestrator
 from weighin.report.advice import NOT_A_MEMBER, ROUTED, Advice, advise
-from weighin.report.incidents import Outage, Turn, outage_of, turn_of
+from weighin.report.incidents import Downturn, Outage, outage_of, turn_of
 
 _SETTLED_IN = 50  # questions
 
@@ -53,7 +53,7 @@ class AgentReport:
     """What it adds to the team. Null until it has taken part in a decision."""
     outage: Outage | None = None
     """Null unless it is down now."""
-    turn: Turn | None = None
+    turn: Downturn | None = None
     """Null unless it has turned bad and not recovered."""
     advice: Advice | None = None
     """What to do about it, or why there is no advice."""
@@ -133,7 +133,7 @@ def with_worth(
     return [replace(report, worth=measured.get(report.name), advice=advice(report)) for report in reports]
 
 
-def _with_incidents(report: AgentReport, outage: Outage | None, turn: Turn | None) -> AgentReport:
+def _with_incidents(report: AgentReport, outage: Outage | None, turn: Downturn | None) -> AgentReport:
     """Their warnings come first. An outage takes the place of a rule's vaguer word for it."""
     found = [incident.warning for incident in (outage, turn) if incident]
     others = [warning for warning in report.warnings if not (outage and warning.key == "silent")]

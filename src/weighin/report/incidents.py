@@ -47,7 +47,7 @@ class Outage:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Downturn:
     """An agent's answers have become much worse, beside its own past and beside its peers."""
 
     at: float
@@ -81,7 +81,7 @@ def outage_of(history: "History", agent: str, streak: Streak | None) -> Outage |
     return Outage(since, streak.questions, streak.status, _cause(streak.status), message, ref)
 
 
-def turn_of(history: "History", agent: str, watch: Watch, domain: str | None) -> Turn | None:
+def turn_of(history: "History", agent: str, watch: Watch, domain: str | None) -> Downturn | None:
     """Of several, the one in the chosen domain; else the one in all together; else the earliest."""
     falls = {name: each[agent] for name, each in watch.items() if agent in each and each[agent].is_down}
     scopes = (
@@ -92,7 +92,7 @@ def turn_of(history: "History", agent: str, watch: Watch, domain: str | None) ->
             earned, expected, answers = track.since
             is_apart = scope != ALL_DOMAINS and len(watch) > 2
             at = history.time_of(track.changed)
-            return Turn(at, scope if is_apart else None, answers, earned / answers, expected / answers)
+            return Downturn(at, scope if is_apart else None, answers, earned / answers, expected / answers)
     return None
 
 
