@@ -90,7 +90,7 @@ def stored_decision(record: Record) -> StoredDecision:
         grade=grade,
         chair=record.round.written.agent if record.round.written else None,
         is_track_record=record.answer.is_track_record,
-        is_voted_in_parts=record.answer.composed and not record.round.written,
+        is_voted_in_parts=record.answer.composed and not (record.round.written or record.forgotten),
     )
 
 

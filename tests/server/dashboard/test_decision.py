@@ -127,6 +127,12 @@ def test_a_councils_chair_and_reviews_are_shown(serve, page):
     expect(section(page, "The team's answer")).to_contain_text(f"by {decision['agent']}, as chair")
     expect(section(page, "Reviews").locator(".reply")).to_contain_text(["No objection", WARNING])
 
+    server.http.post("/v1/forget", json={"id": decision["ref"]}).raise_for_status()
+    page.reload()
+    expect(section(page, "The team's answer").locator("header, .answer")).to_have_text(
+        ["The team's answer", "[erased]"]
+    )
+
 
 def test_an_explanation_follows_the_feedback(serve, page, store):
     server = serve("Oslo", store=store)

@@ -36,8 +36,8 @@ export function verdict(decision, ...more) {
   );
 }
 
-function speaker({ agent, chair, format, is_voted_in_parts }) {
-  if (agent == null) return null;
+function speaker({ answer, agent, chair, format, is_voted_in_parts }) {
+  if (answer == null) return null;
   if (chair != null) return ["Written from the replies by ", agentName(chair), ", as chair."];
   if (!is_voted_in_parts) return ["From the reply of ", agentName(agent), "."];
   return `${format === "score" ? "Combined from the scores" : "Voted in parts"}. No one agent gave it.`;
