@@ -13,7 +13,7 @@ from tests.support.server import server_thread, wait_until
 from weighin import Agent
 from weighin.core import Proposal
 from weighin.core.events import Called
-from weighin.server.dashboard.failures import Budgets, advice_on
+from weighin.server.dashboard.failures import Budgets, diagnose
 
 
 def test_answers_show_as_they_arrive(page):
@@ -167,7 +167,7 @@ def test_it_names_a_reviewer_that_hangs(serve, page):
 )
 def test_a_cause_comes_from_the_state_of_the_call_and_not_from_its_message(failed, is_resting, cause):
     proposal = Proposal("a", error="HTTP 401: the budget timed out", **failed)
-    assert cause in advice_on(proposal, Called("a", "answer", 60, is_resting), Budgets(None, 0.01)).cause
+    assert cause in diagnose(proposal, Called("a", "answer", 60, is_resting), Budgets(None, 0.01)).cause
 
 
 def test_hidden_options_are_not_sent_and_a_question_outlives_only_an_expired_sign_in(serve, page, store):

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from weighin.core.events import Called, Event, Replied, Returned, Token
 from weighin.engine.question import question_from_row
 from weighin.server.bodies import QuestionOptions
-from weighin.server.dashboard.failures import Budgets, advice_on
+from weighin.server.dashboard.failures import Budgets, diagnose
 from weighin.server.events import Emit, EventStream
 from weighin.server.roles import Visiting
 from weighin.server.service import Served
@@ -37,10 +37,8 @@ async def ask(asked: AskRequest, service: Served, visitor: Visiting) -> Response
                 case Returned():
                     emit({"returned": event})
                 case Replied(proposal, purpose) if proposal.error:
-                    advice = advice_on(proposal, calls[proposal.agent, purpose], budgets)
-                    emit(
-                        {"failure": {"agent": proposal.agent, "message": proposal.error, **advice._asdict()}}
-                    )
+                    found = diagnose(proposal, calls[proposal.agent, purpose], budgets)
+                    emit({"failure": {"agent": proposal.agent, "message": proposal.error, **found._asdict()}})
                 case Replied(proposal, purpose) if purpose != "chair":
                     emit({"turn": turn(proposal)})
 
