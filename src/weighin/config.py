@@ -91,9 +91,9 @@ class Config(Settings):
             return is_name(value)
         return spec.allows(value) or (name in _ROLES and isinstance(value, Agent))
 
-    def for_team(self, name: str | None) -> "Config":
+    def for_team(self, name: str) -> "Config":
         """These agents and settings, and this very budget, for another team's decisions."""
-        return self if name in (None, self.name) else self.but(name=name, payer=self.payer or self.name)
+        return self.but(name=name, payer=self.payer or self.name)
 
     @property
     def webhook_settings(self) -> dict[str, str]:

@@ -103,6 +103,9 @@ def test_a_reviewer_labels_and_explains_but_calls_no_model():
         http = server.use(key).http
         for by, status in [(None, 403), ("exact", 403), ("introspec", 403), ("vote", 200), ("shapley", 200)]:
             assert http.post("/v1/explain", json={"id": ref, "by": by}).status_code == status, by
+        listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+        listed = http.post("/mcp", json=listing, headers={"accept": "application/json, text/event-stream"})
+        assert [name for name in TOOLS if f'"name":"{name}"' in listed.text] == ["feedback"]
         for name, tool in TOOLS.items():
             result = call_tool(server, key, name, id=ref, correct=True)
             assert result.is_error == tool.calls_models == ("has the role review" in result.content[0].text)
@@ -315,6 +318,7 @@ def test_the_commands_manage_keys_and_reach_their_teams_after_a_kill(tmp_path, m
     legal, sales = map(json.loads, weighin("keys list --json").splitlines())
     assert (legal["team"], legal["role"], legal["budget"], legal["spent"]) == ("legal", "ask", 1, 0.005)
     assert 0.105 <= sales["spent"] < 0.2  # the call in flight may have been billed
+    own.write_text(f"retain_days = 1e-9\n{own.read_text()}")  # which a look at another team must not apply
     assert "Oslo" in weighin("export --team sales") and not weighin("export")
     assert weighin("keys budget legal 25") == "The key 'legal' has spent $0.005 of $25.00.\n"
     weighin("keys revoke sales")
@@ -329,6 +333,7 @@ def test_the_commands_manage_keys_and_reach_their_teams_after_a_kill(tmp_path, m
         ("keys budget legal lots", "US dollars"),
         ("keys revoke sales", "revoked already"),
         ("keys revoke legl", "did you mean 'legal'"),
+        ("forget --user ann --team sails", "did you mean 'sales'"),
         ("keys list --store other.db", "there is no store"),
     ]:
         with pytest.raises(InputError, match=fix):

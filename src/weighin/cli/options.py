@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import wraps
 from inspect import Parameter, Signature, signature
@@ -127,13 +128,26 @@ def configure(
     """The config file's settings with the flags over them. `keep` falls back on the default store."""
     from weighin.config import DEFAULT_STORE, load_config
 
-    config = load_config(file).for_team(team)
-    return config.but(
+    config = load_config(file)
+    config = config.but(
         store=store or config.store or (DEFAULT_STORE if keep else None),
         budget=budget,
         unconfined_code=unconfined_code or None,
         options=config.options.but(**options or {}),
     )
+    return config if team in (None, config.name) else _of_team(config, str(team))
+
+
+def _of_team(config: "Config", name: str) -> "Config":
+    """A mistyped name is refused, or `forget` would erase nothing and seem to have worked."""
+    from weighin.store.database import IN_MEMORY, Database
+    from weighin.store.keys import team_names
+
+    require_store(config)
+    with closing(Database(config.store or IN_MEMORY)) as database:
+        if name not in (known := team_names(database)):
+            raise unknown("team", name, {config.name, *known})
+    return replace(config.for_team(name), retain_days=None)  # a config of its own may keep texts longer
 
 
 def require_store(config: "Config", id: str | None = None) -> None:

@@ -16,9 +16,9 @@ from weighin.core.errors import unknown
 from weighin.core.limits import MAX_NAME_CHARACTERS, is_name
 from weighin.core.money import dollars
 from weighin.store.commits import CommitQueue
-from weighin.store.database import Transaction
+from weighin.store.database import Database, Transaction
 from weighin.store.spending import TotalBudget
-from weighin.store.tables import api_keys, sign_ins
+from weighin.store.tables import api_keys, ledgers, sign_ins
 
 Role: TypeAlias = Literal["ask", "review", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -71,6 +71,12 @@ def is_key_shaped(secret: str) -> bool:
 def secret_digest(secret: str) -> str:
     """The secrets are random and far too long to guess, so a slow hash would add nothing."""
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def team_names(database: Database) -> set[str]:
+    """Those that have a key or a log."""
+    with database.read() as connection:
+        return set(connection.scalars(select(api_keys.c.team).union(select(ledgers.c.team))))
 
 
 class KeyBook:
