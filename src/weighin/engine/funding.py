@@ -56,7 +56,7 @@ async def fund(
                 settle(0.0)
             if not isinstance(error, BudgetError):
                 raise
-            refusal = error
+            refusal = error.with_traceback(None)  # which holds this frame, and so would make a cycle
     on_refusal(budget, refusal)
     raise UnfundedError(f"not asked: {refusal}")
 

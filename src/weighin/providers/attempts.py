@@ -43,7 +43,7 @@ class Attempts:
         """With its tokens counted, and not yet priced."""
         request = self.request
         self.sight.require(request)
-        failures: list[CallError] = []
+        failures: list[str] = []  # an error would hold this frame, and so the whole question, in a cycle
         paced = 0
         try:
             async with asyncio.timeout(self.timeout) as deadline:
@@ -54,7 +54,7 @@ class Attempts:
                     try:
                         return await self._attempt(deadline)
                     except CallError as error:
-                        failures.append(error)
+                        failures.append(str(error))
                         is_held = self.pacer.hold(error, sent, FIRST_PAUSE)
                         if self._relay and self._relay.has_given:
                             error.retryable = False

@@ -100,6 +100,7 @@ class Connection:
         except TooLargeError as error:
             return Response(status, headers, bytes(content), str(error), oversized=True)
         except Exception as error:
+            error.__traceback__ = None  # the response keeps its error, which would hold this frame in a cycle
             cause = _CREDENTIALS_IN_URLS.sub("", f"{type(error).__name__}: {error}").removesuffix(": ")
             from aiohttp import ClientConnectorError, ConnectionTimeoutError
 

@@ -5,7 +5,7 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from weighin.core import Agent, CallError, Reply, Request
+from weighin.core import Agent, CallError, Reply, Request, Usage
 from weighin.core.agent import without_credentials
 from weighin.providers.base import DeclinedError, one_line
 from weighin.providers.bills import billed, usage_in
@@ -174,10 +174,14 @@ class Endpoint(Adaptable):
             raise CallError(message, retryable=not response.oversized, usage=usage)
         if 300 <= status < 400:
             body = "a redirect, which is never followed; set base_url to the new address"
-        error = read_error(status, body, billed(fields, request), retry_after(response.headers))
+        raise self._failure(status, body, billed(fields, request), retry_after(response.headers))
+
+    def _failure(self, status: int, body: Any, usage: Usage | None, wait: float | None) -> CallError:
+        """Made apart, since a frame that holds the error which it raises is in a cycle."""
+        error = read_error(status, body, usage, wait)
         if status in _NO_SUCH_PATH and self.with_v1 and not urlsplit(self._address).path:
-            raise CallError(f"{error}; base_url has no path, so try {self.with_v1}", status=status)
-        raise error
+            return CallError(f"{error}; base_url has no path, so try {self.with_v1}", status=status)
+        return error
 
     def _read_completion(self, body: Any, request: Request) -> Reply:
         reply = read_completion(body, request, self._list_price)

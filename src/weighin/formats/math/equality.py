@@ -38,7 +38,7 @@ def keys_of(results: Sequence[str]) -> list[str]:
     return [keys[result] for result in results]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def _key(result: str, depth: int = 0) -> str:
     if len(result) > LONGEST or depth > _MAX_DEPTH:
         return _spelling(result)
