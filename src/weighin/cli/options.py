@@ -22,7 +22,10 @@ if TYPE_CHECKING:
     from weighin.files.tasks import Reading
 
 ConfigFile = Annotated[Path | None, Option("--config", help="The team's config. [default: ./weighin.toml]")]
-Store = Annotated[str | None, Option("--store", help="A SQLite file, or a sqlite:// or postgresql:// URL.")]
+Store = Annotated[
+    str | None,
+    Option("--store", envvar="WEIGHIN_STORE", help="A SQLite file, or a sqlite:// or postgresql:// URL."),
+]
 TeamName = Annotated[
     str | None, Option("--team", help="A team that a server's keys name. [default: the config's name]")
 ]
