@@ -44,6 +44,24 @@ async def test_written_tests_overturn_a_wrong_majority():
 
 
 @needs_sandbox
+async def test_of_programs_that_behaved_alike_the_one_that_passes_most_tests_is_the_answer():
+    slip = "return 2 * n % 98764"  # no generated input is large enough to show it
+    replies = {"a": slip, "b": slip, "c": "return n + n", "d": "return n * n"}
+    caller = panel_writing(d="assert double(50000) == 100000")
+    round = await caller.read(Round(Task(DOUBLE, "code"), tuple(Proposal(*each) for each in replies.items())))
+    assert round.votes["a"] == round.votes["c"]
+    answer = team_answer(find_method("codet"), {}, await write_tests(round, caller))
+    assert "n + n" in answer.value
+    assert (answer.text, answer.sources[0]) == (replies["c"], "c")
+
+
+@needs_sandbox
+async def test_a_test_may_name_its_arguments():
+    round, _ = await decide(panel_writing(a="assert double(n=3) == 6"))
+    assert round.signals[PASSED] == {"a": 3, "b": 2, "c": 2}
+
+
+@needs_sandbox
 async def test_one_agent_cannot_flood_the_tests():
     round, _ = await decide(
         panel_writing(b="\n".join(f"assert double({n}) == {n * n}" for n in range(3, 99)))
