@@ -21,6 +21,8 @@ from weighin.methods.steps.base import Step
 from weighin.methods.steps.rate import rate
 from weighin.methods.steps.risk import assess_risk
 from weighin.methods.steps.verify import verify
+from weighin.methods.steps.write_tests import write_tests
+from weighin.methods.trust.codet import PASSED, TEST_GROUP
 from weighin.options import Options
 
 PLAIN_VOTE = "majority"
@@ -30,8 +32,13 @@ BEST_AGENT = "best agent"
 T = TypeVar("T")
 # Given the confidence of each decision so far, whether the last one is open to feedback.
 Schedule: TypeAlias = Callable[[Sequence[float]], bool]
-_SIGNALS: dict[Step, str] = {assess_risk: "risk", verify: "verifier"}  # what a case may hold for each step
-REPLAYABLE_STEPS = (rate, *_SIGNALS)
+# What a case may hold for each step.
+_SIGNALS: dict[Step, tuple[str, ...]] = {
+    assess_risk: ("risk",),
+    verify: ("verifier",),
+    write_tests: (PASSED, TEST_GROUP),
+}
+REPLAYABLE_STEPS = (rate, assess_risk, verify)  # those that need no more than a recording
 
 
 @dataclass
@@ -180,9 +187,10 @@ class _RecordedCaller(Caller):
             for rater in dict.fromkeys(rating.rater for rating in ratings):
                 self.count(rater, self.case.usage[rater], "rate")  # a rating is priced as one more answer
             return replace(round, ratings=ratings)
-        if (name := _SIGNALS.get(step, "")) in whole.signals:
-            votes = round.votes
-            return round.with_signal(name, {a: v for a, v in whole.signals[name].items() if a in votes})
+        for name in _SIGNALS.get(step, ()):
+            if name in whole.signals:
+                votes = round.votes
+                round = round.with_signal(name, {a: v for a, v in whole.signals[name].items() if a in votes})
         return round
 
     async def grade(self, round: Round, answer: TeamAnswer, truth: Any) -> Feedback:
