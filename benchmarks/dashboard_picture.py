@@ -52,7 +52,7 @@ def photograph(url, picture):
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1240, "height": 800}, device_scale_factor=1.5)
         page.goto(url)
-        page.locator("[data-label=Contribution] small").first.wait_for(timeout=120_000)
+        page.locator("[data-label=Advice]").first.wait_for(timeout=120_000)
         page.screenshot(path=picture, full_page=True)
     with Image.open(picture) as full:
         full.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(picture, optimize=True)

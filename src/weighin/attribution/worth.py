@@ -57,6 +57,10 @@ class Worth:
 
     __setstate__ = unpickle
 
+    @property
+    def is_harmful(self) -> bool:
+        return self.measure == "contribution" and self.effect.high < 0
+
 
 @dataclass(frozen=True, slots=True)
 class _Part:
@@ -87,9 +91,9 @@ def measure_worth(team: Orchestrator, method: Method, domain: str | None = None)
         )
     # Harm counts before money.
     gains = {
-        name: (_is_harmful(each), (each.cost or 0) * each.decisions)
+        name: (each.is_harmful, (each.cost or 0) * each.decisions)
         for name, each in worth.items()
-        if name in team.members and not each.obstacle and (each.cost or _is_harmful(each))
+        if name in team.members and not each.obstacle and (each.cost or each.is_harmful)
     }
     if gains:
         first = max(sorted(gains), key=gains.__getitem__)
@@ -207,10 +211,6 @@ def _obstacle(parts: Sequence[_Part], worth: Worth) -> Obstacle | None:
     if worth.effect.high >= NEGLIGIBLE or (worth.measure == "contribution" and worth.effect.low > 0):
         return "effect"
     return None if _interval([part.at_most for part in parts]).high < NEGLIGIBLE else "persuasion"
-
-
-def _is_harmful(worth: Worth) -> bool:
-    return worth.measure == "contribution" and worth.effect.high < 0
 
 
 def _interval(effects: Sequence[float]) -> Interval:

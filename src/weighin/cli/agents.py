@@ -196,7 +196,9 @@ def _beside(saving: "Saving", way: str, estimate: float | None) -> str:
         return line
     if abs(saved := estimate - saving.cost) <= ROUNDING:
         return f"{line}, the same"
-    return f"{line}, so {dollars(abs(saved))} was {'saved' if saved > 0 else 'lost'}"
+    return f"{line}, so the team " + (
+        f"saved {dollars(saved)}" if saved > 0 else f"cost {dollars(-saved)} more"
+    )
 
 
 def _interval(interval: "Interval | None", scale: float = 1) -> str:

@@ -27,10 +27,11 @@ def advise(name: str, worth: Worth | None, down: Collection[str], dropped: str |
     effect, is_graded = worth.effect, worth.measure == "contribution"
     bill = f"{dollars(1000 * (worth.cost or 0))} on every 1,000 questions that it is asked"
     costs = f"costs {bill}" if worth.cost else "is free" if worth.cost == 0 else "has an unknown price"
+    harm = f"it costs the team {-100 * effect.mean:.1f} right answers in 100"
     if worth.droppable:
         saving = f" to save {bill}" if worth.cost else ""
-        if is_graded and effect.high < 0:
-            return Advice("drop", f"Drop {name}{saving}: it loses {-100 * effect.mean:.1f} answers in 100.")
+        if worth.is_harmful:
+            return Advice("drop", f"Drop {name}{saving}: {harm}.")
         loss = f"at most {max(100 * effect.high, 0.1):.1f} answers in 100"
         return Advice("drop", f"Drop {name}{saving}, at no measurable loss ({loss}).")
     if is_graded and effect.low > 0:
@@ -39,12 +40,13 @@ def advise(name: str, worth: Worth | None, down: Collection[str], dropped: str |
         )
     if down:
         return _none(f"it may be needed while {', '.join(sorted(down))} cannot answer")
-    if not worth.cost:
+    if not (worth.cost or worth.is_harmful):
         return _none(f"it does no measurable harm, and {costs}")
     if worth.obstacle == "verifier":
         return _none(f"it is also the verifier, whose worth is not measured. It {costs}")
     if worth.obstacle is None and dropped:
-        return _none(f"it looks spare, but may be needed once {dropped} is dropped. It {costs}")
+        finding = harm if worth.is_harmful else "it looks spare"
+        return _none(f"{finding}, but may be needed once {dropped} is dropped. It {costs}")
     if worth.obstacle == "persuasion":
         return _none(f"it may have persuaded others in debate. It {costs}")
     basis = f"{worth.decisions:,} decision{'' if worth.decisions == 1 else 's'}"

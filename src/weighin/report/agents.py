@@ -101,6 +101,8 @@ def report_agents(
     history, reports = team.log.history(method), []
     for name, totals in activity.items():
         known, on_team = Memory() if name in swapped else memory, name in team.members
+        if on_team and not totals.asked:  # it has at most had a role, which names no group
+            totals = replace(totals, group=team.members[name].group)
         report = _report(name, totals, method, known.state, domain, on_team)
         if on_team or not team.config.names_agents:  # taking an agent out of the config ends its trouble
             outage, turn = (
@@ -120,7 +122,10 @@ def with_worth(
     """And with the advice that follows from it."""
     down = {report.name for report in reports if report.outage}
     if down:  # whoever looks spare may be covering for them
-        measured = {name: replace(worth, droppable=False) for name, worth in measured.items()}
+        measured = {
+            name: replace(worth, droppable=worth.droppable and worth.is_harmful)
+            for name, worth in measured.items()
+        }
     dropped = next((name for name, worth in measured.items() if worth.droppable), None)
 
     def advice(report: AgentReport) -> Advice:

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from tests.support.pages import MARKUP, decide, expect, section
+from tests.support.paid import ask, paid
 from tests.support.provider import completion, failure
 from tests.support.server import server_thread
-from weighin import Agent, Team
-from weighin.core import Reply, Usage
+from weighin import Team
 
 
 def tile(page, name):
@@ -18,20 +18,6 @@ def tile(page, name):
 def cell(page, agent, column):
     rows = section(page, "Standings").locator("tbody tr")
     return rows.filter(has=page.get_by_title(agent, exact=True)).locator(f"[data-label={column}]")
-
-
-def paid(name, cost, answer=lambda number: number):
-    """An agent that is paid `cost` a call, and answers the first number in its prompt."""
-
-    def reply(messages):
-        number = int(re.search(r"Number (\d+)", str(messages))[1])
-        return Reply(f"Answer: {answer(number)}", Usage(1, 10, 5))
-
-    return Agent(reply, name=name, price={"input": cost * 100_000, "output": 0})
-
-
-def ask(team, numbers, **options):
-    return [team.ask(f"Number {n}?", format="math", truth=n, **options) for n in numbers]
 
 
 @pytest.mark.parametrize("method", ["auto", "beta"])
@@ -64,8 +50,6 @@ def test_all_spending_is_shown_apart_from_the_budget_and_outlasts_forgetting(pag
     assert explained > 0
     assert judged > 0
     total = sum(each.usage.cost for each in (*decisions, debated)) + explained
-    with Team([Agent(lambda messages: "Answer: 1", name="x", price=None)], store=store) as team:
-        ask(team, [1], method="beta")
 
     with server_thread(agents[:1], store=store, budget=50, options={"method": "majority"}) as server:
         server.chat("Number 5?", max_tokens=5).raise_for_status()

@@ -1,6 +1,7 @@
 // Short forms of long names, which still tell them apart.
 
 const LONGEST = 20;
+const SHOWN = 6; // letters, from the first that differs
 
 /** Each name's short form. It keeps the part in which the name first differs from the one most like it. */
 export function shortNames(given) {
@@ -14,12 +15,13 @@ function shortened(name, names) {
   const letters = [...name];
   if (letters.length <= LONGEST) return name;
   const differs = Math.max(0, ...names.filter((other) => other !== name).map((other) => shared(letters, other)));
-  const model = letters.lastIndexOf("/") + 1; // what comes before is only its provider
-  const start = Math.min(
-    differs >= model ? Math.max(model, differs - LONGEST + 6) : Math.max(0, differs - 4),
-    letters.length - LONGEST + 1,
-  );
-  const end = start + LONGEST - 1;
+  // It starts at a word. What comes before the last slash is only the provider.
+  const model = letters.lastIndexOf("/") + 1;
+  const earliest = Math.max(differs >= model ? model : 0, differs - LONGEST + SHOWN);
+  const isWord = (place) => !place || /[\s/:_-]/.test(letters[place - 1]);
+  const word = letters.findIndex((_, place) => place >= earliest && place <= differs && isWord(place));
+  const start = word < 0 ? earliest : word;
+  const end = start + LONGEST;
   return `${start ? "…" : ""}${letters.slice(start, end).join("")}${end < letters.length ? "…" : ""}`;
 }
 

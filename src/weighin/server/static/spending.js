@@ -5,6 +5,7 @@ import { card, empty, explained, meter } from "./parts.js";
 import { NONE, counted, dollars, percent } from "./words.js";
 
 const ROUNDING = 1e-12;
+const NEARLY_ALL = 0.9;
 const ESTIMATE =
   "An answer that was given counts at what it cost. Any other is priced from the length of the question, " +
   "the agent's usual length of reply and today's price. It compares cost, and not quality.";
@@ -14,13 +15,21 @@ export function tile(label, meaning, value, remark) {
   return h(".card.tile", { role: "group", "aria-label": label }, parts);
 }
 
-export function spentTile({ spending: { total, unpriced_calls }, domain }) {
+export function spentTile({ spending: { total, unpriced_calls, budget }, domain }) {
   return tile(
     "Spent",
     `All that the team has paid${domain ? ` in ${domain}` : ""}, under every method: answers, failed tries, ` +
       "verifiers, readers, chairs, audits, cancelled questions and explanations. Forgetting does not lower it.",
     dollars(total),
-    unpriced_calls ? `Plus ${counted(unpriced_calls, "call")} of unknown price` : "Under all methods",
+    [
+      unpriced_calls ? `Plus ${counted(unpriced_calls, "call")} of unknown price` : "Under all methods",
+      budget &&
+        h(
+          "span.line",
+          { class: shareUsed(budget) >= NEARLY_ALL && "bad" },
+          `${domain ? "Whole budget" : "Budget"} ${percent(shareUsed(budget))} used`,
+        ),
+    ],
   );
 }
 
@@ -86,11 +95,13 @@ export function spendingCard({ spending, purposes, domain }) {
   );
 }
 
+const shareUsed = ({ used, limit }) => (limit ? Math.min(used / limit, 1) : 1);
+
 function budgetUse({ used, limit }) {
   const meaning =
     "A budget counts what is spent while it is set, by every team that shares it," +
     " and all that a process had reserved when it died.";
-  const share = limit ? Math.min(used / limit, 1) : 1;
+  const share = shareUsed({ used, limit });
   const amount = `${dollars(used)} of ${dollars(limit)}`;
   return h("ul.amounts", {}, line(explained("Used", meaning), amount, share, percent(share)));
 }
