@@ -1,6 +1,6 @@
 """Two servers on one PostgreSQL store, under load, with failing agents, clients that leave, and kills.
 
-python -m benchmarks.server_load [--requests 100000] [--kills 5]
+python -m benchmarks.server_load [--requests 100000] [--kills 5] [--timeout 2]
 
 Everything runs on loopback, and the provider is simulated. It prints the tables of docs/benchmarks/server.md,
 and exits with 1 if a check fails.
@@ -26,8 +26,8 @@ def table(head, rows):
 def summary(run):
     kinds, calls = run.told.kinds, run.calls
     return (
-        f"The {run.requests:,} chats took {run.seconds:,.0f} s, and the kills numbered {run.kills}."
-        f" {kinds['route']:,} went by `route`, {kinds['stream']:,} were streamed,"
+        f"The chats took {run.seconds:,.0f} s, with {run.kills} {'kill' if run.kills == 1 else 'kills'}."
+        f" Of {run.requests:,}, {kinds['route']:,} went by `route`, {kinds['stream']:,} were streamed,"
         f" and {kinds['previous_response_id']:,} continued an earlier response.\n"
         f"Of {calls.total():,} calls to the provider, {calls['failed']:,} failed and {calls['hung']:,} hung."
     )
@@ -62,11 +62,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--requests", type=int, default=100_000, help="chats; feedback comes on top")
     parser.add_argument("--kills", type=int, default=5)
+    parser.add_argument("--timeout", type=float, default=2.0, help="of a call; raise it on a busy machine")
     options = parser.parse_args()
     if options.requests < SAMPLES or options.requests % SAMPLES or options.kills < 1:
         parser.error(f"--requests must be a multiple of {SAMPLES}, and --kills at least 1")
     with postgres_server() as store, tempfile.TemporaryDirectory() as folder:
-        run = measure(store, Path(folder), options.requests, options.kills)
+        run = measure(store, Path(folder), options.requests, options.kills, options.timeout)
     found = checks(run)
     print(summary(run), checks_table(found), outcomes_table(run.told.outcomes), memory_table(run), sep="\n\n")
     sys.exit(not all(check.holds for check in found))

@@ -19,6 +19,7 @@ OUTCOMES = {
     CUT_OFF: "Cut off by a kill",
 }
 MOST_GROWTH = 3.0  # MiB
+LEAST_ANSWERED = 0.9  # or a run would prove little, as when a busy machine makes sound calls time out
 
 
 class Check(NamedTuple):
@@ -88,6 +89,10 @@ def _memory(run):
 
 def _coverage(run):
     outcomes, kinds = run.told.outcomes, run.told.kinds
+    answered = sum(outcomes[protocol, status] for protocol in PATHS for status in ("ok", "degraded"))
+    yield Check(
+        "Chats answered", f"{answered:,} of {run.requests:,}", answered >= LEAST_ANSWERED * run.requests
+    )
     others = sum(count for (_, outcome), count in outcomes.items() if outcome not in OUTCOMES)
     yield Check("Requests that failed in any other way", f"{others:,}", not others)
     yield Check("Exit codes after SIGTERM", " and ".join(map(str, run.exit_codes)), not any(run.exit_codes))

@@ -18,7 +18,7 @@ def sound_run():
     outcomes = [*((protocol, "ok") for protocol in PATHS), (CHAT, REFUSED), (CHAT, LEFT), (CHAT, CUT_OFF)]
     kinds = Counter(["auto", "route", "stream", "previous_response_id"])
     return Run(
-        requests=100,
+        requests=3,
         seconds=1,
         told=Told(Counter(outcomes), kinds, {"heard": ("1 + 1", "2")}, {"heard": "2"}, {"2 + 2"}),
         calls=Counter(),
@@ -50,6 +50,7 @@ FAULTS = [
     ("The budget", lambda run: setattr(run.stored, "spent", 1.001)),
     ("The budget", lambda run: setattr(run, "bill", 0.951)),
     ("The survivor's resident memory", lambda run: run.memory.append(135.0)),
+    ("Chats answered", lambda run: setattr(run, "requests", 6)),
     ("Requests that failed", lambda run: run.told.outcomes.update([(CHAT, "internal_error")])),
     ("Exit codes", lambda run: run.exit_codes.append(1)),
     ("Kinds of request", lambda run: run.told.outcomes.pop((CHAT, REFUSED))),
