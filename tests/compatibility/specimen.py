@@ -12,6 +12,9 @@ from pathlib import Path
 
 from tests.support.postgres import new_database, postgres_programs, postgres_server
 from weighin import Agent, BudgetError, Team
+from weighin.config import Config
+from weighin.orchestrator import Orchestrator
+from weighin.store.keys import KeyBook
 from weighin.store.tables import VERSION
 
 STORES = Path(__file__).with_name("stores")
@@ -75,7 +78,12 @@ def fill(store):
         for row in team.audit(sample=8, seed=0):
             team.feedback(row["ref"], 4)
         audited = team.export(max_error=0.5)
+    with closing(Orchestrator(Config(store=store))) as team:
+        book = KeyBook(team.log.commits)
+        keys = {name: book.add(name, "default", "eventful", "ask", 5.0) for name in ("kept", "revoked")}
+        book.revoke("revoked")
     return {
+        "keys": keys,
         "audited": audited,
         "eventful": eventful,
         "decisions": {decision.id: decision.to_dict() for decision in decisions},

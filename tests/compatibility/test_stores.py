@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from tests.compatibility.specimen import BATCH, DECISIONS, FEE, FIXED_METHODS, STORES, team_on
-from weighin import BudgetError
+from tests.support.server import server_thread
+from weighin import Agent, BudgetError
 from weighin.batch import jobs
 from weighin.store.database import Database
 from weighin.store.reader import Filter, LogReader
@@ -71,6 +72,17 @@ def test_an_audit_holds(restore, specimen):
     with team_on(address, [], name="audited") as team:
         assert within(team.export(max_error=0.5), expected["audited"]) == expected["audited"]
         assert team.audit(max_error=0.5)["accepted"] == 4
+
+
+@pytest.mark.parametrize("specimen", sorted(STORES.glob("v[!123]-*.sql")), ids=lambda path: path.stem)
+def test_keys_still_open_their_team_or_stay_revoked(restore, specimen):
+    address, expected = restore(specimen)
+    with server_thread([Agent(str)], store=address) as server:
+        replies = {
+            name: server.http.get("/v1/decisions/kept", headers={"x-api-key": secret}).status_code
+            for name, secret in expected["keys"].items()
+        }
+    assert replies == {"kept": 200, "revoked": 401}
 
 
 def test_a_row_whose_fingerprint_held_its_threshold_is_not_asked_again(tmp_path, monkeypatch):
