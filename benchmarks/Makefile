@@ -27,7 +27,7 @@ open-questions/first-token = python -m benchmarks.route.first_token || $(only_to
 open-questions/screen = python -m benchmarks.council $(data)
 open-questions/council = weighin run $(root)/src/weighin/examples/open-questions.jsonl --method council --concurrency 1 --verbose
 
-dashboard/turning = python -m benchmarks.turning $(data)
+dashboard/turning = python -m benchmarks.downturns $(data)
 
 drf/experiments = weighin bench drf --data $(data) --plots .
 

@@ -1,4 +1,4 @@
-"""Turns and outages."""
+"""Downturns and outages."""
 
 from dataclasses import replace
 from random import Random
@@ -7,7 +7,7 @@ from tests.support.paid import ask, paid
 from weighin import Team
 from weighin.core import CallError, Proposal, Round, Task
 from weighin.core.record import Feedback, Record, TeamAnswer
-from weighin.engine.turning import ALL_DOMAINS, last_change, watched
+from weighin.engine.downturns import ALL_DOMAINS, last_change, watched
 
 AGENTS = "abcde"
 
@@ -26,7 +26,7 @@ def down(watch):
     return {(domain, agent) for domain, each in watch.items() for agent in each if each[agent].is_down}
 
 
-def test_harder_questions_and_a_new_weak_domain_are_no_turn():
+def test_harder_questions_and_a_new_weak_domain_are_no_downturn():
     chance = Random(0)
 
     def questions(hard_share):
@@ -37,14 +37,14 @@ def test_harder_questions_and_a_new_weak_domain_are_no_turn():
     assert not down(watch_over([*questions(0.1), *questions(0.8), *[("law", "bcde")] * 200]))
 
 
-def test_a_turn_in_one_domain_is_found_there():
+def test_a_downturn_in_one_domain_is_found_there():
     good, bad = [("sums", AGENTS)] * 9 + [("law", AGENTS)], [("sums", AGENTS)] * 9 + [("law", "bcde")]
     watch = watch_over(good * 40 + bad * 15)
     assert down(watch) == {("law", "a")}
     assert (last_change(watch, AGENTS, "law"), last_change(watch, AGENTS, "sums")) == (410, 0)
 
 
-def test_a_recovery_ends_the_turn_in_every_domain():
+def test_a_recovery_ends_the_downturn_in_every_domain():
     fallen = [("law", AGENTS)] * 50 + [("sums", AGENTS)] * 50 + [("law", "bcde")] * 20
     assert down(watch_over(fallen)) == {(ALL_DOMAINS, "a"), ("law", "a")}
     recovered = watch_over(fallen + [("sums", AGENTS)] * 30)
@@ -52,7 +52,7 @@ def test_a_recovery_ends_the_turn_in_every_domain():
     assert last_change(recovered, AGENTS, None) == len(fallen) + 1
 
 
-def test_a_turn_needs_no_feedback_outlasts_a_restart_and_yields_to_late_feedback(tmp_path):
+def test_a_downturn_needs_no_feedback_outlasts_a_restart_and_yields_to_late_feedback(tmp_path):
     store = str(tmp_path / "weighin.db")
     with Team(store=store, method="majority") as team:
         for n in range(112):  # past a snapshot
@@ -60,13 +60,13 @@ def test_a_turn_needs_no_feedback_outlasts_a_restart_and_yields_to_late_feedback
             team.decide(f"Sum {n}?", answers, format="literal", id=str(n))
     with Team(store=store, method="majority") as team:
         assert {each.name: [w.key for w in each.warnings] for each in team.agents()} == {
-            "a": ["turned"],
+            "a": ["downturn"],
             "b": [],
             "c": [],
         }
         for n in range(100, 112):
             team.feedback(str(n), truth=-1)
-        assert not next(each for each in team.agents() if each.name == "a").turn
+        assert not next(each for each in team.agents() if each.name == "a").downturn
 
 
 def test_an_outage_keeps_its_cause_after_forgetting_and_ends_under_another_method():

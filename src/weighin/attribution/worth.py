@@ -16,8 +16,8 @@ from weighin.core.pickling import unpickle
 from weighin.core.record import Record
 from weighin.core.vote import support_of
 from weighin.engine.answer import team_answer
+from weighin.engine.downturns import ALL_DOMAINS, last_change
 from weighin.engine.memory import Memory
-from weighin.engine.turning import ALL_DOMAINS, last_change
 from weighin.methods import Method
 from weighin.methods.selection.router import Router
 from weighin.orchestrator import Orchestrator

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from weighin.core import Proposal, Seat, State, Usage
 from weighin.core.record import Place, Record
 from weighin.core.warning import AgentWarning
-from weighin.engine.turning import Watch
+from weighin.engine.downturns import Watch
 from weighin.methods import Method
 from weighin.providers import TYPICAL_REPLY_TOKENS, Price
 

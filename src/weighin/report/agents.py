@@ -14,7 +14,7 @@ from weighin.methods import Method
 from weighin.methods.selection.router import Router
 from weighin.orchestrator import Orchestrator
 from weighin.report.advice import NOT_A_MEMBER, ROUTED, Advice, advise
-from weighin.report.incidents import Downturn, Outage, outage_of, turn_of
+from weighin.report.incidents import Downturn, Outage, downturn_of, outage_of
 
 _SETTLED_IN = 50  # questions
 
@@ -53,7 +53,7 @@ class AgentReport:
     """What it adds to the team. Null until it has taken part in a decision."""
     outage: Outage | None = None
     """Null unless it is down now."""
-    turn: Downturn | None = None
+    downturn: Downturn | None = None
     """Null unless it has turned bad and not recovered."""
     advice: Advice | None = None
     """What to do about it, or why there is no advice."""
@@ -105,11 +105,11 @@ def report_agents(
             totals = replace(totals, group=team.members[name].group)
         report = _report(name, totals, method, known.state, domain, on_team)
         if on_team or not team.config.names_agents:  # taking an agent out of the config ends its trouble
-            outage, turn = (
+            outage, downturn = (
                 outage_of(history, name, totals.streak),
-                turn_of(history, name, known.watch, domain),
+                downturn_of(history, name, known.watch, domain),
             )
-            report = _with_incidents(report, outage, turn)
+            report = _with_incidents(report, outage, downturn)
         is_new = name in former and totals.total(None).asked < _SETTLED_IN
         reports.append(_with_notice(report, former[name]) if is_new else report)
     reports.sort(key=lambda report: (-report.reputation, report.name))
@@ -138,11 +138,11 @@ def with_worth(
     return [replace(report, worth=measured.get(report.name), advice=advice(report)) for report in reports]
 
 
-def _with_incidents(report: AgentReport, outage: Outage | None, turn: Downturn | None) -> AgentReport:
+def _with_incidents(report: AgentReport, outage: Outage | None, downturn: Downturn | None) -> AgentReport:
     """Their warnings come first. An outage takes the place of a rule's vaguer word for it."""
-    found = [incident.warning for incident in (outage, turn) if incident]
+    found = [incident.warning for incident in (outage, downturn) if incident]
     others = [warning for warning in report.warnings if not (outage and warning.key == "silent")]
-    return replace(report, outage=outage, turn=turn, warnings=(*found, *others))
+    return replace(report, outage=outage, downturn=downturn, warnings=(*found, *others))
 
 
 def _with_notice(report: AgentReport, former_model: str) -> AgentReport:
@@ -163,7 +163,7 @@ def _report(
     for standing in standings.values():  # of those that differ only by domain, the first stands for all
         for warning in map(AgentWarning, standing.warnings):
             warnings.setdefault(warning.key, warning)
-    warnings.pop("turned", None)  # `auto` plans with a test that takes harder questions for a turn
+    warnings.pop("fall", None)  # `auto` plans with a test that takes harder questions for a downturn
     tally = totals.total(domain)
     asked, replied, called = tally.asked, tally.asked - tally.failed, tally.asked - tally.skipped
     return AgentReport(

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from weighin.core.warning import AgentWarning
+from weighin.engine.downturns import ALL_DOMAINS, Watch
 from weighin.engine.memory import Streak
-from weighin.engine.turning import ALL_DOMAINS, Watch
 
 if TYPE_CHECKING:
     from weighin.store.history import History
@@ -67,7 +67,7 @@ class Downturn:
         return AgentWarning(
             f"turned bad{where} around {moment(self.at)}: {self.right:.0%} of {self.answers:,} answers"
             f" since were right, where {self.expected:.0%} was usual",
-            "turned",
+            "downturn",
         )
 
 
@@ -81,7 +81,7 @@ def outage_of(history: "History", agent: str, streak: Streak | None) -> Outage |
     return Outage(since, streak.questions, streak.status, _cause(streak.status), message, ref)
 
 
-def turn_of(history: "History", agent: str, watch: Watch, domain: str | None) -> Downturn | None:
+def downturn_of(history: "History", agent: str, watch: Watch, domain: str | None) -> Downturn | None:
     """Of several, the one in the chosen domain; else the one in all together; else the earliest."""
     falls = {name: each[agent] for name, each in watch.items() if agent in each and each[agent].is_down}
     scopes = (

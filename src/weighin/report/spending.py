@@ -112,7 +112,9 @@ def _saving(
         for record in questions
         for agent in dict.fromkeys([*record.openings, *passed_over])
     )
-    fit = (each.name for each in reports if each.on_team and each.asked and not (each.outage or each.turn))
+    fit = (
+        each.name for each in reports if each.on_team and each.asked and not (each.outage or each.downturn)
+    )
     best = next(fit, None)
     return Saving(
         questions=len(questions),

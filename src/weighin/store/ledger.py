@@ -15,8 +15,8 @@ from sqlalchemy import Connection, bindparam, null, select
 
 from weighin.core import State
 from weighin.core.record import Record
+from weighin.engine.downturns import Watch, watched
 from weighin.engine.memory import Activity, Memory, count_activity, learn
-from weighin.engine.turning import Watch, watched
 from weighin.methods import Method
 from weighin.store.payloads import decode_decision, decode_feedback
 from weighin.store.renames import Rename, renamed, renames_in

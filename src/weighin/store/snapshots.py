@@ -12,8 +12,8 @@ from typing import Any
 from sqlalchemy import Connection, exists, select
 
 from weighin.core import State
+from weighin.engine.downturns import watch_from
 from weighin.engine.memory import Activity, Memory
-from weighin.engine.turning import watch_from
 from weighin.methods import Method
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
@@ -141,7 +141,7 @@ def _source_digest(rule: type) -> str:
     folders = ("core", "methods/trust", "store")
     kinds = ("*.py", "*.npz")  # code, and fitted weights
     files = sorted(file for folder in folders for kind in kinds for file in (package / folder).rglob(kind))
-    files += [package / "methods/presets.py", package / "engine/memory.py", package / "engine/turning.py"]
+    files += [package / "methods/presets.py", package / "engine/memory.py", package / "engine/downturns.py"]
     with suppress(TypeError, OSError):  # a rule typed into a notebook has no file
         files.append(Path(inspect.getfile(rule)))
     return digest([file.read_bytes() for file in files if file.is_file()])

@@ -97,8 +97,8 @@ def test_an_agent_that_turns_bad_is_judged_as_it_is_now(page, store):
             first_bad = ask(team, range(100))[60]
         turned_at = server.team.log.reader.find(first_bad.ref).at
         reports = {each["name"]: each for each in server.http.get("/v1/agents").json()["data"]}
-        assert [name for name, each in reports.items() if each["turn"]] == ["turncoat"]
-        assert reports["turncoat"]["turn"]["at"] == pytest.approx(turned_at, abs=0.5)
+        assert [name for name, each in reports.items() if each["downturn"]] == ["turncoat"]
+        assert reports["turncoat"]["downturn"]["at"] == pytest.approx(turned_at, abs=0.5)
         assert reports["turncoat"]["worth"]["decisions"] == 40
 
         page.goto(server.url)

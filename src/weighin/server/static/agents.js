@@ -91,7 +91,7 @@ function tiles(overview) {
     savingTile(overview),
     tile(
       "Flagged agents",
-      "Agents with a warning that stands now, such as an outage, a turn for the worse, or lockstep.",
+      "Agents with a warning that stands now, such as an outage, a downturn, or lockstep.",
       number(warned.length),
       h("span.line", {}, warned.join(", ") || "No warnings"),
     ),
@@ -100,7 +100,7 @@ function tiles(overview) {
 
 /** What is wrong now, the worst first, and what to change. */
 function attentionCard(agents, domain) {
-  const urgency = ({ outage, turn }) => (outage ? 2 : turn ? 1 : 0);
+  const urgency = ({ outage, downturn }) => (outage ? 2 : downturn ? 1 : 0);
   const items = agents
     .filter(({ warnings, advice }) => warnings.length || advice?.action === "drop")
     .toSorted((one, other) => urgency(other) - urgency(one))
@@ -109,10 +109,10 @@ function attentionCard(agents, domain) {
   return items.length > 0 && card("Needs attention", scope, h("ul.findings", {}, items));
 }
 
-function findings({ warnings, outage, turn, advice }, domain) {
-  // An outage and a turn come first among the warnings. They are worded here, in the reader's time zone.
-  const others = warnings.slice([outage, turn].filter(Boolean).length);
-  const where = turn?.domain ? ` in ${turn.domain}` : domain ? " over all domains" : "";
+function findings({ warnings, outage, downturn, advice }, domain) {
+  // An outage and a downturn come first among the warnings. They are worded here, in the reader's time zone.
+  const others = warnings.slice([outage, downturn].filter(Boolean).length);
+  const where = downturn?.domain ? ` in ${downturn.domain}` : domain ? " over all domains" : "";
   return [
     outage && [
       h(
@@ -129,16 +129,16 @@ function findings({ warnings, outage, turn, advice }, domain) {
           `: ${outage.message}`,
         ),
     ],
-    turn &&
+    downturn &&
       h(
         "p",
         {},
-        h("b.bad", {}, `Turned bad${where} around ${moment(turn.at)}: `),
-        `${percent(turn.right)} of ${counted(turn.answers, "answer")} since were right, `,
-        `where ${percent(turn.expected)} was usual.`,
+        h("b.bad", {}, `Turned bad${where} around ${moment(downturn.at)}: `),
+        `${percent(downturn.right)} of ${counted(downturn.answers, "answer")} since were right, `,
+        `where ${percent(downturn.expected)} was usual.`,
       ),
     others.map((warning) => h("p", {}, `${sentence(warning)}.`)),
-    advice && (outage || turn || advice.action === "drop") && h("p.advice", {}, advice.text),
+    advice && (outage || downturn || advice.action === "drop") && h("p.advice", {}, advice.text),
   ];
 }
 
@@ -146,11 +146,11 @@ function trend({ agents, curves }) {
   const named = new Map(Object.entries(curves));
   const drawn = agents
     .filter(({ name }) => named.get(name)?.length > 1)
-    .map(({ name, reputation, outage, turn }) => ({
+    .map(({ name, reputation, outage, downturn }) => ({
       name,
       points: named.get(name),
       now: reputation,
-      marks: [outage && [outage.since, "went down"], turn && [turn.at, "turned bad"]].filter(Boolean),
+      marks: [outage && [outage.since, "went down"], downturn && [downturn.at, "turned bad"]].filter(Boolean),
     }));
   const chart = drawn.length
     ? reputationChart(drawn)
@@ -220,11 +220,11 @@ function agentTable(agents, unmeasured) {
   );
 }
 
-function identity({ name, on_team, outage, turn, warnings }) {
+function identity({ name, on_team, outage, downturn, warnings }) {
   const flags = [
     outage && badge("down", "bad"),
-    turn && badge("turned bad", "bad"),
-    !outage && !turn && warnings.length > 0 && badge(counted(warnings.length, "warning"), "warn"),
+    downturn && badge("turned bad", "bad"),
+    !outage && !downturn && warnings.length > 0 && badge(counted(warnings.length, "warning"), "warn"),
     !on_team && badge("not in the config"),
   ].filter(Boolean);
   return [agentName(name), flags.length > 0 && h(".flags", {}, flags)];

@@ -42,7 +42,7 @@ def warnings_for(
     )
     if track.fell_from:
         where = f", in {domain}" if domain not in ("", DEFAULT_DOMAIN) else ""
-        warnings.append(AgentWarning(_fall(profile, track, now) + where, "turned"))
+        warnings.append(AgentWarning(_fall(profile, track, now) + where, "fall"))
     if profile.answering < 0.5:
         warnings.append(AgentWarning("most recent calls gave no vote", "silent"))
     return tuple(warnings)

@@ -1,6 +1,6 @@
 """False alarms and delay of the warning that an agent has turned bad.
 
-python -m benchmarks.turning DATA
+python -m benchmarks.downturns DATA
 
 Teams of five answer 900 questions through the engine, so `auto` asks whom it likes. In a second run the best
 agent turns after 450 questions: from then on three in four of its answers are a wrong option at random.
@@ -20,8 +20,8 @@ from weighin.bench.datasets.graded import load_dataset
 from weighin.bench.replay import decisions
 from weighin.bench.streams import Case, Stream, make_stream
 from weighin.core import Proposal, Round, Task, Usage
+from weighin.engine.downturns import Watch, watched
 from weighin.engine.memory import Memory, MemoryLog
-from weighin.engine.turning import Watch, watched
 from weighin.methods import find_method
 
 QUESTIONS, TURN, SPOILED = 900, 450, 0.75
@@ -104,7 +104,7 @@ async def follow(stream, method, truth, start, stop, before=None, turned=None):
                 outcome.delay, outcome.misdated = number - TURN, abs(falls[0] - TURN - 1)
             if number % 10 == 0:
                 warnings = method.standing(outcome.memory.state, agent, record.round.task.domain).warnings
-                outcome.accused_by_rule |= {agent for warning in warnings if warning.key == "turned"}
+                outcome.accused_by_rule |= {agent for warning in warnings if warning.key == "fall"}
         if outcome.delay and number >= TURN + AFTERMATH:
             break
     return outcome
