@@ -97,3 +97,17 @@ def test_an_agent_that_the_budget_passes_over_is_not_down():
         decisions = ask(team, range(6), budget_per_question=0.01)
         assert all(each.status == "degraded" for each in decisions)
         assert [(each.asked, each.outage) for each in team.agents() if each.name == "dear"] == [(0, None)]
+
+
+def test_an_outage_that_ended_under_another_method_stays_ended():
+    def answer(number):
+        if not 3 <= number < 5:
+            raise CallError("HTTP 401", status=401)
+        return number
+
+    with Team([paid("a", 0), paid("c", 0, answer)], store="sqlite://", method="majority") as team:
+        ask(team, range(3))
+        ask(team, [3], method="beta")
+        for number in range(60):
+            team.decide(f"Number {number}?", {"a": number}, format="literal", method="beta", truth=number)
+        assert not any(each.outage for each in team.agents())

@@ -111,6 +111,7 @@ async def _rerun(
     fingerprint: str,
 ) -> Rerun:
     from weighin.store.bills import add_bill, bill_of
+    from weighin.store.commits import once
 
     book, failures = team.log.receipts, []
     earlier = await team.log.read(book.paid_under, fingerprint)
@@ -130,7 +131,7 @@ async def _rerun(
             round = await introspect(record.round, caller, absent)
     finally:
         bill = bill_of(record, "explanations", caller.usage_by_agent.values())
-        team.log.commits.submit(lambda transaction: add_bill(transaction, team.log.team, bill))
+        team.log.commits.submit(once(lambda transaction: add_bill(transaction, team.log.team, bill)))
     if caller.refusals:
         raise next(iter(caller.refusals.values()))
     return Rerun(round, paid.usage + caller.usage, caller.usage, tuple(failures))
@@ -155,3 +156,6 @@ class _PaidBefore:
 
     def keep(self, agent: str, request: Request, reply: Reply) -> None:
         self.receipts.keep(agent, request, reply)
+
+    def keep_failure(self, agent: str, usage: Usage) -> None:
+        """An explanation is billed as it goes."""

@@ -38,7 +38,7 @@ async def decide(
     with caller.tracer.question(question, method.name) as caller.span:
         try:
             record = await _deliberate(question, options, caller, log, turn)
-        except asyncio.CancelledError:
+        except (asyncio.CancelledError, Exception):
             if not caller.receipts:  # a batch keeps its replies, and counts them when it resumes
                 hung = tuple(caller.hung) if method.learns_failures else ()
                 log_aside(method, Round(task, hung), caller, log)

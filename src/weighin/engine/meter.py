@@ -31,6 +31,9 @@ class Receipts(Protocol):
 
     def keep(self, agent: str, request: Request, reply: Reply) -> None: ...
 
+    def keep_failure(self, agent: str, usage: Usage) -> None:
+        """What a call was billed that brought no reply."""
+
 
 @dataclass(kw_only=True)
 class Meter:
@@ -125,6 +128,11 @@ class Meter:
             span.billed(usage)
             return usage
 
+        def bill_failure(usage: Usage) -> None:
+            usage = bill(usage)
+            if self.receipts and usage.cost != 0:
+                self.receipts.keep_failure(member.name, usage)
+
         async def complete() -> Reply:
             nonlocal sent
             timeout = self.timeout or member.timeout
@@ -133,7 +141,7 @@ class Meter:
                     return await member.complete(
                         sent,
                         timeout=timeout,
-                        on_cancel=bill,
+                        on_cancel=bill_failure,
                         retry_until=self._ends,
                         patient=self.patient,
                         on_text=span.timing(on_text),
@@ -155,7 +163,7 @@ class Meter:
                 try:
                     reply = await complete()
                 except CallError as error:
-                    bill(error.usage or Usage(calls=1))
+                    bill_failure(error.usage or Usage(calls=1))
                     if isinstance(error, CutOffError) and (fix := fix_for_cap(member, request, sent)):
                         raise CutOffError(f"{error} ({fix})", usage=error.usage) from None
                     raise

@@ -74,7 +74,7 @@ class Downturn:
 def outage_of(history: "History", agent: str, streak: Streak | None) -> Outage | None:
     if not streak or streak.questions < (_IN_A_ROW_IF_LASTING if streak.status in _LASTING else _IN_A_ROW):
         return None
-    if history.has_replied_elsewhere(agent, history.time_of(streak.last_call)):
+    if history.has_replied_elsewhere(agent, streak.last_call):
         return None
     ref, message = history.failure(streak.last_call, agent)
     since = history.time_of(streak.first)

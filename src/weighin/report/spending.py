@@ -17,9 +17,9 @@ from weighin.report.agents import AgentReport, report_agents
 PURPOSES = {
     "answers": "Members' answers, ratings and failed tries",
     "roles": "Verifiers, readers and chairs",
-    "asides": "Audits of routed replies, and cancelled questions",
+    "asides": "Audits of routed replies, and questions that broke off",
     "explanations": "Explanations",
-    "unfinished": "Batch rows that are not decided",
+    "unfinished": "Batch calls that no decision has used",
 }
 _LATEST = 1000  # questions
 
@@ -61,9 +61,9 @@ class Spending:
     unpriced_calls: int
     """Calls that are left out of the total, since their price is unknown."""
     by_purpose: Mapping[str, float]
-    """The total, split into `answers`, `roles`, `asides`, `explanations` and `unfinished` batch rows."""
+    """The total, split into `answers`, `roles`, `asides`, `explanations` and `unfinished` batch work."""
     by_method: Mapping[str, float]
-    """The total without unfinished rows, split by method."""
+    """The total without `unfinished`, split by method."""
     budget: Budget | None
     """Null if the team has none."""
     saving: Saving | None

@@ -1,12 +1,13 @@
 """Running totals of all that a team has paid. They hold no text, so forgetting leaves them as they are."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import ColumnElement, bindparam, exists, select
 
 from weighin.core import Usage
+from weighin.core.money import ROUNDING
 from weighin.core.record import Record
 from weighin.store.database import Database, Transaction
 from weighin.store.tables import bills, decisions, receipts
@@ -26,7 +27,7 @@ _OF_A_ROW = ~exists().where(decisions.c.ref == receipts.c.about)
 
 
 class Bill(NamedTuple):
-    method: str  # this and the domain are empty for a row that was never decided
+    method: str  # this and the domain are empty for calls that no decision has used
     domain: str
     purpose: Purpose
     cost: float  # US dollars, where the price is known
@@ -53,6 +54,16 @@ def bill_record(transaction: Transaction, team: str, record: Record) -> None:
     asked, usage = {proposal.agent for proposal in record.round.proposals}, record.usage
     add_bill(transaction, team, bill_of(record, "answers", (usage[a] for a in usage if a in asked)))
     add_bill(transaction, team, bill_of(record, "roles", (usage[a] for a in usage if a not in asked)))
+
+
+def write_off_unused(
+    transaction: Transaction, team: str, replies: Sequence[str], used: Iterable[Usage]
+) -> None:
+    """Keep what a row's receipts cost beyond the calls that its decision is billed for."""
+    if replies:
+        paid, (cost, unpriced) = _unfinished(replies), _summed(used)
+        excess = paid.cost - cost if paid.cost - cost > ROUNDING else 0.0
+        add_bill(transaction, team, paid._replace(cost=excess, unpriced=max(paid.unpriced - unpriced, 0)))
 
 
 def write_off_receipts(transaction: Transaction, which: ColumnElement[bool]) -> None:

@@ -9,8 +9,11 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from math import inf
 from typing import Any, TypeAlias, TypeVar
 from weakref import WeakSet
+
+from sqlalchemy import func, select
 
 from weighin.store.database import Database, Transaction, Unreachable
 from weighin.store.leases import RENEW_SECONDS
@@ -25,6 +28,22 @@ _RETRY_SECONDS = 0.25
 _LARGEST_GROUP = 64
 
 _queues: "WeakSet[CommitQueue]" = WeakSet()
+
+
+def once(write: Write[None]) -> Write[None]:
+    """For a write that cannot tell by itself whether it has happened. Only a server's reply can be lost."""
+    earlier = inf
+
+    def guarded(transaction: Transaction) -> None:
+        nonlocal earlier
+        if (connection := transaction.connection).dialect.name != "sqlite":
+            now = connection.execute(select(func.txid_current())).scalar_one()
+            if earlier < now and connection.scalar(select(func.txid_status(earlier))) == "committed":
+                return
+            earlier = now
+        write(transaction)
+
+    return guarded
 
 
 class CommitQueue:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, func, select
 
+from weighin.core import Usage
 from weighin.core.record import Record
 from weighin.store.database import Database
 from weighin.store.payloads import decode_decision
@@ -11,7 +12,7 @@ from weighin.store.reader import storable
 from weighin.store.renames import renamed, renames_in
 from weighin.store.tables import decisions, events, ledgers, texts
 
-_LOOKED_AT = 50  # of each other ledger's latest events
+_LOOKED_AT = 50  # of each other ledger's first decisions since a failure, and of its latest
 
 
 class Failure(NamedTuple):
@@ -44,21 +45,27 @@ class History:
         error = next((p.error for p in record.round.proposals if p.agent == agent), None)
         return Failure(None if record.is_aside else record.ref, None if record.forgotten else error)
 
-    def has_replied_elsewhere(self, agent: str, after: float) -> bool:
-        """Whether its latest call under the team's other methods came after that time, and was answered."""
-        query = select(events.c.at, events.c.body).where(events.c.kind == "decision", events.c.at > after)
-        others = select(ledgers).where(ledgers.c.team == self._team, ledgers.c.id != self._ledger)
+    def has_replied_elsewhere(self, agent: str, position: int) -> bool:
+        """Whether it has replied under another of the team's methods, since the event at that position."""
+        others = select(ledgers.c.id).where(ledgers.c.team == self._team, ledgers.c.id != self._ledger)
+        then = select(events.c.seq).filter_by(ledger=self._ledger, position=position)
         found: list[Any] = []
         with self._database.read() as connection:
-            for other in connection.execute(others).all():
-                latest = events.c.ledger == other.id, events.c.position > other.head - _LOOKED_AT
-                found += connection.execute(query.where(*latest))
-        for _, body in sorted(map(tuple, found), reverse=True):
-            record = decode_decision(body, None)
-            for proposal in record.round.layers[0]:
-                if proposal.agent == agent and agent in record.openings and record.openings[agent].calls:
-                    return proposal.error is None
-        return False
+            after = connection.execute(then).scalar_one()
+            for other in connection.scalars(others).all():
+                theirs = (
+                    select(events.c.seq, events.c.body)
+                    .filter_by(ledger=other, kind="decision")
+                    .limit(_LOOKED_AT)
+                )
+                found += (latest := connection.execute(theirs.order_by(events.c.position.desc())).all())
+                if len(latest) == _LOOKED_AT and latest[-1].seq > after:
+                    found += connection.execute(theirs.where(events.c.seq > after).order_by(events.c.seq))
+        return any(
+            proposal.agent == agent and proposal.error is None and record.openings.get(agent, Usage()).calls
+            for record in (decode_decision(body, None) for seq, body in found if seq > after)
+            for proposal in record.round.layers[0]
+        )
 
     def latest(self, domain: str | None, count: int) -> tuple[list[Record], list[Record]]:
         """The latest decisions, oldest first; and all else that was paid for since the first of them.

@@ -17,7 +17,7 @@ from weighin.engine.memory import Memory
 from weighin.methods import Method
 from weighin.providers import in_thread
 from weighin.store.audits import Audits
-from weighin.store.commits import CommitQueue
+from weighin.store.commits import CommitQueue, once
 from weighin.store.database import Database
 from weighin.store.erasure import expire, grace
 from weighin.store.history import History
@@ -101,7 +101,8 @@ class StoredLog:
         return await self.commits.write(lambda tx: self.writer.add_decision(tx, reputation, record, place))
 
     def add_aside(self, method: Method, record: Record) -> None:
-        self.commits.submit(partial(self.writer.add_aside, reputation=self.reputation(method), record=record))
+        add = partial(self.writer.add_aside, reputation=self.reputation(method), record=record)
+        self.commits.submit(once(add))
 
     async def read(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """A short read, off the event loop. Long ones belong in threads of their own."""

@@ -13,9 +13,10 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from weighin.core import Reply, Request
+from weighin.core import Reply, Request, Usage
 from weighin.core.chat import reply_from
 from weighin.core.decision import shallow_dict
+from weighin.core.record import new_ref
 from weighin.providers.weights import cache_folder
 from weighin.store.commits import CommitQueue
 from weighin.store.database import Transaction
@@ -103,6 +104,11 @@ class RowReceipts:
     def keep(self, agent: str, request: Request, reply: Reply) -> None:
         body = to_json(shallow_dict(reply) | {"usage": shallow_dict(reply.usage)})
         self.book.add({**self.labels, "request": _identify(agent, request), "body": body})
+
+    def keep_failure(self, agent: str, usage: Usage) -> None:
+        """No request finds it. It only says what the row has cost."""
+        request, body = to_json([agent, "failure", new_ref()]), to_json({"usage": shallow_dict(usage)})
+        self.book.add({**self.labels, "request": request, "body": body})
 
 
 def _identify(agent: str, request: Request) -> str:

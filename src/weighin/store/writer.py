@@ -9,7 +9,7 @@ from sqlalchemy import Boolean, bindparam, case, null, select
 
 from weighin.core.record import Feedback, Place, Record
 from weighin.engine.grading import answer_grade
-from weighin.store.bills import bill_record
+from weighin.store.bills import bill_record, write_off_unused
 from weighin.store.database import Database, Transaction
 from weighin.store.payloads import (
     decode_decision,
@@ -54,7 +54,9 @@ _REVIEW = (
         feedback=bindparam("event"), correct=bindparam("right"), doubt=case((_waits, decisions.c.confidence))
     )
 )
-_DROP_RECEIPTS = receipts.delete().where(receipts.c.fingerprint == bindparam("row"))
+_DROP_RECEIPTS = (
+    receipts.delete().where(receipts.c.fingerprint == bindparam("row")).returning(receipts.c.body)
+)
 DROP_CLAIM = claims.delete().where(claims.c.fingerprint == bindparam("row"))
 
 
@@ -116,12 +118,14 @@ class LogWriter:
     ) -> Record:
         """Learn and append. A row's own truth is the next event."""
         fingerprint = place.fingerprint if place else None
+        replies = []
         if fingerprint:
-            transaction.run(_DROP_RECEIPTS, row=fingerprint)
+            replies = [body for (body,) in transaction.run(_DROP_RECEIPTS, row=fingerprint)]
             transaction.run(DROP_CLAIM, row=fingerprint)
         failures = []
         for seq, failed, ref in transaction.run(_EARLIER, row=fingerprint, name=record.ref):
             if ref == record.ref or not failed:  # it is stored already, by an earlier try or another process
+                write_off_unused(transaction, self._team, replies, ())
                 return record_of(transaction.connection.execute(RECORDS.where(decisions.c.seq == seq)).one())
             failures.append(seq)
 
@@ -139,6 +143,7 @@ class LogWriter:
         transaction.run(_INDEX, seq=seq, team=self._team, failed=failed, **index_columns(record), **row)
         self._database.search_index.add(transaction, seq, words_in(record))
         bill_record(transaction, self._team, record)
+        write_off_unused(transaction, self._team, replies, record.usage.values())
         if record.feedback:
             _add_feedback(transaction, record, record.feedback, head)
         return record

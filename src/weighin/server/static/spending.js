@@ -19,7 +19,7 @@ export function spentTile({ spending: { total, unpriced_calls, budget }, domain 
   return tile(
     "Spent",
     `All that the team has paid${domain ? ` in ${domain}` : ""}, under every method: answers, failed tries, ` +
-      "verifiers, readers, chairs, audits, cancelled questions and explanations. Forgetting does not lower it.",
+      "verifiers, readers, chairs, audits, questions that broke off and explanations. Forgetting does not lower it.",
     dollars(total),
     [
       unpriced_calls ? `Plus ${counted(unpriced_calls, "call")} of unknown price` : "Under all methods",
