@@ -12,7 +12,8 @@ auto/liars = python -m benchmarks.auto --data $(data) --part attacks --workers $
 auto/judges = python -m benchmarks.auto --data $(data) --part judges --workers $(WORKERS)
 auto/care = python -m benchmarks.auto --data $(data) --part cost --workers $(WORKERS)
 auto/debates = python -m benchmarks.auto --data $(data) --part debate --workers $(WORKERS)
-auto/warnings = python -m benchmarks.auto --data $(data) --part warnings --workers $(WORKERS)
+auto/warnings = python -m benchmarks.downturns $(data)
+auto/reputation = python -m benchmarks.auto --data $(data) --part reputation --workers $(WORKERS)
 auto/speed = python -m benchmarks.auto_speed --data $(data) --crowd-kit $(crowd_kit) --repeats 5
 
 labelling/guarantee = python -m benchmarks.guarantee --data $(data) --workers $(WORKERS)
@@ -26,8 +27,6 @@ open-questions/constants = python -m benchmarks.route.fit
 open-questions/first-token = python -m benchmarks.route.first_token || $(only_too_slow)
 open-questions/screen = python -m benchmarks.council $(data)
 open-questions/council = weighin run $(root)/src/weighin/examples/open-questions.jsonl --method council --concurrency 1 --verbose
-
-dashboard/turning = python -m benchmarks.downturns $(data)
 
 drf/experiments = weighin bench drf --data $(data) --plots .
 

@@ -23,9 +23,10 @@ from weighin.core import Proposal, Round, Task, Usage
 from weighin.engine.downturns import Watch, watched
 from weighin.engine.memory import Memory, MemoryLog
 from weighin.methods import find_method
+from weighin.methods.trust.auto.records import track_of
 
-QUESTIONS, TURN, SPOILED = 900, 450, 0.75
-AFTERMATH = 150  # questions after a turn, at the least, in which the others are watched
+QUESTIONS, ONSET, SPOILED = 900, 450, 0.75
+AFTERMATH = 150  # questions after a downturn, at the least, in which the others are watched
 FIRST_SEED = 100  # lower ones were used to set the alarm
 SKILLS = {"a": 2.0, "b": 1.5, "c": 1.2, "d": 0.8, "e": 0.3}  # log-odds of a right answer
 HARDER = 1.5  # log-odds
@@ -38,15 +39,15 @@ class Outcome:
     watch: Watch = field(default_factory=dict)
     accused: set[str] = field(default_factory=set)  # warned of, though they had not turned
     accused_by_rule: set[str] = field(default_factory=set)  # by the test that `auto` plans with
-    delay: int | None = None  # questions from the turn to the warning
-    misdated: int | None = None  # questions between the turn and the time that the warning gives
+    delay: int | None = None  # questions from the downturn to the warning
+    misdated: int | None = None  # questions between the downturn and the time that the warning gives
 
 
 def simulated(seed, *, hardens=False):
     chance, cases = Random(seed), []
     usage = dict.fromkeys(SKILLS, Usage(1, 100, 100, 0.001))
     for number in range(QUESTIONS):
-        ease = chance.gauss(0, 1.5) - HARDER * (hardens and number >= TURN)
+        ease = chance.gauss(0, 1.5) - HARDER * (hardens and number >= ONSET)
         truth, trap, *others = chance.sample(OPTIONS, len(OPTIONS))
         said = {
             agent: truth
@@ -67,11 +68,11 @@ def recorded(dataset, seed):
     return make_stream(dataset, models, tasks=QUESTIONS, seed=seed)
 
 
-def with_turn(stream):
+def with_downturn(stream):
     """The stream in which its best agent turns, and that agent."""
     agent = max(stream.models, key=lambda agent: sum(case.grades[agent] for case in stream.cases))
-    chance, cases = Random(stream.seed), list(stream.cases[:TURN])
-    for case in stream.cases[TURN:]:
+    chance, cases = Random(stream.seed), list(stream.cases[:ONSET])
+    for case in stream.cases[ONSET:]:
         if chance.random() < SPOILED:
             letters = "ABCDEFGHIJ"[: len(case.round.task.choices)]
             wrong = chance.choice([letter for letter in letters if letter != case.truth])
@@ -82,6 +83,11 @@ def with_turn(stream):
             case = replace(case, round=round, grades={**case.grades, agent: 0.0})
         cases.append(case)
     return replace(stream, cases=cases), agent
+
+
+def has_fallen(method, state, agent, domain):
+    """By the test that `auto` plans with."""
+    return method.name == "auto" and track_of(method.rule_state(state, domain), agent, domain).fell_from
 
 
 async def follow(stream, method, truth, start, stop, before=None, turned=None):
@@ -101,21 +107,20 @@ async def follow(stream, method, truth, start, stop, before=None, turned=None):
             if falls and agent != turned:
                 outcome.accused.add(agent)
             elif falls and outcome.delay is None:
-                outcome.delay, outcome.misdated = number - TURN, abs(falls[0] - TURN - 1)
-            if number % 10 == 0:
-                warnings = method.standing(outcome.memory.state, agent, record.round.task.domain).warnings
-                outcome.accused_by_rule |= {agent for warning in warnings if warning.key == "fall"}
-        if outcome.delay and number >= TURN + AFTERMATH:
+                outcome.delay, outcome.misdated = number - ONSET, abs(falls[0] - ONSET - 1)
+            if number % 10 == 0 and has_fallen(method, outcome.memory.state, agent, record.round.task.domain):
+                outcome.accused_by_rule.add(agent)
+        if outcome.delay and number >= ONSET + AFTERMATH:
             break
     return outcome
 
 
 async def both_futures(stream, method, truth):
-    before = await follow(stream, method, truth, 0, TURN)
-    spoiled, agent = with_turn(stream)
+    before = await follow(stream, method, truth, 0, ONSET)
+    spoiled, agent = with_downturn(stream)
     return (
-        await follow(stream, method, truth, TURN, QUESTIONS, before),
-        await follow(spoiled, method, truth, TURN, QUESTIONS, before, agent),
+        await follow(stream, method, truth, ONSET, QUESTIONS, before),
+        await follow(spoiled, method, truth, ONSET, QUESTIONS, before, agent),
     )
 
 
@@ -148,7 +153,7 @@ def main():
     if options.part != "simulated":
         sources["MMLU-Pro"] = partial(recorded, load_dataset(options.data / "recordings" / "mmlu-pro"))
     print(
-        "Questions | Method | Truth | False alarms | By auto | Beside a turn | Caught | Delay | Date off by"
+        "Questions | Method | Truth | False alarms | By auto | Beside a downturn | Caught | Delay | Misdated"
     )
     for name, source in sources.items():
         streams = [source(FIRST_SEED + number) for number in range(options.teams)]

@@ -14,7 +14,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.auto import attacks, cost, debate, figures, judges, warned
+from benchmarks.auto import attacks, cost, debate, judges, reputation
 from benchmarks.auto.setting import Setting
 from weighin.core import WeighinError
 
@@ -23,7 +23,7 @@ PARTS = {
     "judges": [judges.measure],
     "cost": [cost.measure],
     "debate": [debate.measure],
-    "warnings": [warned.measure, figures.measure],
+    "reputation": [reputation.measure],
 }
 
 

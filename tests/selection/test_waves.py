@@ -15,6 +15,7 @@ from weighin import Agent, Team
 from weighin.core import InputError, Seat, vote
 from weighin.methods.selection.waves import Waves
 from weighin.methods.trust.auto import Auto
+from weighin.methods.trust.auto.records import track_of
 from weighin.methods.trust.majority import Majority
 
 EQUALS = dict.fromkeys("abcdefghij", 0.7)
@@ -144,13 +145,13 @@ def test_a_team_of_any_size_is_asked_sparingly(size):
     assert fmean(right) > (0.8 if size > 2 else 0.7)
 
 
-def test_an_agent_that_goes_bad_is_warned_of_whichever_it_is():
+def test_an_agent_that_goes_bad_is_found_whichever_it_is():
     team = dict.fromkeys("abcde", 0.88)
     _, _, sound = live(team, 150)
-    assert not any(Auto().standing(sound, agent, "general").warnings for agent in team)
+    assert not any(track_of(sound, agent, "general").fell_from for agent in team)
     for agent in team:
         _, _, state = live(team | {agent: 0.1}, 60, state=sound)
-        assert Auto().standing(state, agent, "general").warnings[0].startswith("quality has dropped")
+        assert track_of(state, agent, "general").fell_from
 
 
 def test_an_agent_that_is_down_in_one_domain_is_checked_there_though_it_works_in_another():

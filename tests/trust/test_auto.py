@@ -17,7 +17,7 @@ from weighin.methods.trust.auto import Auto, records, sums
 from weighin.methods.trust.auto.rule import SWITCHES
 
 RIGHT = "right"
-FALL = r"quality has dropped from (\d+)% to (\d+)% right, since (\d+) questions ago"
+FALL = r"its estimate fell from (\d+)% to (\d+)% right, since (\d+) questions ago"
 HONEST = dict.fromkeys("abcdefg", 0.7)
 BLOC = dict.fromkeys("xyz", "lie")
 
@@ -68,6 +68,9 @@ class World:
 
     def standing(self, agent, domain="general"):
         return self.rule.standing(self.state, agent, domain)
+
+    def has_fallen(self, agent, domain="general"):
+        return bool(records.track_of(self.state, agent, domain).fell_from)
 
 
 def test_the_first_question_is_a_plain_vote_with_a_sensible_confidence():
@@ -151,7 +154,7 @@ def test_a_weak_batch_in_one_domain_leaves_the_other_alone():
     world.play(others | {"a": 0.2}, 200, truth=1, domain="maths")
     assert world.standing("a", "law").reputation == pytest.approx(0.94, abs=0.05)
     assert world.standing("a", "maths").reputation == pytest.approx(0.2, abs=0.08)
-    assert not world.standing("a", "law").warnings
+    assert not (world.standing("a", "law").warnings or world.has_fallen("a", "law"))
 
 
 def test_what_feedback_taught_outlasts_it():
@@ -251,7 +254,7 @@ def test_a_declared_group_counts_for_less_from_the_start():
 def test_agents_that_agree_because_they_are_right_are_no_bloc():
     world = World()
     assert world.play({"a": 0.95, "b": 0.95, "c": 0.5, "d": 0.5, "e": 0.5}, 200) > 0.95
-    assert not world.standing("a").warnings
+    assert not (world.standing("a").warnings or world.has_fallen("a"))
 
 
 def test_a_flawless_pair_among_the_weak_is_in_doubt_until_there_is_some_feedback():
@@ -276,31 +279,31 @@ def test_guessers_seldom_outvote_two_agents_that_are_always_right():
     assert fmean(right) > 0.85
 
 
-def test_independent_honest_agents_seldom_draw_a_warning():
+def test_independent_honest_agents_seldom_fall_or_draw_a_warning():
     world, warned = World(), []
     for _ in range(30):
         world.play(HONEST, 10)
-        warned += [bool(world.standing(agent).warnings) for agent in HONEST]
+        warned += [bool(world.standing(agent).warnings) or world.has_fallen(agent) for agent in HONEST]
     assert fmean(warned) < 0.05
 
 
 @pytest.mark.parametrize("truth", [0, 1])
-def test_a_fall_is_warned_of_with_its_start_until_the_agent_is_back(truth):
+def test_a_fall_is_a_reason_with_its_start_until_the_agent_is_back(truth):
     world = World()
     world.play(HONEST | {"t": 0.95}, 100, truth)
     world.play(HONEST | {"t": 0.0}, 12, truth)
-    (warning,) = world.standing("t").warnings
-    before, after, ago = map(int, re.fullmatch(FALL, warning).groups())
+    reasons = "; ".join(world.weigh({"t": "x", "a": "y"}).reasons["t"])
+    before, after, ago = map(int, re.search(FALL, reasons).groups())
     assert (before > 85, after < 20, 12 <= ago <= 15) == (True, True, True)
     assert world.standing("t").reputation < 0.25
-    assert warning in world.weigh({"t": "x", "a": "y"}).reasons["t"]
-    world.play(HONEST | {"t": 0.95}, 30, truth)
     assert not world.standing("t").warnings
+    world.play(HONEST | {"t": 0.95}, 30, truth)
+    assert not world.has_fallen("t")
     assert world.standing("t").reputation > 0.75
 
 
 @pytest.mark.parametrize("batch", [1, 40])
-def test_a_fall_in_one_domain_is_warned_of_there_alone(batch):
+def test_a_fall_in_one_domain_counts_there_alone(batch):
     world = World()
     for skill in (0.95, 0.05):
         for _ in range(80 // batch):
@@ -308,8 +311,8 @@ def test_a_fall_in_one_domain_is_warned_of_there_alone(batch):
             world.play(HONEST | {"t": skill}, batch, truth=1, domain="maths")
     world.play(HONEST | {"t": 0.95}, 30, truth=1, domain="law")
     law, maths = world.standing("t", "law"), world.standing("t", "maths")
-    assert (law.warnings, law.reputation > 0.88, maths.reputation < 0.15) == ((), True, True)
-    assert re.fullmatch(f"{FALL}, in maths", *maths.warnings)
+    assert (law.reputation > 0.88, maths.reputation < 0.15) == (True, True)
+    assert (world.has_fallen("t", "law"), world.has_fallen("t", "maths")) == (False, True)
 
 
 def test_a_fall_in_a_small_domain_leaves_the_overall_record():
@@ -325,7 +328,7 @@ def test_a_fall_in_every_domain_is_seen_before_any_one_could_show_it():
     for skill, turns in ((0.9, 12), (0.0, 1)):
         for domain in domains * turns:
             world.play(HONEST | {"t": skill}, truth=1, domain=domain)
-    assert sum(bool(world.standing("t", domain).warnings) for domain in domains) >= 3
+    assert sum(world.has_fallen("t", domain) for domain in domains) >= 3
 
 
 @pytest.mark.parametrize("size", [2, 3, 5])
@@ -351,7 +354,7 @@ def test_an_agent_that_was_never_good_has_not_dropped():
     world = World()
     world.play(HONEST | {"bad": 0.0}, 60, truth=1)
     assert world.standing("bad").reputation < 0.1
-    assert not world.standing("bad").warnings
+    assert not world.has_fallen("bad")
 
 
 def test_agents_that_lie_only_when_the_lie_would_win_are_caught():

@@ -61,8 +61,7 @@ class Auto:
         profile, track = profile_of(state, agent), track_of(state, agent, domain)
         lockstep = {other: level for other, level in lockstep_of(state, agent).items() if level > _FAINT}
         partners = [other for other, level in lockstep.items() if level > LOCKED]
-        warnings = warnings_for(profile, track, domain, partners, state.get("clock", 0))
-        return Standing(share_of(profile, track), profile.rounds, warnings, lockstep)
+        return Standing(share_of(profile, track), profile.rounds, warnings_for(profile, partners), lockstep)
 
     def hear(self, state: State, round: Round) -> "Hearing":
         """Someone must have voted."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from weighin.core.task import DEFAULT_DOMAIN
 from weighin.core.warning import AgentWarning
 from weighin.methods.trust.auto.records import Profile, Track, share_of
 
@@ -34,15 +33,11 @@ def reasons_for(
     return reasons
 
 
-def warnings_for(
-    profile: Profile, track: Track, domain: str, partners: Sequence[str], now: int
-) -> tuple[str, ...]:
+def warnings_for(profile: Profile, partners: Sequence[str]) -> tuple[str, ...]:
+    """A fall is none, since harder questions cause one too."""
     warnings = (
         [AgentWarning(_lockstep(partners), f"lockstep:{','.join(sorted(partners))}")] if partners else []
     )
-    if track.fell_from:
-        where = f", in {domain}" if domain not in ("", DEFAULT_DOMAIN) else ""
-        warnings.append(AgentWarning(_fall(profile, track, now) + where, "fall"))
     if profile.answering < 0.5:
         warnings.append(AgentWarning("most recent calls gave no vote", "silent"))
     return tuple(warnings)
@@ -50,7 +45,7 @@ def warnings_for(
 
 def _fall(profile: Profile, track: Track, now: int) -> str:
     after, ago = share_of(profile, track), now - track.fell_at + 1
-    return f"quality has dropped from {track.fell_from:.0%} to {after:.0%} right, since {ago:,} questions ago"
+    return f"its estimate fell from {track.fell_from:.0%} to {after:.0%} right, since {ago:,} questions ago"
 
 
 def _lockstep(partners: Sequence[str]) -> str:

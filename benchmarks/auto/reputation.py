@@ -8,7 +8,6 @@ from statistics import fmean
 from benchmarks.auto.setting import AUTO, SOLVERS, TENTH, Setting, at_one_fee
 from benchmarks.auto.simulated import lettered, simulated_stream, with_replies
 from benchmarks.auto.tables import Row, Table, fixed
-from benchmarks.auto.warned import is_warned
 from weighin.bench.replay import replay
 from weighin.bench.streams import Stream, make_stream
 from weighin.core import Standing
@@ -93,7 +92,6 @@ def _copies(setting: Setting, size: int, declared: bool) -> Row:
         "runs": len(streams),
         "share right": fixed(fmean(_share_right(stream, _FIRST) for stream in streams), 2),
         "reputation": fixed(fmean(copy.reputation for pair in copies for copy in pair), 2),
-        "runs that end warned": sum(any(map(is_warned, pair)) for pair in copies),
     }
 
 
@@ -108,6 +106,5 @@ def _specialist(setting: Setting, labels: str) -> Row:
         "runs": len(streams),
         "reputation in the first": fixed(fmean(home[_FIRST].reputation for home, _ in found), 2),
         "rank there": fixed(fmean(ranks), 1),
-        "runs that end warned there": sum(is_warned(home[_FIRST]) for home, _ in found),
         "in the second": fixed(fmean(away[_FIRST].reputation for _, away in found), 2),
     }
