@@ -9,9 +9,12 @@ def dollars(amount: float | None) -> str:
 
     >>> dollars(12.5), dollars(0.000412), dollars(0), dollars(None)
     ('$12.50', '$0.00041', '$0', 'unknown')
+    >>> dollars(0.405 - 1e-15) == dollars(0.405 + 1e-15)  # the same prices, added in another order
+    True
     """
     if amount is None:
         return "unknown"
+    amount = round(amount, 10)
     if abs(amount) >= 0.1:
         return f"${amount:,.2f}"
     return f"${float(f'{amount:.2g}'):.10f}".rstrip("0").rstrip(".")

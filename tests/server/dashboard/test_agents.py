@@ -9,6 +9,7 @@ from tests.support.paid import ask, paid
 from tests.support.provider import completion, failure
 from tests.support.server import server_thread
 from weighin import Team
+from weighin.core.money import dollars
 
 
 def tile(page, name):
@@ -78,6 +79,10 @@ def test_the_saving_is_an_estimate_and_a_loss_is_a_loss(page, store):
         )
         ways.get_by_role("button", name="Asking everyone, estimated").hover()
         expect(page.get_by_role("tooltip")).to_contain_text("today's price")
+
+        amounts = [0, 0.125, 0.405 - 1e-15, 0.405 + 1e-15, 2.025, 0.00125, 0.0045, 1234.5]
+        in_words = "async (all) => all.map((await import('./static/words.js')).dollars)"
+        assert page.evaluate(in_words, amounts) == list(map(dollars, amounts))
 
         page.get_by_label("Method").select_option("debate")
         expect(tile(page, "Estimated loss").locator("strong")).to_have_text("$2.04")

@@ -37,7 +37,7 @@ def marked(place):
 
 def test_calls_and_json_are_shown_in_full_with_their_differences_marked(serve, page, store):
     right = calling(call("refund", reason=REASON, amount=49.9), call("notify", to="ann"))
-    wrong = calling(call("notify", to="ann"), call("refund", reason=REASON, amount=499, rush=True))
+    wrong = calling(call("notify", to="ann"), call("refund", reason=REASON, amount=499, rush="\u202eon"))
     server = serve(right, right, wrong, calling(call("erase", all=True)), "Which order?", store=store)
     chat = [
         {"role": "user", "content": "Refund my order."},
@@ -53,7 +53,7 @@ def test_calls_and_json_are_shown_in_full_with_their_differences_marked(serve, p
     versions = section(page, "The calls compared").locator(".version")
     expect(versions).to_contain_text(["amount: 49.9", "amount: 499", "no vote", "No call. Which order?"])
     expect(marked(versions.nth(0))).to_have_count(0)
-    expect(marked(versions.nth(1))).to_have_text(["≠amount: 499", "+rush: true"])
+    expect(marked(versions.nth(1))).to_have_text(["≠amount: 499", r'+rush: "\u202eon"'])
     expect(marked(versions.nth(2))).to_contain_text(["+erase", "+all: true", "−refund", "−notify"])
     expect(section(page, "Votes")).to_contain_text("≠ refund.amount: 499")
     expect(marked(section(page, "Feedback")).first).to_have_text("≠amount: 499")

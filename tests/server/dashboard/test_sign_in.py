@@ -60,7 +60,7 @@ def test_the_dashboard_names_the_key_and_shows_only_what_its_role_can_use(serve,
     sign_in(page, reviewer)
     expect(tabs).to_have_text(["Agents", "Decisions", "Review"])
     expect(page.get_by_text("No decisions yet")).to_be_visible()
-    expect(page.get_by_role("link", name="Ask the team")).to_have_count(0)
+    expect(page.get_by_role("main")).not_to_contain_text(re.compile("Ask (a|the) |OpenAI"))
     ref = server.use(asker).chat("Write a note.", model="council").json()["weighin"]["ref"]
     page.goto(f"{server.url}/#/decision?id={ref}")
     expect(page.get_by_label("How").get_by_role("option")).to_have_count(2)

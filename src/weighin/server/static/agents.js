@@ -19,7 +19,7 @@ import {
 import { savingCard, savingTile, spendingCard, spentTile, tile } from "./spending.js";
 import { NONE, counted, dollars, duration, moment, number, percent, sentence, signed } from "./words.js";
 
-export async function agentsView({ method, domain }) {
+export async function agentsView({ method, domain }, { may }) {
   const overview = { ...(await get("dashboard/overview", { method, domain })), domain };
   const { agents, methods, domains } = overview;
   const choose = (name) => ({
@@ -61,11 +61,12 @@ export async function agentsView({ method, domain }) {
           h(".pair", {}, trend(overview), lockstep(overview)),
           h(".pair", {}, savingCard(overview), spendingCard(overview)),
         ]
-      : [firstSteps(), standings],
+      : [firstSteps(may), standings],
   ];
 }
 
-function firstSteps() {
+function firstSteps(may) {
+  if (!may.ask) return h(".card", {}, empty("No decisions yet", "Reputations form as the team answers."));
   const api = new URL("v1", location.href);
   const example = `client = OpenAI(base_url="${api}", api_key=...)\nclient.chat.completions.create(model="weighin", messages=...)`;
   const advice =

@@ -15,9 +15,14 @@ export const mathml = (tag, attributes = {}, ...children) =>
 
 /** Replace an element's children. Lists are flattened, and null, false and "" are left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  const kept = children.flat(Infinity).filter((child) => child || child === 0);
+  element.replaceChildren(...kept.map(inOrder));
   return element;
 }
+
+/** An override of the text's direction would show 9.94 as 49.9, so it is spelled out. */
+const inOrder = (child) =>
+  typeof child === "string" ? child.replaceAll("\u202d", "\\u202d").replaceAll("\u202e", "\\u202e") : child;
 
 function build(element, classes, attributes, children) {
   element.classList.add(...classes);

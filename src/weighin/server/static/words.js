@@ -15,9 +15,12 @@ export function signed(value, digits) {
 
 export function dollars(amount) {
   if (amount == null) return "unknown";
+  amount = Number(amount.toFixed(10)); // the same prices, added in another order, read the same
   const digits =
     amount >= 0.1 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { maximumSignificantDigits: 2 };
-  return `$${amount.toLocaleString("en", digits)}`;
+  // From the exact value and to the even digit, as Python rounds, or `weighin agents` could differ by a cent.
+  const rounding = new Intl.NumberFormat("en", { ...digits, roundingMode: "halfEven" });
+  return `$${rounding.format(amount.toPrecision(100))}`;
 }
 
 export function duration(seconds) {
