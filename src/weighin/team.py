@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from os import PathLike, fspath
 from pathlib import Path
@@ -224,7 +224,9 @@ class Team:
 
     def agents(self, *, method: str | None = None, domain: str | None = None) -> list[AgentReport]:
         """Each agent's reputation, cost and availability, the most trusted first."""
-        return report_agents(self._team, reporting_method(self._team, method), domain)
+        reports = report_agents(self._team, reporting_method(self._team, method), domain)
+        # Some serialisers, such as YAML's, refuse a subclass of `str`.
+        return [replace(each, warnings=tuple(map(str, each.warnings))) for each in reports]
 
     def spending(self, *, method: str | None = None, domain: str | None = None) -> Spending:
         """All that the team has paid under every method, the use of its budget, and what `method` saved."""

@@ -21,7 +21,9 @@ from weighin import Agent, BudgetError, InputError, Team
 from weighin.alerts import messages, watcher
 from weighin.cli import app
 from weighin.config import Config
+from weighin.methods import find_method
 from weighin.options import Options
+from weighin.report import report_agents
 from weighin.store import alerts
 from weighin.store.alerts import QUIET_SECONDS, AlertBook
 from weighin.store.commits import CommitQueue
@@ -91,7 +93,8 @@ def test_an_outage_is_told_of_once_and_its_end_raises_nothing(tmp_path):
         for work, webhook, questions in ((fails, None, 7), (fails, receiver.url, 1), (str, receiver.url, 1)):
             with Team([Agent(str, name="a"), Agent(work, name="b")], webhook=webhook, **settings) as team:
                 team.run(["Hello?"] * questions, batch=f"{work} {webhook}", concurrency=1)
-                kinds = {each.key for report in team.agents() for each in report.warnings}
+                reports = report_agents(team._team, find_method("minirep"))
+    kinds = {each.key for report in reports for each in report.warnings}
     assert "silent" in kinds and [each["data"]["kind"] for each in sent(receiver)] == ["outage"]
 
 

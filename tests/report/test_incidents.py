@@ -59,11 +59,8 @@ def test_a_downturn_needs_no_feedback_outlasts_a_restart_and_yields_to_late_feed
             answers = {"a": n if n < 100 else -1, "b": n, "c": n}
             team.decide(f"Sum {n}?", answers, format="literal", id=str(n))
     with Team(store=store, method="majority") as team:
-        assert {each.name: [w.key for w in each.warnings] for each in team.agents()} == {
-            "a": ["downturn"],
-            "b": [],
-            "c": [],
-        }
+        [(name, warning)] = [(each.name, warning) for each in team.agents() for warning in each.warnings]
+        assert (name, type(warning), warning[:10]) == ("a", str, "turned bad")
         for n in range(100, 112):
             team.feedback(str(n), truth=-1)
         assert not next(each for each in team.agents() if each.name == "a").downturn
@@ -86,7 +83,7 @@ def test_an_outage_keeps_its_cause_after_forgetting_and_ends_under_another_metho
         assert "no credit for Number 2" in report().outage.message
         team.forget(id=last.id)
         [warning] = report().warnings
-        assert (warning.key, report().outage.message, report().advice.action) == ("outage", None, "repair")
+        assert (report().outage.message, report().advice.action) == (None, "repair")
         assert "out of credit (HTTP 402)" in warning
         ask(team, [3], method="beta")
         assert not report().warnings

@@ -11,6 +11,7 @@ from weakref import WeakSet
 from weighin.alerts import messages
 from weighin.alerts.webhook import Webhook
 from weighin.core import CallError, InputError, StoreError
+from weighin.core.warning import AgentWarning
 from weighin.engine.budget import Budget
 from weighin.orchestrator import Orchestrator
 from weighin.providers.base import described
@@ -150,7 +151,7 @@ class WebhookWatcher:
                 continue
             if report.outage:  # it hides this vaguer warning, which must not look new when the agent recovers
                 troubles[digest(name, report.name, "silent")] = ""
-            for each in report.warnings:
+            for each in map(AgentWarning, report.warnings):
                 body = messages.of_warning(name, method.name, report.name, each.key, each)
                 troubles[digest(name, report.name, each.key)] = body
         if self._is_wanted:

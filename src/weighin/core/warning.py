@@ -1,6 +1,6 @@
 """A warning about an agent."""
 
-from typing import Any, Self
+from typing import Self
 
 
 class AgentWarning(str):
@@ -13,8 +13,3 @@ class AgentWarning(str):
         warning = super().__new__(cls, text)
         warning.key = key or getattr(text, "key", str(text))
         return warning
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, _: type, schema_of: Any) -> Any:
-        """In the HTTP API it is a string."""
-        return schema_of(str)

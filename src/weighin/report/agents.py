@@ -45,7 +45,7 @@ class AgentReport:
     """US dollars in all, without explanations. Null if its price is unknown."""
     on_team: bool = True
     """False for one that is only in the store."""
-    warnings: tuple[AgentWarning, ...] = ()
+    warnings: tuple[str, ...] = ()
     """What stands against it now, in words."""
     lockstep: Mapping[str, float] = field(default_factory=dict)
     """From 0 to 1, how far it shares its mistakes with each other agent. Only `auto` measures this."""
@@ -141,7 +141,7 @@ def with_worth(
 def _with_incidents(report: AgentReport, outage: Outage | None, downturn: Downturn | None) -> AgentReport:
     """Their warnings come first. An outage takes the place of a rule's vaguer word for it."""
     found = [incident.warning for incident in (outage, downturn) if incident]
-    others = [warning for warning in report.warnings if not (outage and warning.key == "silent")]
+    others = [each for each in map(AgentWarning, report.warnings) if not (outage and each.key == "silent")]
     return replace(report, outage=outage, downturn=downturn, warnings=(*found, *others))
 
 
@@ -163,7 +163,6 @@ def _report(
     for standing in standings.values():  # of those that differ only by domain, the first stands for all
         for warning in map(AgentWarning, standing.warnings):
             warnings.setdefault(warning.key, warning)
-    warnings.pop("fall", None)  # `auto` plans with a test that takes harder questions for a downturn
     tally = totals.total(domain)
     asked, replied, called = tally.asked, tally.asked - tally.failed, tally.asked - tally.skipped
     return AgentReport(
