@@ -230,6 +230,8 @@ class Team:
 
     def spending(self, *, method: str | None = None, domain: str | None = None) -> Spending:
         """All that the team has paid under every method, the use of its budget, and what `method` saved."""
+        # Receipts and some bills are written in the background, and this waits its turn behind them.
+        self._team.log.commits.submit(lambda _: None).result()
         return report_spending(self._team, reporting_method(self._team, method), domain)
 
     @overload

@@ -74,7 +74,6 @@ def test_a_question_that_ends_in_an_error_is_still_paid_for():
     with Team([paid("a", 0.25), paid("b", 0.25)], store="sqlite://", method=method) as team:
         with pytest.raises(ZeroDivisionError):
             ask(team, [1])
-        team._team.log.commits.drain()
         assert team.spending().by_purpose == pytest.approx({"asides": 0.5})
 
 
@@ -97,6 +96,5 @@ def test_a_commit_whose_reply_is_lost_is_billed_once(postgres_url, monkeypatch):
         log = team._team.log
         aside = replace(log.reader.find(decision.ref), ref=new_ref(), is_aside=True)
         log.add_aside(find_method("debate"), aside)
-        log.commits.drain()
         paid_for = {"answers": decision.usage.cost, "asides": decision.usage.cost, "explanations": explained}
         assert team.spending().by_purpose == pytest.approx(paid_for)
