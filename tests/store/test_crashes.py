@@ -112,8 +112,10 @@ def test_nothing_is_lost_learned_twice_or_overspent(tmp_path, store, seed):
         for command in running:
             command.wait(0, 1, KILLED)
         assert models.billed <= min(budget, counted_as_spent(store)) + 1e-9
-        paid = query(store, "SELECT request, about FROM receipts")
-        models.kept |= {(json.loads(request)[0], int(id)) for request, id in paid}
+        paid = [
+            (*json.loads(request), id) for request, id in query(store, "SELECT request, about FROM receipts")
+        ]
+        models.kept |= {(agent, int(id)) for agent, purpose, _, id in paid if purpose == "answer"}
         decided = query(store, "SELECT id FROM decisions WHERE NOT failed")
         models.kept |= {(agent, int(id)) for (id,) in decided for agent in "abc"}
 
