@@ -56,5 +56,5 @@ $(BIN)/python:
 
 .venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
 	@echo "Installing from $<, which takes a minute or two."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --requirement $< --editable .
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --no-deps --requirement $< --editable .
 	@touch $@
