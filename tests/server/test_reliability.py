@@ -15,9 +15,13 @@ from sqlalchemy import select
 
 from tests.support.provider import HANG, FakeProvider, failure
 from tests.support.server import chat_body, serve_command, server_process, wait_until, write_config
-from weighin import Team
+from weighin import Agent, InputError, Team
+from weighin.config import Config
 from weighin.core import StoreError
+from weighin.orchestrator import Orchestrator
 from weighin.providers import admission
+from weighin.server.run import Server
+from weighin.server.settings import Settings
 from weighin.store.tables import allowances
 
 PRICE = {"input": 0, "output": 1000}  # so a reply costs $0.005
@@ -143,6 +147,13 @@ def test_sigterm_finishes_and_stores_what_is_in_flight(tmp_path):
             assert process.wait(60) == 0
     with Team.from_config(config) as team:
         assert team.agents()[0].asked == 1
+
+
+def test_a_port_that_is_taken_during_the_start_is_not_announced():
+    with closing(Orchestrator(Config((Agent(str),), store="sqlite://"))) as team:
+        server = Server(team, Settings(None, 1, False, ()), "127.0.0.1", 0, pytest.fail)
+        with socket.create_server(server._socket.getsockname()), pytest.raises(InputError, match="--port"):
+            server.run()
 
 
 def test_a_port_in_use_is_one_clear_line(serve, tmp_path):

@@ -20,7 +20,7 @@ def plot_curve(guarantee: Guarantee, path: Path) -> None:
         *((p.coverage, p.error, p.error_bound) for p in guarantee.curve), strict=True
     )
     axes.fill_between(
-        coverage, error, bound, alpha=0.15, linewidth=0, label="Up to its 95% bound, at one threshold alone"
+        coverage, error, bound, alpha=0.15, linewidth=0, label="How high the true error may be (95%)"
     )
     axes.plot(coverage, error, marker=".", label="Error in the sample")
     axes.axhline(

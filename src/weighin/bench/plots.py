@@ -38,6 +38,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
 }
 _COLUMNS = 4
+_MOST_NAMED = 10  # agents, each in a colour of its own
 _BLUES = ("#0072b2", "#56b4e9", "#009e73")
 _SHOWN_BELOW_BEST = 0.2  # much weaker models would flatten the part that matters
 _MARKS = {
@@ -47,8 +48,11 @@ _MARKS = {
 }
 
 
-def plot_reputation(path: Path, title: str, stream: Stream, runs: Mapping[str, Run]) -> None:
-    """A panel for each tracked run, and in it a line for each agent."""
+def plot_reputation(
+    path: Path, title: str, stream: Stream, runs: Mapping[str, Run], *, named: bool = False
+) -> None:
+    """A panel for each tracked run, and in it a line for each agent. A small team's may be `named`."""
+    looks = _looks(stream, named=named and len(stream.models) <= _MOST_NAMED)
     tracked = {name: run for name, run in runs.items() if run.reputation}
     rows = ceil(len(tracked) / _COLUMNS)
     columns = ceil(len(tracked) / rows)
@@ -56,16 +60,27 @@ def plot_reputation(path: Path, title: str, stream: Stream, runs: Mapping[str, R
         for number, (name, run) in enumerate(tracked.items()):
             axes = figure.add_subplot(rows, columns, number + 1, ylim=(-0.02, 1.02), xlim=(0, len(run.tasks)))
             for agent in sorted(run.reputation, key=lambda agent: agent in stream.dishonest):
-                history, lies = run.reputation[agent], agent in stream.dishonest
-                color = _DISHONEST if lies else _HONEST
-                axes.plot(range(1, len(history) + 1), history, color=color, lw=1.2, alpha=1 if lies else 0.55)
+                history = run.reputation[agent]
+                axes.plot(range(1, len(history) + 1), history, lw=1.2, **looks[agent])
             axes.set_title(f"{_printable(name)}: {sum(run.correct) / len(run.tasks):.0%} right", loc="left")
             axes.set(xlabel="task", ylabel="" if number % columns else "reputation")
-        kinds = {"honest agent": _HONEST} | (
-            {"dishonest agent (simulated)": _DISHONEST} if stream.dishonest else {}
-        )
-        handles = [Line2D([], [], color=color, label=label) for label, color in kinds.items()]
-        figure.legend(handles=handles, loc="outside lower center", ncols=2)
+        by_label = {look["label"]: look for look in looks.values()}
+        handles = [Line2D([], [], **by_label[label]) for label in sorted(by_label)]
+        figure.legend(handles=handles, loc="outside lower center", ncols=3)
+
+
+def _looks(stream: Stream, *, named: bool) -> dict[str, dict[str, Any]]:
+    looks: dict[str, dict[str, Any]] = {}
+    for number, (agent, model) in enumerate(stream.models.items()):
+        lies = agent in stream.dishonest
+        if named:
+            label = _printable(model) + (" (dishonest, simulated)" if lies else "")
+            looks[agent] = {"label": label, "color": colormaps["tab10"](number), "ls": "--" if lies else "-"}
+        elif lies:
+            looks[agent] = {"label": "dishonest agent (simulated)", "color": _DISHONEST}
+        else:
+            looks[agent] = {"label": "honest agent", "color": _HONEST, "alpha": 0.55}
+    return looks
 
 
 def plot_cost(path: Path, title: str, rows: Sequence[Metrics], singles: Sequence[Metrics] = ()) -> None:
@@ -82,6 +97,9 @@ def plot_cost(path: Path, title: str, rows: Sequence[Metrics], singles: Sequence
         if singles:
             points = [spend(row) for row in singles], [100 * row.accuracy.mean for row in singles]
             axes.scatter(*points, s=14, color=_QUIET, label="single models")
+            for row, *point in zip(singles, *points, strict=True) if len(singles) <= _MOST_NAMED else ():
+                name = _printable(row.method)
+                axes.annotate(name, (point[0], point[1]), (4, 3), textcoords="offset points", size=7)
         _mark_methods(axes, [(row, spend(row)) for row in rows])
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))

@@ -32,7 +32,7 @@ def team_stream(
     if kind and kind not in KINDS:
         raise unknown("kind of dishonesty", kind, KINDS)
     dataset = load_dataset(folder, limit=tasks)
-    models = list(team or dataset.groups)
+    models = list(team or sorted(dataset.groups))  # a recording's own order is that in which replies arrived
     for names, known in ((models, list(dataset.groups)), (liars, models)):
         for name in names:
             if name not in known:

@@ -52,7 +52,7 @@ def audit(
     """
     from weighin.audit.findings import examine
     from weighin.audit.proof import DEFAULT_MAX_ERROR
-    from weighin.audit.sample import draw
+    from weighin.audit.sample import draw, find_audit
     from weighin.files.writing import OutputFile
     from weighin.orchestrator import Orchestrator
 
@@ -76,6 +76,11 @@ def audit(
                 with closing(file):
                     file.write_all(rows, last="truth")
             _show_sample(rows, sample, output, as_json)
+            if (drawn := find_audit(team, batch)[1]) and len(drawn.sizes) > 1:
+                notice(
+                    f"This is draw {len(drawn.sizes)} of one sample, whose earlier labels are kept."
+                    " Each further draw lowers the guarantee's 95% a little, though never under 90%."
+                )
             return
         findings = examine(team, DEFAULT_MAX_ERROR if max_error is None else max_error, batch)
     if output:

@@ -97,6 +97,7 @@ class FileBatch:
             if found.messages:
                 print("── That is the first row's prompt.\n")
             print(f"{counted(found.rows, 'row')} to ask, {found.finished:,} finished. Nothing was called.")
+            print(f"The team is {', '.join(map(safe, team.members))}.")
             print(f"If the agents always agree: {describe_usage(found.agreeing)}")
             print(f"If they never do: {describe_usage(found.disagreeing)}")
             print("Replies are taken to be as long as each agent's have been; a new agent's, 300 tokens.")

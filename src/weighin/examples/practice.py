@@ -10,6 +10,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from weighin.plugins import CallError
+
 LABELS = ("billing", "bug", "account")
 
 with Path(__file__).with_name("tickets-labelled.csv").open(encoding="utf-8") as file:
@@ -24,13 +26,13 @@ def simulated(name: str, error_rate: float) -> Callable[[Sequence[Mapping[str, A
     def model(messages: Sequence[Mapping[str, Any]]) -> str:
         ticket = ticket_in("\n".join(str(message["content"]) for message in messages))
         if ticket is None:
-            return "I am simulated, and know only the example tickets."
+            raise CallError("it is simulated, and knows only the tickets in examples/tickets.csv")
         hardness = 2 * Random(ticket).random()  # the same tickets are hard for every model
         is_broken = Path(f"{name}.broken").exists()
         chance = Random(name + ticket)
         if chance.random() < (0.9 if is_broken else error_rate * hardness):
-            return f"Answer: {chance.choice([label for label in LABELS if label != TRUTHS[ticket]])}"
-        return f"Answer: {TRUTHS[ticket]}"
+            return chance.choice([label for label in LABELS if label != TRUTHS[ticket]])
+        return TRUTHS[ticket]
 
     return model
 

@@ -5,8 +5,8 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from types import FrameType
 
 import uvicorn
@@ -59,6 +59,9 @@ class Server(uvicorn.Server):
             super().run()
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # Until one of them listens, two servers can both be bound to a port.
+        with _naming_the_port(*self._socket.getsockname()[:2]):
+            self._socket.listen()
         await super().startup([self._socket])
         self._on_ready(self._url)
 
@@ -79,16 +82,20 @@ class Server(uvicorn.Server):
 
 
 def _bind(host: str, port: int) -> socket.socket:
-    listener = None
-    try:
+    with _naming_the_port(host, port), ExitStack() as on_failure:
         family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        listener = socket.socket(family, kind, protocol)
+        listener = on_failure.enter_context(socket.socket(family, kind, protocol))
         if os.name == "posix":  # on Windows, it would let two servers share a port
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)
+        on_failure.pop_all()
+    return listener
+
+
+@contextmanager
+def _naming_the_port(host: str, port: int) -> Iterator[None]:
+    try:
+        yield
     except (OSError, UnicodeError) as error:
-        if listener:
-            listener.close()
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot listen on {host}, port {port}: {cause}; change --host or --port") from None
-    return listener

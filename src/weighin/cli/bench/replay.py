@@ -68,7 +68,7 @@ def replay(
         from weighin.bench.plots import plot_cost, plot_reputation
 
         plot_cost(plots / f"{stream.dataset}-cost.png", title, rows, singles)
-        plot_reputation(plots / f"{stream.dataset}-reputation.png", title, stream, runs)
+        plot_reputation(plots / f"{stream.dataset}-reputation.png", title, stream, runs, named=True)
 
 
 def _listed(values: list[str] | None) -> list[str]:
