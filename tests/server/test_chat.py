@@ -163,13 +163,13 @@ def test_one_failure_degrades_the_answer(serve):
 
 
 def test_when_all_fail_each_cause_is_given_and_the_client_does_not_ask_again(serve):
-    server = serve(failure(401, "bad key"), failure(404, "retired"))
+    server = serve(failure(401, "bad key"), failure(404, "retired"), failure(401, "bad key"))
     with pytest.raises(
-        openai.InternalServerError, match=r"a: HTTP 401: bad key; b: HTTP 404: retired"
+        openai.InternalServerError, match=r"a, c: HTTP 401: bad key; b: HTTP 404: retired"
     ) as raised:
         server.openai.chat.completions.create(model="weighin", messages=QUESTION)
     assert (raised.value.status_code, raised.value.code) == (502, "all_agents_failed")
-    assert len(server.provider.requests) == 2
+    assert len(server.provider.requests) == 3
 
 
 def test_a_request_that_every_provider_refuses_is_the_callers_mistake(serve):

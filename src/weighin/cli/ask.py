@@ -53,6 +53,7 @@ def ask(
 
     from weighin.alerts import watched
     from weighin.cli.show import mention_default_team
+    from weighin.core.round import causes_of
     from weighin.engine.images import image_urls
     from weighin.engine.question import question_from_row
     from weighin.files.tasks import Reading
@@ -74,8 +75,8 @@ def ask(
     with closing(watched(Orchestrator(settings))) as team:
         record = asyncio.run(_answer(team, asked, as_json))
     if record.round.nobody_replied:
-        causes = "; ".join(f"{vote.name}: {vote.error}" for vote in record.decision.agents)
-        raise WeighinError(f"no agent replied ({causes or '; '.join(record.decision.notes)})")
+        causes = causes_of(record.round.proposals) or "; ".join(record.decision.notes)
+        raise WeighinError(f"no agent replied ({causes})")
 
 
 async def _answer(team: "Orchestrator", asked: "Question", as_json: bool) -> "Record":

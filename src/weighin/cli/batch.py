@@ -24,6 +24,7 @@ from weighin.cli.terminal import complain, counted, notice, one_line, safe
 from weighin.config import Config
 from weighin.core import Decision, InputError, Round
 from weighin.core.record import Record, TeamAnswer
+from weighin.core.round import causes_of
 from weighin.engine.grading import feedback_from_truth
 from weighin.engine.question import question_from_row
 from weighin.files.columns import candidate_columns, listed, plain
@@ -212,7 +213,7 @@ class FileBatch:
     def _check(self, source: FileRow, record: Record) -> None:
         round = record.round
         if round.nobody_replied and round.proposals and not self.reading.answered:
-            causes = "; ".join(f"{proposal.agent}: {proposal.error}" for proposal in round.proposals)
+            causes = causes_of(round.proposals)
             self._problem(source, f"every agent failed ({causes}); run the same command to ask it again")
         if record.truth_problem and record.feedback is None:
             self._problem(source, f"truth not used: {record.truth_problem}")

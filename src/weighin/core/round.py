@@ -1,7 +1,7 @@
 """The evidence about one task. Steps gather it; rules decide and learn from it."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from hashlib import blake2b
@@ -182,3 +182,12 @@ def _numbered(options: tuple[tuple[str, str], ...]) -> LabelSet:
     ordered = sorted(options, key=lambda option: option[1])
     name = blake2b(json.dumps([text for _, text in ordered]).encode(), digest_size=8).hexdigest()
     return LabelSet(name, len(ordered), {letter: number for number, (letter, _) in enumerate(ordered)})
+
+
+def causes_of(proposals: Iterable[Proposal]) -> str:
+    """Why calls failed, with each cause once."""
+    agents: dict[str, list[str]] = {}
+    for proposal in proposals:
+        if proposal.error:
+            agents.setdefault(proposal.error, []).append(proposal.agent)
+    return "; ".join(f"{', '.join(names)}: {cause}" for cause, names in agents.items())

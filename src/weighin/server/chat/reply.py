@@ -9,6 +9,7 @@ from typing import Literal
 from weighin.core import Decision, Proposal
 from weighin.core.chat import ToolCall
 from weighin.core.record import Record
+from weighin.core.round import causes_of
 from weighin.providers.admission import ABOUT_THE_REQUEST
 from weighin.server.chat.request import instructed_turn
 from weighin.server.errors import NO_RETRY, ApiError
@@ -56,7 +57,7 @@ def streamed_reply(record: Record, shown: str) -> ChatReply:
     proposals = record.round.proposals
     if record.speaker is None:
         writer = next((p for p in proposals if not p.error and p.text.strip() == shown.strip()), None)
-        if writer is None and (causes := _causes(proposals)):
+        if writer is None and (causes := causes_of(proposals)):
             message = f"the reply broke off. {causes}"
             raise ApiError(502, "reply_broke_off", message, decision=record.decision)
         return ChatReply(record.decision, shown, truncated=writer is not None and writer.truncated)
@@ -81,13 +82,9 @@ def _raise_if_all_failed(record: Record) -> None:
     if not opening or not record.round.nobody_replied:
         return
     status = 400 if all(proposal.status in ABOUT_THE_REQUEST for proposal in opening) else 502
-    message = f"every agent failed. {_causes(opening)}"
+    message = f"every agent failed. {causes_of(opening)}"
     # Each agent has had its retries already.
     raise ApiError(status, "all_agents_failed", message, headers=NO_RETRY, decision=record.decision)
-
-
-def _causes(proposals: tuple[Proposal, ...]) -> str:
-    return "; ".join(f"{proposal.agent}: {proposal.error}" for proposal in proposals if proposal.error)
 
 
 def _calls(ref: str, speaker: Proposal) -> tuple[ToolCall, ...]:

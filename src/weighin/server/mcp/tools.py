@@ -6,6 +6,7 @@ from typing import Any
 
 from weighin.core import InputError
 from weighin.core.events import Listener
+from weighin.core.round import causes_of
 from weighin.engine.question import Question, question_from_row
 from weighin.server.bodies import Body, DecideRequest, FeedbackRequest, QuestionOptions
 from weighin.server.errors import ApiError
@@ -65,9 +66,8 @@ class Tool:
 async def _ask(service: Service, given: AskRequest, listener: Listener) -> tuple[Opinion, str]:
     record = await service.answer(_question(service, given), service.options(given), listener)
     if record.round.nobody_replied:
-        decision = record.decision
-        causes = "; ".join(f"{vote.name}: {vote.error}" for vote in decision.agents)
-        message = f"no agent replied ({causes or '; '.join(decision.notes)}); `weighin doctor` tests each one"
+        causes = causes_of(record.round.proposals) or "; ".join(record.decision.notes)
+        message = f"no agent replied ({causes}); `weighin doctor` tests each one"
         raise ApiError(502, "all_agents_failed", message)
     return opinion(record)
 
