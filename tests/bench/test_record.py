@@ -5,6 +5,7 @@ from filelock import FileLock
 
 from tests.support.provider import FakeProvider, failure
 from weighin.bench.datasets.labelled import load_labelled
+from weighin.bench.recorded_team import team_stream
 from weighin.core import BudgetError, InputError
 
 
@@ -47,6 +48,14 @@ def test_a_team_is_recorded_once_and_replayed_for_free(record, bench, provider, 
     assert (rows["a (alone)"]["accuracy"]["mean"], rows["b (alone)"]["accuracy"]["mean"]) == (1, 0)
     assert (rows["majority"]["tokens"], rows["majority"]["cost"]) == (30, pytest.approx(0.004))
     assert len(provider.requests) == 6
+
+
+def test_the_order_in_which_replies_arrived_does_not_change_the_seating(record, tmp_path):
+    record()
+    seats, file = team_stream(tmp_path / "out", (), None, ()).models, tmp_path / "out" / "responses.jsonl"
+    for order in (sorted, lambda lines: sorted(lines, reverse=True)):
+        file.write_text("".join(order(file.read_text().splitlines(keepends=True))))
+        assert team_stream(tmp_path / "out", (), None, ()).models == seats
 
 
 def test_it_resumes_after_a_crash_and_takes_new_tasks(record, provider, tmp_path):

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from random import Random
 
+import pytest
+
 from tests.support.paid import ask, paid
-from weighin import Team
+from weighin import Agent, Team
 from weighin.core import CallError, Proposal, Round, Task
 from weighin.core.record import Feedback, Record, TeamAnswer
 from weighin.engine.downturns import ALL_DOMAINS, last_change, watched
@@ -108,3 +110,13 @@ def test_an_outage_that_ended_under_another_method_stays_ended():
         for number in range(60):
             team.decide(f"Number {number}?", {"a": number}, format="literal", method="beta", truth=number)
         assert not any(each.outage for each in team.agents())
+
+
+@pytest.mark.parametrize("method", ["auto", "minirep"])
+def test_an_agent_that_a_budget_leaves_out_is_not_blamed_like_one_that_says_nothing(method):
+    replies = {"cheap": ("4", 0.001), "mute": ("", 0.001), "dear": ("4", 1.0)}
+    agents = [Agent(lambda _, text=text: text, name=name, bid=bid) for name, (text, bid) in replies.items()]
+    with Team(agents, method=method, care=1, budget_per_question=0.1) as team:
+        for _ in range(10):
+            team.ask("What is 2 + 2?", format="math")
+        assert [each.name for each in team.agents() if each.warnings] == ["mute"]

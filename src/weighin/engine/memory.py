@@ -14,6 +14,7 @@ from weighin.providers import TYPICAL_REPLY_TOKENS, Price
 _HABIT_SPAN = 20  # answers
 _CUT_OFF_AT = 0.5  # the share of its time that a call is taken to have had, when a deadline cut it off
 _FADING = 0.99
+_RECENT = 0.15  # the weight of the latest question
 _FREE = Usage()
 
 
@@ -88,6 +89,7 @@ class Activity:
     tallies: dict[str, Tally] = field(default_factory=dict)  # by domain
     streak: Streak | None = None
     habit: Habit = field(default_factory=Habit)
+    left_out: float = 0.0  # the share of its recent questions that a budget or a deadline kept from it
     both_orders: int = 0  # pairs that it judged twice,
     picked_first: int = 0  # and those where it went by a position
     picked_second: int = 0
@@ -113,6 +115,12 @@ class Activity:
             if domain in (None, name):
                 total.add(tally)
         return total
+
+    @property
+    def is_silence_its_own(self) -> bool:
+        """A rule sees only that it gave no vote, which is no fault in an agent that was not called."""
+        total = self.total(None)
+        return bool(total.failed or total.unreadable) and self.left_out < 1 / 4
 
     @property
     def position_warnings(self) -> tuple[AgentWarning, ...]:
@@ -171,15 +179,17 @@ def count_activity(totals: dict[str, Activity], record: Record) -> None:
     for agent, spent in record.usage.items():  # also of those that only rated, verified, read or chaired
         (totals.get(agent) or totals.setdefault(agent, Activity())).tally(domain).pay(spent.cost)
     for proposal in round.proposals:
-        total = totals.get(proposal.agent) or Activity()
+        total = totals.get(proposal.agent) or totals.setdefault(proposal.agent, Activity())
         is_called = bool(record.usage.get(proposal.agent, _FREE).calls)
         is_skipped = proposal.error is not None and not is_called
-        if is_skipped and not _is_resting(proposal, total):
+        is_left_out = is_skipped and not _is_resting(proposal, total)
+        total.left_out += _RECENT * (is_left_out - total.left_out)
+        if is_left_out:
             continue
         is_kept = record.openings.get(proposal.agent) == _FREE and not is_skipped
         if is_kept and (record.is_aside or not is_called):  # its reply was counted when it was given
             continue
-        totals[proposal.agent], total.group, tally = total, proposal.group, total.tally(domain)
+        total.group, tally = proposal.group, total.tally(domain)
         tally.asked += 1
         tally.failed += proposal.error is not None
         tally.skipped += is_skipped

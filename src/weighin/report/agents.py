@@ -163,6 +163,8 @@ def _report(
     for standing in standings.values():  # of those that differ only by domain, the first stands for all
         for warning in map(AgentWarning, standing.warnings):
             warnings.setdefault(warning.key, warning)
+    if not totals.is_silence_its_own:
+        warnings.pop("silent", None)
     tally = totals.total(domain)
     asked, replied, called = tally.asked, tally.asked - tally.failed, tally.asked - tally.skipped
     return AgentReport(
