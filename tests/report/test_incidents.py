@@ -98,18 +98,21 @@ def test_an_agent_that_the_budget_passes_over_is_not_down():
         assert [(each.asked, each.outage) for each in team.agents() if each.name == "dear"] == [(0, None)]
 
 
-def test_an_outage_that_ended_under_another_method_stays_ended():
+def test_an_outage_that_ended_under_another_method_stays_ended(store):
     def answer(number):
         if not 3 <= number < 5:
             raise CallError("HTTP 401", status=401)
         return number
 
-    with Team([paid("a", 0), paid("c", 0, answer)], store="sqlite://", method="majority") as team:
+    with Team([paid("a", 0), paid("c", 0, answer)], store=store, method="majority") as team:
         ask(team, range(3))
         ask(team, [3], method="beta")
         for number in range(60):
             team.decide(f"Number {number}?", {"a": number}, format="literal", method="beta", truth=number)
         assert not any(each.outage for each in team.agents())
+        team.rename("c", "d")
+    with Team([paid("a", 0), paid("d", 0)], store=store, method="majority") as team:
+        assert {each.name: (each.asked, each.outage) for each in team.agents()}["d"] == (3, None)
 
 
 @pytest.mark.parametrize("method", ["auto", "minirep"])

@@ -1,5 +1,6 @@
 """Looking back over one ledger, for reports. Records come without their texts, and under present names."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, func, select
@@ -9,7 +10,7 @@ from weighin.core.record import Record
 from weighin.store.database import Database
 from weighin.store.payloads import decode_decision
 from weighin.store.reader import storable
-from weighin.store.renames import renamed, renames_in
+from weighin.store.renames import Rename, renamed, renames_in
 from weighin.store.tables import decisions, events, ledgers, texts
 
 _LOOKED_AT = 50  # of each other ledger's first decisions since a failure, and of its latest
@@ -49,21 +50,18 @@ class History:
         """Whether it has replied under another of the team's methods, since the event at that position."""
         others = select(ledgers.c.id).where(ledgers.c.team == self._team, ledgers.c.id != self._ledger)
         then = select(events.c.seq).filter_by(ledger=self._ledger, position=position)
-        found: list[Any] = []
+        records: list[Record] = []
         with self._database.read() as connection:
             after = connection.execute(then).scalar_one()
             for other in connection.scalars(others).all():
-                theirs = (
-                    select(events.c.seq, events.c.body)
-                    .filter_by(ledger=other, kind="decision")
-                    .limit(_LOOKED_AT)
-                )
-                found += (latest := connection.execute(theirs.order_by(events.c.position.desc())).all())
-                if len(latest) == _LOOKED_AT and latest[-1].seq > after:
-                    found += connection.execute(theirs.where(events.c.seq > after).order_by(events.c.seq))
+                theirs = select(events).filter_by(ledger=other, kind="decision").limit(_LOOKED_AT)
+                rows = [*connection.execute(theirs.order_by(events.c.position.desc()))]
+                if len(rows) == _LOOKED_AT and rows[-1].seq > after:
+                    rows += connection.execute(theirs.where(events.c.seq > after).order_by(events.c.seq))
+                records += _decoded([row for row in rows if row.seq > after], renames_in(connection, other))
         return any(
             proposal.agent == agent and proposal.error is None and record.openings.get(agent, Usage()).calls
-            for record in (decode_decision(body, None) for seq, body in found if seq > after)
+            for record in records
             for proposal in record.round.layers[0]
         )
 
@@ -109,7 +107,11 @@ class History:
         with self._database.read() as connection:
             rows = [row for query in queries for row in connection.execute(query.where(ours))]
             renames = renames_in(connection, self._ledger)
-        return [
-            renamed(decode_decision(row.body, None, at=row.at, position=row.position), renames)
-            for row in sorted(rows, key=lambda row: row.position)
-        ]
+        return _decoded(rows, renames)
+
+
+def _decoded(rows: Iterable[Any], renames: Sequence[Rename]) -> list[Record]:
+    return [
+        renamed(decode_decision(row.body, None, at=row.at, position=row.position), renames)
+        for row in sorted(rows, key=lambda row: row.position)
+    ]
