@@ -18,7 +18,7 @@ from weighin.providers import EMBEDDED_TEAM, enlist
 CONFIG_FILE = Path("weighin.toml")
 DEFAULT_STORE = "sqlite:///weighin.db"
 
-_ROLES = ("verifier", "reader", "chair")
+AGENT_ROLES = ("verifier", "reader", "chair")
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Config(Settings):
     def _allows(self, name: str, spec: Spec, value: Any) -> bool:
         if name == "name":
             return is_name(value)
-        return spec.allows(value) or (name in _ROLES and isinstance(value, Agent))
+        return spec.allows(value) or (name in AGENT_ROLES and isinstance(value, Agent))
 
     def for_team(self, name: str) -> "Config":
         """These agents and settings, and this very budget, for another team's decisions."""
@@ -143,7 +143,7 @@ def _config(table: dict[str, Any], folder: Path) -> Config:
         numbered = enumerate(team["agents"], 1)
         team["agents"] = tuple(_agent(each, f"[[agents]] number {n}", folder) for n, each in numbered)
         enlist(team["agents"])  # finds duplicate names and unknown models while the file can still be named
-    for role in _ROLES:
+    for role in AGENT_ROLES:
         if isinstance(team.get(role), dict):
             team[role] = _agent(team[role], f"[{role}]", folder)
     if isinstance(team.get("store"), str):

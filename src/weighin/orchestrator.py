@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 from weakref import WeakSet
 
-from weighin.config import Config
+from weighin.config import AGENT_ROLES, Config
 from weighin.core import Agent, InputError, Task
 from weighin.core.errors import Conflict, unknown
 from weighin.core.events import Listener
@@ -62,6 +62,8 @@ class Watcher(Protocol):
 
     def refused(self, budget: Budget) -> None: ...
 
+    def wind_down(self) -> object: ...
+
     def close(self) -> None: ...
 
 
@@ -75,7 +77,7 @@ class Orchestrator:
         self.serving = False  # see `Caller`
         self.members, (self.verifier, self.reader, self.chair) = _enlist_all(config, host)
         self.background = Background()
-        self.watcher: Watcher | None = None  # see `alerts.watched`
+        self.watcher: Watcher | None = None  # see `alerts.with_alerts`
         self._methods = {config.options.tuned_method.name: config.options.tuned_method}
         self._memory_logs: dict[str, MemoryLog] = {}
         self._database: Database | None = None
@@ -159,7 +161,12 @@ class Orchestrator:
     ) -> Caller:
         """The caller for one question, without the agents that decline it."""
         members, earlier = self.members if live else {}, earlier or EarlierTry()
-        bids, declined = take_bids(members, task)
+        reader, chair = None if live else self.reader, self.chair if options.tuned_method.compose else None
+        roles = {each.name: each for each in (self.verifier, reader, chair) if each}
+        bids, declined = take_bids(roles | members, task)
+        verifier, reader, chair = (
+            None if each and each.name in declined else each for each in (self.verifier, reader, chair)
+        )
         if members and has_images(task):
             declined |= _blind(members)
         budgets: list[Budget] = []
@@ -170,7 +177,7 @@ class Orchestrator:
             budgets += filter(None, [key if key and key.has_limit else None, self.total_budget])
         return Caller(
             {name: member for name, member in members.items() if name not in declined},
-            self.verifier,
+            verifier,
             tuple(f"{name} {reason}" for name, reason in declined.items()),
             timeout=self.config.timeout,
             task_id=task.id,
@@ -182,8 +189,8 @@ class Orchestrator:
             tracer=self.tracer,
             on_refusal=self.watcher.refused if self.watcher else None,
             asks_again=self.config.ask_again,
-            reader=None if live else self.reader,
-            chair=self.chair if options.tuned_method.compose else None,
+            reader=reader,
+            chair=chair,
         )
 
     @property
@@ -377,13 +384,12 @@ def _blind(members: Mapping[str, Member]) -> dict[str, str]:
 
 def _enlist_all(config: Config, host: Orchestrator | None) -> tuple[dict[str, Member], list[Member | None]]:
     """The members, and then the verifier, the reader and the chair."""
-    roles = ("verifier", "reader", "chair")
-    if host and all(getattr(config, name) == getattr(host.config, name) for name in ("agents", *roles)):
+    if host and all(getattr(config, name) == getattr(host.config, name) for name in ("agents", *AGENT_ROLES)):
         twins = {member: member.twin() for member in host.everyone}
         members = {name: twins[member] for name, member in host.members.items()}
-        return members, [twins.get(getattr(host, role)) for role in roles]
+        return members, [twins.get(getattr(host, role)) for role in AGENT_ROLES]
     members = {member.name: member for member in enlist(config.agents)}
-    return members, [enlist_as(role, getattr(config, role), members) for role in roles]
+    return members, [enlist_as(role, getattr(config, role), members) for role in AGENT_ROLES]
 
 
 def enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Member]) -> Member | None:

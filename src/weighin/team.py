@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias, TypedDict, Unpack, overload
 
 from weighin._loop import wait_for
-from weighin.alerts import watched
+from weighin.alerts import with_alerts
 from weighin.attribution import Explanation, explain
 from weighin.batch.jobs import DEFAULT_CONCURRENCY
 from weighin.batch.rows import run_rows
@@ -103,34 +103,34 @@ class Team:
         )
         address = "sqlite://" if store is None else fspath(store)
         config = Config(
-            members,
-            Options().but(**options),
-            name,
-            address,
-            timeout,
-            budget,
-            verifier,
-            unconfined_code,
-            retain_days,
-            system,
-            tuple(examples),
-            ask_again,
-            reader,
-            chair,
-            tracing,
-            trace_text,
-            webhook,
-            webhook_env,
-            webhook_secret_env,
+            agents=members,
+            options=Options().but(**options),
+            name=name,
+            store=address,
+            timeout=timeout,
+            budget=budget,
+            verifier=verifier,
+            unconfined_code=unconfined_code,
+            retain_days=retain_days,
+            system=system,
+            examples=tuple(examples),
+            ask_again=ask_again,
+            reader=reader,
+            chair=chair,
+            tracing=tracing,
+            trace_text=trace_text,
+            webhook=webhook,
+            webhook_env=webhook_env,
+            webhook_secret_env=webhook_secret_env,
         )
-        self._team = watched(Orchestrator(config))
+        self._team = with_alerts(Orchestrator(config))
 
     @classmethod
     def from_config(cls, path: str | PathLike[str] = "weighin.toml") -> Self:
         """The team that the CLI would use with this config, on the same store."""
         config = load_config(Path(path))
         team = cls.__new__(cls)
-        team._team = watched(Orchestrator(config.but(store=config.store or DEFAULT_STORE)))
+        team._team = with_alerts(Orchestrator(config.but(store=config.store or DEFAULT_STORE)))
         return team
 
     def ask(self, prompt: str, *, on_text: OnText = None, **arguments: Unpack[QuestionArguments]) -> Decision:

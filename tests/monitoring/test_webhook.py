@@ -18,7 +18,7 @@ from tests.support.provider import FakeProvider
 from tests.support.receiver import receiving
 from tests.support.server import server_thread, wait_until
 from weighin import Agent, BudgetError, InputError, Team
-from weighin.alerts import messages, watcher
+from weighin.alerts import messages, watcher, webhook
 from weighin.cli import app
 from weighin.config import Config
 from weighin.methods import find_method
@@ -90,12 +90,47 @@ def test_a_warning_is_sent_signed_and_once_across_restarts(tmp_path, monkeypatch
 def test_an_outage_is_told_of_once_and_its_end_raises_nothing(tmp_path):
     with receiving() as receiver:
         settings = {"store": tmp_path / "weighin.db", "method": "minirep"}
-        for work, webhook, questions in ((fails, None, 7), (fails, receiver.url, 1), (str, receiver.url, 1)):
-            with Team([Agent(str, name="a"), Agent(work, name="b")], webhook=webhook, **settings) as team:
-                team.run(["Hello?"] * questions, batch=f"{work} {webhook}", concurrency=1)
+        for work, url, questions in ((fails, None, 7), (fails, receiver.url, 1), (str, receiver.url, 1)):
+            with Team([Agent(str, name="a"), Agent(work, name="b")], webhook=url, **settings) as team:
+                team.run(["Hello?"] * questions, batch=f"{work} {url}", concurrency=1)
                 reports = report_agents(team._team, find_method("minirep"))
     kinds = {each.key for report in reports for each in report.warnings}
     assert "silent" in kinds and [each["data"]["kind"] for each in sent(receiver)] == ["outage"]
+
+
+def test_a_process_with_other_agents_clears_no_warning(tmp_path, monkeypatch):
+    monkeypatch.setattr(alerts, "QUIET_SECONDS", 0)
+    with receiving() as receiver:
+        settings = {"store": tmp_path / "weighin.db", "webhook": receiver.url}
+        ref, first = ask_with_a_broken_agent(**settings)[0].ref, sent(receiver)
+        for stranger in (paid(), Agent("another-model", name="fails", base_url=receiver.url)):
+            with Team([stranger], method="minirep", **settings) as team:
+                team.feedback(ref, "4")
+        ask_with_a_broken_agent(1, **settings)
+    assert first and sent(receiver) == first
+
+
+def test_a_rule_that_raises_holds_back_no_other_alert_and_is_not_quoted(monkeypatch, caplog):
+    monkeypatch.setattr(watcher, "report_agents", lambda *_, **__: fails("private"))
+    with receiving() as receiver:
+        spend(1, webhook=receiver.url)
+    assert [each["type"] for each in sent(receiver)] == ["budget.spent"]
+    assert "failed with ValueError" in caplog.text and "private" not in caplog.text
+
+
+def test_a_server_that_ends_waits_for_all_its_teams_alerts_at_once(monkeypatch):
+    monkeypatch.setattr(watcher, "LOOK_SECONDS", 600)  # so only the end makes a team look again
+    monkeypatch.setattr(watcher, "_CLOSE_SECONDS", 600)
+    monkeypatch.setattr(webhook, "_TIMEOUT_SECONDS", 600)
+    with receiving() as receiver, ThreadPoolExecutor(1) as pool:
+        receiver.may_reply.clear()
+        with server_thread([paid()], webhook=receiver.url) as server:
+            for team in "ab":
+                server.use(server.add_key(team, team=team, budget=0)).http.get("/v1/models")
+                assert server.chat().status_code == 429
+            both = pool.submit(wait_until, lambda: len(receiver.posts) == 2)
+            both.add_done_callback(lambda _: receiver.may_reply.set())
+        both.result()
 
 
 def test_a_budget_is_told_of_once_for_each_limit_and_a_dear_call_does_not_use_that_up(tmp_path):

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -18,8 +19,8 @@ from tests.server.test_mcp import connect
 from tests.support.advisers import FINE, TIDY, Adviser, seated
 from tests.support.provider import HANG, FakeProvider
 from tests.support.server import server_process, server_thread, wait_until, write_config
-from weighin import Agent
-from weighin.cli import app
+from weighin import Agent, Team
+from weighin.cli import app as cli
 from weighin.config import Config
 from weighin.core import InputError, Usage
 from weighin.options import Options
@@ -202,6 +203,60 @@ def test_a_teams_config_needs_a_name_of_its_own_and_no_other_store(tmp_path):
                 Teams(service, configs)
 
 
+def test_a_forgotten_team_config_loses_nothing_and_sends_no_prompt(serve, store, caplog):
+    def config(name):
+        return Config((Agent(lambda _: "Bergen", name="own"),), Options("majority"), name)
+
+    with Team(config("app").agents, name="app", store=store) as app:
+        app.ask("The merger?")
+    first = serve("Oslo", store=store, teams=[config("legal")])
+    keys = {team: first.add_key(team, "admin", team) for team in ("app", "legal", "tax", "sales")}
+    assert all(first.use(keys[team]).chat("The merger?").is_success for team in ("legal", "tax", "sales"))
+    serve("Oslo", store=store, teams=[config("tax")])  # it had none at first
+
+    forgetful = serve("Oslo", store=store, retain_days=1e-9)
+    assert forgetful.use(keys["sales"]).http.get("/v1/decisions").json()["total"] == 0
+    for team in ("app", "legal", "tax"):
+        refusal = forgetful.use(keys[team]).chat()
+        assert error_of(refusal) == (503, "team_not_served") and "--team-config" in refusal.text
+        assert f"team '{team}' has a config of its own" in caplog.text
+        shown = CliRunner().invoke(cli, ["agents", "--team", team, "--store", store, "--json"]).stdout
+        assert len(shown.splitlines()) == 1
+        with Team(name=team, store=store) as its_own:
+            assert "The merger?" in str(its_own.export())
+    assert not forgetful.provider.requests
+
+
+def test_the_owner_signs_in_while_the_store_is_busy(serve, tmp_path, monkeypatch):
+    server = serve("Oslo", key="owner", store=str(tmp_path / "weighin.db"))
+    key = server.add_key("app")
+    with closing(sqlite3.connect(tmp_path / "weighin.db")) as another_process:
+        another_process.execute("BEGIN IMMEDIATE")
+        cookie = server.http.post("/dashboard/session").headers["set-cookie"].partition(";")[0]
+        del server.http.headers["authorization"]
+        assert server.http.get("/v1/decisions", headers={"cookie": cookie}).is_success
+        assert (
+            server.http.get("/v1/decisions", headers={"cookie": cookie.replace("=", "=9")}).status_code == 401
+        )
+        assert server.use(key).http.get("/v1/models").is_success
+        monkeypatch.setattr(access, "STORE_SECONDS", 0.1)
+        assert error_of(server.http.post("/dashboard/session")) == (503, "store_unavailable")
+
+
+def test_a_chair_is_paid_its_bid_wherever_it_writes_and_may_decline():
+    chair = Agent(Adviser("Fine."), name="chair", bid=lambda task: None if "dull" in task.prompt else 0.01)
+    with server_thread(seated(Adviser(TIDY), Adviser(FINE), price=0), chair=chair, budget=1) as server:
+        row = {"prompt": "Review.", "answers": {"x": TIDY, "y": FINE}, "method": "council"}
+        decided = server.http.post("/v1/decide", json=row).json()
+        asked, dull = (
+            server.chat(text, model="council").json()["weighin"] for text in ("Review.", "A dull one.")
+        )
+        assert [each["usage"]["cost"] for each in (decided, asked, dull)] == [0.01, 0.01, 0]
+        assert "chair declined the task" in dull["notes"]
+        assert server.team.total_budget.spent() == pytest.approx(0.02)
+        server.http.post("/v1/explain", json={"id": asked["ref"], "by": "exact"}).raise_for_status()
+
+
 def test_a_keys_budget_holds_on_all_that_it_can_pay_for(at_once):
     class Billed(Adviser):
         async def complete(self, request):
@@ -282,7 +337,7 @@ def test_keys_are_seldom_read_and_fail_closed_but_the_owners_needs_no_store(serv
     for each in (server, keyless):
         with each.team.log.database.write() as transaction:
             transaction.connection.exec_driver_sql("DROP TABLE api_keys")
-            transaction.connection.exec_driver_sql("DROP TABLE sign_ins")
+            transaction.connection.exec_driver_sql("DROP TABLE sign_outs")
     down = server.http.get("/v1/models")
     assert error_of(down) == (503, "store_unavailable") and "memory" not in down.text
     reads.clear()
@@ -297,7 +352,7 @@ def test_the_commands_manage_keys_and_reach_their_teams_after_a_kill(tmp_path, m
     monkeypatch.chdir(tmp_path)
 
     def weighin(line):
-        return CliRunner().invoke(app, line, catch_exceptions=False).stdout
+        return CliRunner().invoke(cli, line, catch_exceptions=False).stdout
 
     with FakeProvider("Oslo", "Oslo", HANG) as provider:
         agents = [{"model": "a", "base_url": provider.url, "price": PRICE}]

@@ -3,7 +3,7 @@
 from weighin.orchestrator import Orchestrator
 
 
-def watched(team: Orchestrator) -> Orchestrator:
+def with_alerts(team: Orchestrator) -> Orchestrator:
     """The team, which from now on tells the webhook of its config, if that names one."""
     if team.config.webhook_settings and team.watcher is None:
         from weighin.alerts.watcher import WebhookWatcher

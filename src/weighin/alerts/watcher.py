@@ -16,7 +16,7 @@ from weighin.engine.budget import Budget
 from weighin.orchestrator import Orchestrator
 from weighin.providers.base import described
 from weighin.providers.forks import renew_in_child
-from weighin.report import report_agents
+from weighin.report import AgentReport, report_agents
 from weighin.store.alerts import AlertBook
 from weighin.store.keys import KeyBudget
 from weighin.store.payloads import digest
@@ -59,13 +59,18 @@ class WebhookWatcher:
                 self._refusals[budget] = budget.limit, max(budget.left, 0.0)
                 self._start()
 
-    def close(self) -> None:
-        """Look once more, and send. What the receiver does not take stays in the store for the next run."""
+    def wind_down(self) -> float:
+        """Look once more, and send. Returns the time at which `close` gives up on that."""
         with self._changed:
-            thread, self._closing_at = self._thread, time.time()
+            self._closing_at = self._closing_at or time.time()
             self._changed.notify_all()
-        if thread:
-            thread.join(_CLOSE_SECONDS)
+            return self._closing_at + _CLOSE_SECONDS
+
+    def close(self) -> None:
+        """What the receiver does not take stays in the store for the next run."""
+        deadline = self.wind_down()
+        if thread := self._thread:
+            thread.join(max(deadline - time.time(), 0))
         with self._changed:
             self._thread = self._closing_at = None
 
@@ -92,13 +97,18 @@ class WebhookWatcher:
                 for budget, (limit, left) in refusals.items():
                     self._look_at_budget(book, budget, limit, left)
                 for method in methods:
-                    self._look_at_agents(book, method)
+                    try:
+                        self._look_at_agents(book, method)
+                    except StoreError:
+                        raise
+                    except Exception as error:  # a plug-in's rule may raise anything, and quote a reply
+                        _log.warning("looking at the agents failed with %s", type(error).__name__)
                 due = self._send(book)
             except StoreError:  # questions meet the same failure, and report it
                 with self._changed:
                     self._methods, self._refusals = methods | self._methods, refusals | self._refusals
                 due = time.time() + LOOK_SECONDS
-            except Exception as error:  # a plug-in's rule may raise anything
+            except Exception as error:
                 _log.warning("looking for alerts failed: %s", described(error))
                 due = inf
             if not self._rest(due, is_last):
@@ -145,17 +155,13 @@ class WebhookWatcher:
             with self._changed:
                 self._methods.add(method_name)
             return
-        troubles = {}
+        roster = team.log.reader.roster()
+        swapped = {each for each, model in team.models.items() if roster.get(each, (model,))[0] != model}
         for report in reports:
-            if not report.on_team and team.config.names_agents:
-                continue
-            if report.outage:  # it hides this vaguer warning, which must not look new when the agent recovers
-                troubles[digest(name, report.name, "silent")] = ""
-            for each in map(AgentWarning, report.warnings):
-                body = messages.of_warning(name, method.name, report.name, each.key, each)
-                troubles[digest(name, report.name, each.key)] = body
-        if self._is_wanted:
-            book.observe(digest("agents", name, method.name), troubles, since)
+            # Another process may have other agents, whose warnings are not for this one to clear.
+            is_ours = report.name not in swapped and (report.on_team or not team.config.names_agents)
+            if is_ours and self._is_wanted:
+                book.observe(digest("agent", name, method.name, report.name), _troubles(name, report), since)
 
     def _send(self, book: AlertBook) -> float:
         """Returns when the next alert is due."""
@@ -180,8 +186,19 @@ class WebhookWatcher:
         return due if self._is_wanted else inf
 
 
+def _troubles(team: str, report: AgentReport) -> dict[str, str]:
+    # An outage hides this vaguer warning, which must not look new when the agent recovers.
+    bodies = {"silent": ""} if report.outage else {}
+    for each in map(AgentWarning, report.warnings):
+        bodies[each.key] = messages.of_warning(team, report.method, report.name, each.key, each)
+    return {digest(team, report.name, kind): body for kind, body in bodies.items()}
+
+
 @atexit.register
 def _close_all() -> None:
     """For a program that ends without closing its team."""
-    for watcher in list(_watchers):
+    watchers = list(_watchers)
+    for watcher in watchers:
+        watcher.wind_down()
+    for watcher in watchers:
         watcher.close()

@@ -96,7 +96,7 @@ def _council(team: Orchestrator, method: Method, round: Round, writer: str) -> C
             f"{writer!r} wrote this answer and must write it again, but has left the config;"
             " put it back, or explain by vote or shapley"
         )
-    caller = team.caller(round.task, team.config.options)
+    caller = team.caller(round.task, team.config.options.but(method=method))  # so that the chair bids
     return replace(caller, chair=chair, reads_whole=method.reads_whole)
 
 

@@ -11,7 +11,7 @@ from itertools import islice
 from uuid import uuid4
 
 from weighin._loop import wait_for
-from weighin.alerts import watched
+from weighin.alerts import with_alerts
 from weighin.batch.dask import dask_client
 from weighin.batch.jobs import Job, Outcome
 from weighin.batch.runner import run_jobs
@@ -66,7 +66,7 @@ async def run_on_cluster(
 def _work(run: str, config: Config, jobs: Sequence[Job]) -> list[Outcome]:
     with _teams_lock:
         if run not in _teams:
-            _teams[run] = watched(Orchestrator(config))
+            _teams[run] = with_alerts(Orchestrator(config))
         team = _teams[run]
 
     async def outcomes() -> list[Outcome]:

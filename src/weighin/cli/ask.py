@@ -51,7 +51,7 @@ def ask(
     import asyncio
     from contextlib import closing
 
-    from weighin.alerts import watched
+    from weighin.alerts import with_alerts
     from weighin.cli.show import mention_default_team
     from weighin.core.round import causes_of
     from weighin.engine.images import image_urls
@@ -72,7 +72,7 @@ def ask(
     fields |= {"images": image_urls(images, Path())} if images else {}
     asked = question_from_row({"prompt": prompt, "id": id, "user": user, "candidates": candidates, **fields})
     mention_default_team(settings)
-    with closing(watched(Orchestrator(settings))) as team:
+    with closing(with_alerts(Orchestrator(settings))) as team:
         record = asyncio.run(_answer(team, asked, as_json))
     if record.round.nobody_replied:
         causes = causes_of(record.round.proposals) or "; ".join(record.decision.notes)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from typer import Exit
 
-from weighin.alerts import watched
+from weighin.alerts import with_alerts
 from weighin.audit.final import final_answer
 from weighin.batch.jobs import Job, Outcome, placed
 from weighin.batch.runner import run_jobs
@@ -55,7 +55,7 @@ class FileBatch:
             results = (
                 stack.enter_context(closing(ResultFile(self.output, self.file))) if self.output else None
             )
-            team = stack.enter_context(closing(watched(Orchestrator(self.config))))
+            team = stack.enter_context(closing(with_alerts(Orchestrator(self.config))))
             if self.output and self.config.store and self.reading.truth_column is None:
                 refuse_to_overwrite_truths(team, self.output)
             stack.enter_context(unconfined(self.config.unconfined_code))

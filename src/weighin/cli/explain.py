@@ -45,14 +45,14 @@ def explain(
     from contextlib import closing
 
     from weighin import attribution
-    from weighin.alerts import watched
+    from weighin.alerts import with_alerts
     from weighin.orchestrator import Orchestrator
 
     settings = o.configure(
         config, store, options, budget=budget, unconfined_code=unconfined_code, team=team_name
     )
     o.require_store(settings, id)
-    with closing(watched(Orchestrator(settings))) as team:
+    with closing(with_alerts(Orchestrator(settings))) as team:
         explanation = asyncio.run(attribution.explain(team, team.log.reader.find(id), by, agent))
     if as_json:
         print(json.dumps(explanation.to_dict()))

@@ -38,7 +38,7 @@ def feedback(
     import asyncio
     from contextlib import closing
 
-    from weighin.alerts import watched
+    from weighin.alerts import with_alerts
     from weighin.orchestrator import Orchestrator
 
     if (id is None) == (file is None) or (file is None) != (
@@ -47,7 +47,7 @@ def feedback(
         raise InputError("give an ID with --truth, --correct, --wrong or --retract; or give --file alone")
     settings = o.configure(config, store, unconfined_code=unconfined_code, team=team_name)
     o.require_store(settings, id)
-    with closing(watched(Orchestrator(settings))) as team:
+    with closing(with_alerts(Orchestrator(settings))) as team:
         if file is not None:
             raise Exit(1 if asyncio.run(_from_file(team, file, truth_column, sheet, as_json)) else 0)
         record = asyncio.run(

@@ -143,14 +143,20 @@ def configure(
 
 def _of_team(config: "Config", name: str) -> "Config":
     """A mistyped name is refused, or `forget` would erase nothing and seem to have worked."""
+    from weighin.config import Config
     from weighin.store.database import IN_MEMORY, Database
-    from weighin.store.keys import team_names
+    from weighin.store.teams import may_borrow_config, team_names
 
     require_store(config)
     with closing(Database(config.store or IN_MEMORY)) as database:
         if name not in (known := team_names(database)):
             raise unknown("team", name, {config.name, *known})
-    return replace(config.for_team(name), retain_days=None)  # a config of its own may keep texts longer
+        if may_borrow_config(database, name):
+            return replace(config.for_team(name), retain_days=None)  # this may not be its server's config
+    # Its agents, budget and webhook are in another file, so only what the store holds is known of it.
+    return Config(
+        options=config.options, name=name, store=config.store, unconfined_code=config.unconfined_code
+    )
 
 
 def require_store(config: "Config", id: str | None = None) -> None:

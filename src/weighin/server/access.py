@@ -20,7 +20,8 @@ from weighin.providers import in_thread
 from weighin.server.errors import ApiError, store_is_down
 from weighin.server.roles import OWNER, Visitor
 from weighin.server.settings import STORE_SECONDS
-from weighin.store.keys import Key, KeyBook, SignIn, SignIns, is_key_shaped, secret_digest
+from weighin.store.keys import Key, KeyBook, is_key_shaped, secret_digest
+from weighin.store.sign_ins import SignIns
 
 SESSION_COOKIE = "weighin_session"
 SESSION_SECONDS = 12 * 3600
@@ -121,17 +122,23 @@ class Access:
         """A cookie that every process accepts. Only a key gets one, so a sign-in cannot renew itself."""
         if not _keys_sent(request) or not (visitor.key or self._owners_key):
             return None
-        cookie, expires = secrets.token_urlsafe(), time.time() + SESSION_SECONDS
+        cookie, expires = secrets.token_urlsafe(), int(time.time()) + SESSION_SECONDS
         if visitor.key:
-            await self._sign_ins.add(SignIn(secret_digest(cookie), visitor.key.digest, expires))
-        else:
-            await self._sign_ins.add(SignIn(self._owners_digest(cookie), None, expires))
-        await self.sign_out(request)  # the browser is about to lose its earlier cookie
+            with _failing_closed():
+                await asyncio.wait_for(self._sign_ins.add(cookie, visitor.key.digest, expires), STORE_SECONDS)
+        else:  # with no write, so that the owner can look into a store that is busy or full
+            cookie = self._signed(f"{expires}.{cookie}")
+        with suppress(ApiError):
+            await self.sign_out(request)  # the browser is about to lose its earlier cookie
         return cookie
 
     async def sign_out(self, request: HTTPConnection) -> None:
-        if digests := self._digests(request):
-            await self._sign_ins.end(digests)
+        if not (cookie := request.cookies.get(SESSION_COOKIE)):
+            return
+        expires = self._owners_expiry(cookie)
+        ending = self._sign_ins.end_owners(cookie, expires) if expires else self._sign_ins.end(cookie)
+        with _failing_closed():
+            await asyncio.wait_for(ending, STORE_SECONDS)
 
     @cached_property
     def _sign_ins(self) -> SignIns:
@@ -139,24 +146,25 @@ class Access:
 
     async def _signed_in(self, request: HTTPConnection) -> Visitor | None:
         """Read each time, so that signing out holds at once in every process."""
-        if not (digests := self._digests(request)):
+        if not (cookie := request.cookies.get(SESSION_COOKIE)):
             return None
-        found = await asyncio.wait_for(self._team.log.read(self._sign_ins.find, digests), STORE_SECONDS)
-        if found is None or found.api_key is None:
-            return OWNER if found else None
-        key = await self.keyring.find(found.api_key)
+        read = self._team.log.read
+        async with asyncio.timeout(STORE_SECONDS):
+            if self._owners_expiry(cookie) > time.time():
+                return None if await read(self._sign_ins.has_owners_ended, cookie) else OWNER
+            digest = await read(self._sign_ins.key_of, cookie)
+        key = await self.keyring.find(digest) if digest else None
         return Visitor(key) if key else None
 
-    def _digests(self, request: HTTPConnection) -> list[str]:
-        """Those that its cookie may be stored under."""
-        if not (cookie := request.cookies.get(SESSION_COOKIE)):
-            return []
-        return [secret_digest(cookie), *([self._owners_digest(cookie)] if self._owners_key else [])]
+    def _owners_expiry(self, cookie: str) -> int:
+        """0 unless the owner's key signed it, so changing that key ends its sign-ins."""
+        is_signed = self._owners_key and _same(cookie, self._signed(cookie.rpartition(".")[0]))
+        return int(cookie.partition(".")[0]) if is_signed else 0
 
-    def _owners_digest(self, cookie: str) -> str:
-        """It rests on the owner's key, so changing that key ends its sign-ins."""
+    def _signed(self, claim: str) -> str:
         assert self._owners_key
-        return hmac.new(self._owners_key.encode(), cookie.encode(), "sha256").hexdigest()
+        signature = hmac.digest(self._owners_key.encode(), f"weighin session {claim}".encode(), "sha256")
+        return f"{claim}.{signature.hex()}"
 
 
 def access_of(request: HTTPConnection) -> Access:

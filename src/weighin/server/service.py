@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from weighin.alerts import watched
+from weighin.alerts import with_alerts
 from weighin.core import Task, WeighinError
 from weighin.core.events import Decided, Event, Listener, Spent
 from weighin.core.record import Record
@@ -26,7 +26,7 @@ _REQUEST_HORIZON = 200  # events; feedback on older decisions is learned beside 
 
 class Service:
     def __init__(self, team: Orchestrator, settings: Settings) -> None:
-        self.team = watched(team)
+        self.team = with_alerts(team)
         self.settings = settings
         self.metrics = Metrics(team.members.keys())
         self.started = int(time.time())

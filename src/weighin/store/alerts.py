@@ -32,7 +32,7 @@ def new_id() -> str:
 class AlertBook:
     """One webhook's alerts. Blocks.
 
-    A `scope` is what one look covers, such as a team's agents under one method. A `subject` is one trouble.
+    A `scope` is what one look covers, such as one agent under one method. A `subject` is one trouble.
     """
 
     def __init__(self, commits: CommitQueue, webhook: str) -> None:

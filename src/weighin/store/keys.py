@@ -1,10 +1,9 @@
-"""A server's keys and the dashboard's sign-ins. The store holds only digests, which let nobody in."""
+"""A server's keys. The store holds only digests, which let nobody in."""
 
 import hashlib
 import re
 import secrets
 import time
-from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from math import inf
 from typing import Any, Literal, TypeAlias, get_args
@@ -16,9 +15,9 @@ from weighin.core.errors import unknown
 from weighin.core.limits import MAX_NAME_CHARACTERS, is_name
 from weighin.core.money import dollars
 from weighin.store.commits import CommitQueue
-from weighin.store.database import Database, Transaction
+from weighin.store.database import Transaction
 from weighin.store.spending import TotalBudget
-from weighin.store.tables import api_keys, ledgers, sign_ins
+from weighin.store.tables import api_keys
 
 Role: TypeAlias = Literal["ask", "review", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -71,12 +70,6 @@ def is_key_shaped(secret: str) -> bool:
 def secret_digest(secret: str) -> str:
     """The secrets are random and far too long to guess, so a slow hash would add nothing."""
     return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def team_names(database: Database) -> set[str]:
-    """Those that have a key or a log."""
-    with database.read() as connection:
-        return set(connection.scalars(select(api_keys.c.team).union(select(ledgers.c.team))))
 
 
 class KeyBook:
@@ -137,36 +130,6 @@ class KeyBook:
     def _change(self, key: Key, **values: Any) -> None:
         change = api_keys.update().filter_by(digest=key.digest).values(**values)
         self._commits.submit(lambda transaction: transaction.connection.execute(change).close()).result()
-
-
-@dataclass(frozen=True, slots=True)
-class SignIn:
-    digest: str
-    api_key: str | None
-    expires: float
-
-
-class SignIns:
-    def __init__(self, commits: CommitQueue) -> None:
-        self._commits = commits
-
-    async def add(self, sign_in: SignIn) -> None:
-        def write(transaction: Transaction) -> None:
-            transaction.connection.execute(sign_ins.delete().where(sign_ins.c.expires <= time.time()))
-            transaction.run(self._commits.database.insert_if_new(sign_ins), **asdict(sign_in))
-
-        await self._commits.write(write)
-
-    def find(self, digests: Collection[str]) -> SignIn | None:
-        """One of these that has neither ended nor expired. Blocks."""
-        query = select(sign_ins).where(sign_ins.c.digest.in_(digests), sign_ins.c.expires > time.time())
-        with self._commits.database.read() as connection:
-            row = connection.execute(query).first()
-        return None if row is None else SignIn(**row._mapping)
-
-    async def end(self, digests: Collection[str]) -> None:
-        ending = sign_ins.delete().where(sign_ins.c.digest.in_(digests))
-        await self._commits.write(lambda transaction: transaction.connection.execute(ending).close())
 
 
 def _in_use(transaction: Transaction) -> dict[str, Key]:

@@ -5,7 +5,7 @@ The full-text index differs by database, and is in `search`.
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "7"
+VERSION = "8"
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -215,11 +215,27 @@ api_keys = Table(
     Column("revoked", Double),
 )
 
-# Who is signed in to the dashboard.
+# Those that a server has served beside its own. See `teams.py`.
+teams = Table(
+    "teams",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("has_config", Boolean, nullable=False),
+)
+
+# The owner's sign-ins that were ended before their time.
+sign_outs = Table(
+    "sign_outs",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of the cookie
+    Column("expires", Double, nullable=False),
+)
+
+# Who is signed in to the dashboard with a stored key.
 sign_ins = Table(
     "sign_ins",
     metadata,
     Column("digest", Text, primary_key=True),  # of the cookie
-    Column("api_key", Text),  # its digest; null for the owner's key, which is not stored
+    Column("api_key", Text),  # its digest
     Column("expires", Double, nullable=False),
 )
