@@ -8,6 +8,7 @@ from tests.compatibility.specimen import BATCH, DECISIONS, FEE, FIXED_METHODS, S
 from tests.support.server import server_thread
 from weighin import Agent, BudgetError
 from weighin.batch import jobs
+from weighin.config import Config
 from weighin.store.database import Database
 from weighin.store.reader import Filter, LogReader
 from weighin.store.tables import VERSION
@@ -77,7 +78,8 @@ def test_an_audit_holds(restore, specimen):
 @pytest.mark.parametrize("specimen", sorted(STORES.glob("v[!123]-*.sql")), ids=lambda path: path.stem)
 def test_keys_still_open_their_team_or_stay_revoked(restore, specimen):
     address, expected = restore(specimen)
-    with server_thread([Agent(str)], store=address) as server:
+    agents = (Agent(str),)
+    with server_thread(agents, store=address, teams=[Config(agents, name="eventful")]) as server:
         replies = {
             name: server.http.get("/v1/decisions/kept", headers={"x-api-key": secret}).status_code
             for name, secret in expected["keys"].items()
