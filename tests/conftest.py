@@ -20,6 +20,8 @@ settings.load_profile("seeded")
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+os.environ.pop("WEIGHIN_STORE", None)  # or the commands under test would write to a real store
+
 DATA = Path(os.environ.get("WEIGHIN_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 

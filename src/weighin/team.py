@@ -127,7 +127,7 @@ class Team:
 
     @classmethod
     def from_config(cls, path: str | PathLike[str] = "weighin.toml") -> Self:
-        """The team that the CLI would use with this config, on the same store."""
+        """The team that the CLI would use with this config, on the store that the config names."""
         config = load_config(Path(path))
         team = cls.__new__(cls)
         team._team = with_alerts(Orchestrator(config.but(store=config.store or DEFAULT_STORE)))

@@ -11,6 +11,7 @@ from weighin.providers.base import one_line
 # Chat programs make mentions, links and markup of these. Each escapes them in its own way, or cannot.
 _LOOK_ALIKES = str.maketrans("<>&@#[]`*~|\\", "‹›＆＠＃［］ˋ∗∼∣＼")
 _DOT_IN_A_HOST = re.compile(r"(?<=\w)[.。．｡](?=[^\W\d_]{2}|\d+\.\d+\.\d)")
+_SHORT = "is leaving agents out, since it cannot cover the most that their calls might cost"
 
 
 def of_warning(team: str, method: str, agent: str, key: str, words: str) -> str:
@@ -20,7 +21,7 @@ def of_warning(team: str, method: str, agent: str, key: str, words: str) -> str:
 
 def of_budget(team: str, key: str | None, limit: float, left: float, *, is_spent: bool) -> str:
     whose = f"key {key} of team {team}" if key else f"team {team}"
-    kind, state = ("budget.spent", "is spent") if is_spent else ("budget.short", "could not pay for a call")
+    kind, state = ("budget.spent", "is spent") if is_spent else ("budget.short", _SHORT)
     text = f"The budget of {whose} {state}: {dollars(left)} of {dollars(limit)} is left"
     return _body(kind, text, team=team, key=key, limit=limit, left=round(left, 9))
 

@@ -5,7 +5,7 @@ The full-text index differs by database, and is in `search`.
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
-VERSION = "8"
+VERSION = "7"
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")

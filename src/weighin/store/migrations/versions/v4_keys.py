@@ -1,4 +1,4 @@
-"""A server's keys, and the dashboard's sign-ins."""
+"""A server's keys and teams, and the dashboard's sign-ins."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,5 +23,15 @@ def upgrade() -> None:
         "sign_ins",
         sa.Column("digest", sa.Text, primary_key=True),
         sa.Column("api_key", sa.Text),
+        sa.Column("expires", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "teams",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("has_config", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "sign_outs",
+        sa.Column("digest", sa.Text, primary_key=True),
         sa.Column("expires", sa.Double, nullable=False),
     )
