@@ -59,7 +59,8 @@ minirep/risk-garak = python -m training.risk.measure $(data) --attempts $(garak)
 study = weighin bench study $1 --config $(root)/benchmarks/study/$1.toml --data $(data) \
 	--team 2:1 --team 2:2 --team 1:4 --seeds 2
 rivals = --method debate --method dylan --method reflexion --method drf
-contribution/mmlu = $(call study,mmlu) --trials 12 $(rivals) --plots .
+contribution/mmlu = $(call study,mmlu) --trials 60 --plots .
+contribution/mmlu-methods = $(call study,mmlu) --trials 12 $(rivals)
 contribution/gsm8k = $(call study,gsm8k) --trials 6 $(rivals)
 contribution/biographies = $(call study,biographies) --trials 3
 contribution/dylan = python -m benchmarks.dylan_importance $(data)
