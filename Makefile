@@ -1,6 +1,8 @@
 # Each target installs what it needs into .venv, from the lock files in requirements/.
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests start hundreds of processes, and each would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 PYTEST := -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 # For embedded models, embeddings and plots. A team that only calls APIs does without them.

@@ -106,6 +106,7 @@ only_too_slow = { [ $$? = 1 ] && ! grep -q '^Traceback' $(*F).partial; }
 export PATH := $(BIN):$(PATH)
 export PYTHONPATH := $(ROOT):$(ROOT)/src$(if $(PYTHONPATH),:$(PYTHONPATH))
 export COLUMNS := 160
+unexport PYTHONDONTWRITEBYTECODE # or start-up times would include compiling
 MAKEFLAGS += --keep-going --no-print-directory
 
 # Two measurements at once would spoil each other's timings.
