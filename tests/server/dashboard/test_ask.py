@@ -134,10 +134,10 @@ def test_a_spent_budget_and_a_time_out_are_each_said_once(serve, page, store):
     expect(causes).to_contain_text("Raise budget in the config")
     assert page.locator("main").inner_text().count("a call may cost") == 1
 
-    page.goto(f"{serve(HANG, HANG, timeout=0.1, store=store, name='slow').url}/#/ask")
+    page.goto(f"{serve(HANG, HANG, timeout=3, store=store, name='slow').url}/#/ask")
     ask(page, "Why?")
     expect(section(page, "The team's answer")).to_contain_text("Every agent failed")
-    expect(causes).to_contain_text("No reply within 0.1 s")
+    expect(causes).to_contain_text("No reply within 3 s")
     assert page.locator("main").inner_text().lower().count("timed out") == 1
 
 
