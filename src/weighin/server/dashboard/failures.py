@@ -51,7 +51,7 @@ def diagnose(failed: Proposal, call: Called, budgets: Budgets) -> Diagnosis:
             "Not called, after several failures in a row",
             "It is tried again after a rest. If it keeps failing, run weighin doctor on the server.",
         )
-    if failed.seconds >= call.patience:
+    if failed.seconds >= 0.9 * call.patience:  # the event loop's clock lags, so its timers may fire early
         return Diagnosis(
             f"No reply within {call.patience:g} s",
             "Ask again. If the model needs longer, raise timeout in the config.",
