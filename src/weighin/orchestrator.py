@@ -12,8 +12,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 from weakref import WeakSet
 
-from weighin.config import AGENT_ROLES, Config
-from weighin.core import Agent, InputError, Task
+from weighin.config import Config
+from weighin.core import InputError, Task
 from weighin.core.errors import Conflict, unknown
 from weighin.core.events import Listener
 from weighin.core.images import has_images
@@ -31,9 +31,10 @@ from weighin.engine.memory import Log, Memory, MemoryLog
 from weighin.engine.meter import Receipts
 from weighin.engine.question import Question
 from weighin.engine.tracer import NO_TRACER, Tracer
+from weighin.lineup import Lineup, blind_among, has_same_agents
 from weighin.methods import Method, find_method, method_names
 from weighin.options import Options
-from weighin.providers import Member, enlist, in_thread
+from weighin.providers import in_thread
 from weighin.runtime.sandbox import unconfined
 
 if TYPE_CHECKING:
@@ -75,7 +76,10 @@ class Orchestrator:
         self.config = config
         self._host = host
         self.serving = False  # see `Caller`
-        self.members, (self.verifier, self.reader, self.chair) = _enlist_all(config, host)
+        self.lineup: Lineup = (
+            host.lineup.twin() if host and has_same_agents(config, host.config) else Lineup.of(config)
+        )
+        self.members, self.verifier, self.reader, self.chair = self.lineup
         self.background = Background()
         self.watcher: Watcher | None = None  # see `alerts.with_alerts`
         self._methods = {config.options.tuned_method.name: config.options.tuned_method}
@@ -168,7 +172,7 @@ class Orchestrator:
             None if each and each.name in declined else each for each in (self.verifier, reader, chair)
         )
         if members and has_images(task):
-            declined |= _blind(members)
+            declined |= blind_among(members)
         budgets: list[Budget] = []
         if options.budget_per_question is not None:
             budgets.append(QuestionBudget(options.budget_per_question, earlier.spent))
@@ -196,6 +200,14 @@ class Orchestrator:
     @property
     def models(self) -> dict[str, str]:
         return {name: member.model for name, member in self.members.items() if member.model}
+
+    def swapped(self, roster: Mapping[str, tuple[str, str | None]]) -> dict[str, str]:
+        """The stored model of each agent that now has another. The store hears of it at the next question."""
+        return {
+            name: roster[name][0]
+            for name, model in self.models.items()
+            if roster.get(name, (model,))[0] != model
+        }
 
     async def seat_members(self) -> None:
         """Tell the store each agent's model, once. A change is logged, and noted in the next decision."""
@@ -280,7 +292,7 @@ class Orchestrator:
             raise InputError("say what to forget by exactly one of: an id, a user, or a date to stop before")
         id, user = (None if each is None else str(each).strip() for each in (id, user))
         at = None if before is None else moment(before)
-        for member in self.everyone:
+        for member in self.lineup.everyone:
             member.backend.forget()
         self.log.receipts.recover()
         return forget(self.log.commits, self.config.name, id=id, user=user, before=at)
@@ -298,7 +310,7 @@ class Orchestrator:
         self.background.close()
         if self.watcher:
             self.watcher.close()
-        for member in self.everyone:
+        for member in self.lineup.everyone:
             member.close()
         if opened := self._opened.pop(os.getpid(), None):
             log, budget = opened
@@ -310,12 +322,6 @@ class Orchestrator:
         self._database, self._seated = None, False
         if self._tracer:
             self._tracer.flush()
-
-    @property
-    def everyone(self) -> list[Member]:
-        """The members, and then those with only a role."""
-        roles = filter(None, [self.verifier, self.reader, self.chair])
-        return list(dict.fromkeys([*self.members.values(), *roles]))
 
     def _memory_log(self, method: Method) -> MemoryLog:
         return self._memory_logs.get(method.name) or self._memory_logs.setdefault(method.name, MemoryLog())
@@ -370,41 +376,3 @@ def _stop_audits() -> None:
         if team.background:
             team.background.abandon()
             team.close()
-
-
-def _blind(members: Mapping[str, Member]) -> dict[str, str]:
-    blind = {name: "cannot see images" for name, member in members.items() if not member.sees_images}
-    if len(blind) == len(members):
-        raise InputError(
-            "no agent of this team can see images; add one that can, or set vision = true on one."
-            " If a batch's `images` column is not meant for the models, rename it"
-        )
-    return blind
-
-
-def _enlist_all(config: Config, host: Orchestrator | None) -> tuple[dict[str, Member], list[Member | None]]:
-    """The members, and then the verifier, the reader and the chair."""
-    if host and all(getattr(config, name) == getattr(host.config, name) for name in ("agents", *AGENT_ROLES)):
-        twins = {member: member.twin() for member in host.everyone}
-        members = {name: twins[member] for name, member in host.members.items()}
-        return members, [twins.get(getattr(host, role)) for role in AGENT_ROLES]
-    members = {member.name: member for member in enlist(config.agents)}
-    return members, [enlist_as(role, getattr(config, role), members) for role in AGENT_ROLES]
-
-
-def enlist_as(role: str, wanted: Agent | str | None, members: Mapping[str, Member]) -> Member | None:
-    """A member by its name, or else a model of its own."""
-    if wanted is None:
-        return None
-    for member in members.values():
-        if wanted in (member.name, member.agent):
-            return member
-    agent = Agent(wanted) if isinstance(wanted, str) else wanted
-    try:
-        return enlist([replace(agent, name=agent.name or role)])[0]
-    except InputError as error:
-        if not isinstance(wanted, str):
-            raise
-        raise InputError(
-            f"the {role} {wanted!r:.80} is none of the agents ({', '.join(members):.200}), and {error}"
-        ) from None

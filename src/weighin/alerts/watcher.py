@@ -155,8 +155,7 @@ class WebhookWatcher:
             with self._changed:
                 self._methods.add(method_name)
             return
-        roster = team.log.reader.roster()
-        swapped = {each for each, model in team.models.items() if roster.get(each, (model,))[0] != model}
+        swapped = team.swapped(team.log.reader.roster())
         for report in reports:
             # Another process may have other agents, whose warnings are not for this one to clear.
             is_ours = report.name not in swapped and (report.on_team or not team.config.names_agents)

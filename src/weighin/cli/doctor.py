@@ -39,7 +39,7 @@ def doctor(
     if not settings.names_agents:
         notice("No config names any agents, so this is the built-in team. `weighin init` writes one.")
     with closing(Orchestrator(settings)) as team:
-        checkups = wait_for(check(team.everyone, settings.timeout, tools=tools))
+        checkups = wait_for(check(team.lineup.everyone, settings.timeout, tools=tools))
     if as_json:
         for checkup in checkups:
             print(json.dumps(asdict(checkup)))

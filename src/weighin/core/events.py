@@ -37,6 +37,7 @@ class Returned:
 
     agent: str
     purpose: str
+    timed_out: bool
 
 
 @dataclass(frozen=True, slots=True)

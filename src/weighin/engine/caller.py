@@ -26,7 +26,7 @@ from weighin.formats.prompting import answer_prompt
 from weighin.formats.shapes import in_words, is_instructed, opening_shape
 from weighin.methods.steps.base import Step
 from weighin.providers import Member, in_thread
-from weighin.providers.base import RefusedError
+from weighin.providers.base import RefusedError, TimedOutError
 from weighin.providers.sight import BlindError
 from weighin.runtime.together import all_of
 
@@ -165,10 +165,14 @@ class Caller(Meter):
             messages = (*messages[:-1], Message.of("user", *self._images, *messages[-1].parts))
         patience = min(self.timeout or member.timeout, max(self.seconds_left, 0))
         self.emit(Called(member.name, purpose, patience, is_resting=bool(member.resting[0])))
+        timed_out = False
         try:
             return await super().call(member, messages, purpose, **settings)
+        except TimedOutError:
+            timed_out = True
+            raise
         finally:
-            self.emit(Returned(member.name, purpose))
+            self.emit(Returned(member.name, purpose, timed_out))
 
     async def _open_with(self, member: Member, task: Task, messages: Sequence[Message]) -> Proposal:
         if kept := self.earlier.answers.get(member.name):

@@ -84,10 +84,7 @@ def report_agents(
     """
     domain = domain or None
     memory, roster = team.log.reputation(method).totals(patience), team.log.reader.roster()
-    # The store hears of another model only when the team is next asked.
-    swapped = {
-        name: roster[name][0] for name, model in team.models.items() if roster.get(name, (model,))[0] != model
-    }
+    swapped = team.swapped(roster)
     # A verifier, a reader or a chair has a cost, but no record to report.
     activity = {
         name: totals

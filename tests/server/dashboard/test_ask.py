@@ -12,7 +12,7 @@ from tests.support.rules import COUNTING
 from tests.support.server import server_thread, wait_until
 from weighin import Agent
 from weighin.core import Proposal
-from weighin.core.events import Called
+from weighin.core.events import Called, Returned
 from weighin.server.dashboard.failures import Budgets, diagnose
 
 
@@ -152,22 +152,27 @@ def test_it_names_a_reviewer_that_hangs(serve, page):
 
 
 @pytest.mark.parametrize(
-    ("failed", "is_resting", "cause"),
+    ("failed", "state", "cause"),
     [
-        ({"refusal": "No.", "excused": True}, False, "declined"),
-        ({"late": True, "excused": True}, False, "deadline"),
-        ({"excused": True}, True, "for one question"),
-        ({"status": 402}, False, "out of credit"),
-        ({"status": 429}, False, "rate limit"),
-        ({"status": 503}, False, "is failing"),
-        ({"status": 400}, False, "rejected"),
-        ({}, True, "failures in a row"),
-        ({}, False, "No usable reply"),
+        ({"refusal": "No.", "excused": True}, None, "declined"),
+        ({"late": True, "excused": True}, None, "deadline"),
+        ({"excused": True}, "resting", "for one question"),
+        ({"status": 402}, None, "out of credit"),
+        ({"status": 429}, None, "rate limit"),
+        ({"status": 503}, None, "is failing"),
+        ({"status": 400}, None, "rejected"),
+        ({}, "resting", "failures in a row"),
+        ({"seconds": 50}, "timed out", "No reply within 60 s"),
+        ({"seconds": 70}, None, "No usable reply"),
     ],
 )
-def test_a_cause_comes_from_the_state_of_the_call_and_not_from_its_message(failed, is_resting, cause):
+def test_a_cause_comes_from_the_state_of_the_call_and_not_from_its_message(failed, state, cause):
     proposal = Proposal("a", error="HTTP 401: the budget timed out", **failed)
-    assert cause in diagnose(proposal, Called("a", "answer", 60, is_resting), Budgets(None, 0.01)).cause
+    call, ending = (
+        Called("a", "answer", 60, state == "resting"),
+        Returned("a", "answer", state == "timed out"),
+    )
+    assert cause in diagnose(proposal, call, ending, Budgets(None, 0.01)).cause
 
 
 def test_hidden_options_are_not_sent_and_a_question_outlives_only_an_expired_sign_in(serve, page, store):

@@ -67,10 +67,10 @@ def council(
 
 def _judging(team: "Config", judge: str) -> "Config":
     from weighin.config import Config
+    from weighin.lineup import Lineup, enlist_as
     from weighin.options import Options
-    from weighin.orchestrator import Orchestrator, enlist_as
 
-    member = enlist_as("judge", judge, {each.name: each for each in Orchestrator(team).everyone})
+    member = enlist_as("judge", judge, {each.name: each for each in Lineup.of(team).everyone})
     assert member
     return Config((member.agent,), Options("majority"), "judge", team.store, team.timeout, team.budget)
 

@@ -26,6 +26,7 @@ async def ask(asked: AskRequest, service: Served, visitor: Visiting) -> Response
 
     async def stream(emit: Emit) -> None:
         calls: dict[tuple[str, str], Called] = {}
+        endings: dict[tuple[str, str], Returned] = {}
 
         def relay(event: Event) -> None:
             match event:
@@ -34,10 +35,12 @@ async def ask(asked: AskRequest, service: Served, visitor: Visiting) -> Response
                 case Called(agent, purpose):
                     calls[agent, purpose] = event
                     emit({"called": event})
-                case Returned():
+                case Returned(agent, purpose):
+                    endings[agent, purpose] = event
                     emit({"returned": event})
                 case Replied(proposal, purpose) if proposal.error:
-                    found = diagnose(proposal, calls[proposal.agent, purpose], budgets)
+                    call = proposal.agent, purpose
+                    found = diagnose(proposal, calls[call], endings[call], budgets)
                     emit({"failure": {"agent": proposal.agent, "message": proposal.error, **found._asdict()}})
                 case Replied(proposal, purpose) if purpose != "chair":
                     emit({"turn": turn(proposal)})

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from weighin.core import Proposal
-from weighin.core.events import Called
+from weighin.core.events import Called, Returned
 
 
 class Diagnosis(NamedTuple):
@@ -37,7 +37,7 @@ _BY_STATUS = {
 }
 
 
-def diagnose(failed: Proposal, call: Called, budgets: Budgets) -> Diagnosis:
+def diagnose(failed: Proposal, call: Called, ending: Returned, budgets: Budgets) -> Diagnosis:
     if failed.refusal is not None:
         return Diagnosis("The model or its content filter declined", "Reword the question.")
     if failed.late:
@@ -51,7 +51,7 @@ def diagnose(failed: Proposal, call: Called, budgets: Budgets) -> Diagnosis:
             "Not called, after several failures in a row",
             "It is tried again after a rest. If it keeps failing, run weighin doctor on the server.",
         )
-    if failed.seconds >= 0.9 * call.patience:  # the event loop's clock lags, so its timers may fire early
+    if ending.timed_out:
         return Diagnosis(
             f"No reply within {call.patience:g} s",
             "Ask again. If the model needs longer, raise timeout in the config.",
