@@ -22,7 +22,7 @@ from tests.support.server import server_process, server_thread, wait_until, writ
 from weighin import Agent, Team
 from weighin.cli import app as cli
 from weighin.config import Config
-from weighin.core import InputError, Usage
+from weighin.core import InputError, StoreError, Usage
 from weighin.options import Options
 from weighin.orchestrator import Orchestrator
 from weighin.plugins import variant
@@ -323,6 +323,20 @@ def test_a_first_key_closes_an_open_server_and_revoking_it_opens_none(serve, sto
     for server in (first, second):
         wait_until(lambda server=server: server.http.get("/v1/models").status_code == 401)
     assert error_of(serve("Oslo", store=store, name="acme").chat()) == (401, "invalid_api_key")
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_only_the_owner_is_told_where_a_failing_store_is(serve, monkeypatch, caplog, stream):
+    server = serve("Oslo", key="owner")
+    key = server.add_key("app", role="admin")
+
+    def full(*_):
+        raise StoreError("store db.internal: the disk is full")
+
+    monkeypatch.setattr(server.team.log.writer, "add_decision", full)
+    reply = server.use(key).chat(stream=stream).text
+    assert "store_unavailable" in reply and "db.internal" not in reply and "db.internal" in caplog.text
+    assert "db.internal" in server.use("owner").chat(stream=stream).text
 
 
 def test_keys_are_seldom_read_and_fail_closed_but_the_owners_needs_no_store(serve, monkeypatch):

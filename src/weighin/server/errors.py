@@ -1,6 +1,8 @@
 """Every failure, in the shape and with the status that its client expects."""
 
+import logging
 from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any, Literal
@@ -15,6 +17,9 @@ from weighin.store.reader import UnknownDecision
 
 NO_RETRY = {"x-should-retry": "false"}
 """OpenAI's and Anthropic's clients otherwise repeat a request after a 429 or a 5xx."""
+
+is_for_owner: ContextVar[bool] = ContextVar("is_for_owner", default=True)
+"""Whether this request is the server's owner's. Nobody else is told where the store is."""
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _ANTHROPIC_TYPES = _TYPES | {404: "not_found_error", 408: "timeout_error", 413: "request_too_large"}
@@ -106,8 +111,11 @@ def as_api_error(error: BaseException, path: str = "") -> ApiError:
             return ApiError(400, "invalid_value", str(error))
         case BudgetError():
             return ApiError(429, "insufficient_quota", str(error), headers=NO_RETRY)
-        case StoreError():
+        case StoreError() if is_for_owner.get():
             return ApiError(503, "store_unavailable", str(error))
+        case StoreError():
+            logging.getLogger("weighin").warning("%s", error)
+            return ApiError(503, "store_unavailable", "the store failed; the server's log has the cause")
         case RequestValidationError():
             return _invalid(error.errors())
         case HTTPException():
@@ -120,7 +128,7 @@ def handle_errors(app: FastAPI) -> None:
     async def respond(request: Request, error: Exception) -> Json:
         return as_api_error(error, request.scope["path"]).response(request)
 
-    # Only the last kind is a fault of ours, and only it is logged.
+    # Only the last kind is a fault of ours, and only it is logged with its traceback.
     for kind in (WeighinError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, respond)
 

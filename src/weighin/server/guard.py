@@ -11,7 +11,7 @@ from weighin.core import WeighinError
 from weighin.engine.tracer import request_headers
 from weighin.orchestrator import paid_by
 from weighin.server.access import Access, check_site
-from weighin.server.errors import ApiError, as_api_error
+from weighin.server.errors import ApiError, as_api_error, is_for_owner
 from weighin.server.metrics import Traffic
 from weighin.server.roles import NEEDS_NO_KEY
 from weighin.server.settings import BODY_SECONDS, MAX_BODY_BYTES, MAX_CHAT_BYTES
@@ -74,6 +74,7 @@ class Guard:
         if (visitor := await self._access.identify(request)) is None:
             raise ApiError(401, "invalid_api_key", _NO_KEY, headers={"www-authenticate": "Bearer"})
         request.state.visitor, key = visitor, visitor.key
+        is_for_owner.set(key is None)
         request.state.service = await teams.service(key.team) if key else teams.own
         if path == "/metrics":  # a busy server must still be seen to be alive
             return await self._app(request.scope, request.receive, send)
