@@ -1,5 +1,7 @@
 """The Review page, in a real browser."""
 
+import time
+
 import pytest
 from openpyxl import load_workbook
 
@@ -189,6 +191,24 @@ def test_a_sample_is_drawn_labelled_blind_and_downloaded(serve, page):
     with download.value.path().open("rb") as file:
         sources = [row[-1] for row in load_workbook(file).active.values]
     assert (sources.count("person"), sources.count("team")) == (15, 45)
+
+
+def test_the_guarantee_keeps_up_with_a_reviewer_who_never_pauses(serve, page):
+    server = serve("")
+    decide(server, *labelled_rows(range(80), {"a": 1, "b": 1}))
+    server.http.post("/v1/audit", json={"sample": 80}).raise_for_status()
+    page.route("**/review/guarantee*", lambda route: time.sleep(0.5) or route.continue_(), times=1)
+    review(server, page)
+    nothing_yet = page.get_by_role("region", name="Guarantee").get_by_text(
+        "0 of 80 drawn rows labelled", exact=True
+    )
+    expect(nothing_yet).to_be_visible()
+    for _ in range(79):
+        press(page, "1")
+        page.wait_for_timeout(200)
+        if not nothing_yet.count():
+            break
+    assert not nothing_yet.count()
 
 
 def test_a_batch_is_chosen(serve, page, tmp_path):

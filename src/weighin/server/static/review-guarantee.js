@@ -34,9 +34,9 @@ export async function guaranteePanel(batch, onDrawn) {
     h("a.button", { download: `finished.${kind}` }, title),
   ]);
   const query = (more) => new URLSearchParams({ ...(batch != null && { batch }), ...more });
-  let [latest, waiting, shown, max_error] = [0, null, null, limit.valueAsNumber / 100];
-
-  let rest = 0;
+  let [shown, max_error] = [null, limit.valueAsNumber / 100];
+  let [begun, arrived] = [0, 0]; // loads, which may overtake one another
+  let [timer, due, rest] = [null, Infinity, 0];
 
   function changeLimit() {
     if (limit.checkValidity()) max_error = (localStorage.maxError = limit.valueAsNumber) / 100;
@@ -53,9 +53,10 @@ export async function guaranteePanel(batch, onDrawn) {
   }
 
   async function load() {
-    const [turn, began] = [++latest, performance.now()];
+    const [turn, began] = [++begun, performance.now()];
     const found = await get(`dashboard/review/guarantee?${query({ max_error })}`).catch((error) => error);
-    if (turn !== latest) return;
+    if (turn < arrived) return;
+    arrived = turn;
     rest = RESTS * (performance.now() - began);
     loadIn(Math.max(POLL_MS, rest));
     if (found instanceof Error) return void fill(result, problem(found));
@@ -67,9 +68,15 @@ export async function guaranteePanel(batch, onDrawn) {
     pointLinks();
   }
 
+  /** It never puts off a load that is due sooner, or a reviewer who does not pause would see none. */
   function loadIn(delay) {
-    clearTimeout(waiting);
-    waiting = setTimeout(() => element.isConnected && (document.hidden ? loadIn(PAUSE_MS) : load()), delay);
+    if (performance.now() + delay >= due) return;
+    due = performance.now() + delay;
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      due = Infinity;
+      if (element.isConnected) document.hidden ? loadIn(PAUSE_MS) : load();
+    }, delay);
   }
 
   async function draw(event) {
@@ -114,7 +121,7 @@ function verdict(found) {
     ({ more_labels, coverage }) => `${counted(more_labels, "more label")}, about ${percent(coverage)}`,
   );
   const proven =
-    `With ${share(found.confidence)} confidence, at most ${share(max_error)} of the rows at or above` +
+    `With ${share(found.confidence)} certainty, at most ${share(max_error)} of the rows at or above` +
     ` a confidence of ${found.threshold?.toFixed(3)} are wrong.`;
   return [
     meter(labels / drawn, null, `${number(labels)} of ${number(drawn)} drawn rows labelled`),
@@ -125,15 +132,11 @@ function verdict(found) {
         ]
       : h("p.answer", {}, missing ? "Not proven yet" : "Out of reach with these labels"),
     !(reachable || missing || error_bound == null) &&
-      h(
-        "p",
-        {},
-        `The search starts with the surest rows and stops there: ${share(error_bound)} may be wrong.`,
-      ),
+      h("p", {}, `Even of the surest rows that were tested, ${share(error_bound)} may be wrong.`),
     steps.length > 0 &&
       h("p", {}, `If further labels are like these, they would accept: ${steps.join("; ")}.`),
     !(reachable || missing || steps.length) &&
-      h("p", {}, "More labels would help only if fewer of them were wrong."),
+      h("p", {}, "More labels would help only if fewer of them were wrong. You could also allow more error."),
     found.curve.length > 1 && curve(found),
     notes(found.notes),
   ];
