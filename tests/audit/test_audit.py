@@ -195,7 +195,7 @@ def test_the_commands_write_files_that_a_spreadsheet_opens(tmp_path):
     assert refused.code == 2 and "not fed back" in refused.err
     run("feedback", "--file", filled_in)
     report = run("audit", "--max-error", "0.2", "--plot", "curve.png", "--output", "report.json")
-    assert "With 95% confidence, at most 20%" in report.out and "alpha" in report.out
+    assert "With 95% certainty, at most 20%" in report.out and "alpha" in report.out
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
     assert json.loads((tmp_path / "report.json").read_text())["labels"] == 80
 

@@ -57,6 +57,10 @@ def test_a_spreadsheet_becomes_a_finished_file(tmp_path):
     assert (tmp_path / "error.png").exists()
 
 
+def test_the_doctor_passes_the_practice_team(tmp_path):
+    assert follow([blocks("labelling.md", "sh")[0], "weighin doctor --json"], tmp_path)[1].count('"ok"') == 5
+
+
 def test_an_application_gets_a_team_and_a_warning(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])

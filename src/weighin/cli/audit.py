@@ -99,7 +99,7 @@ def verdict_lines(found: "Guarantee") -> Iterator[str]:
     limit = f"{100 * found.max_error:.4g}%"
     if found.threshold is not None:
         yield (
-            f"With {100 * found.confidence:.3g}% confidence, at most {limit} of the rows at or above"
+            f"With {100 * found.confidence:.3g}% certainty, at most {limit} of the rows at or above"
             f" a confidence of {found.threshold:.4f} are wrong."
         )
         rows = counted(found.unlabelled, "row")
@@ -108,7 +108,7 @@ def verdict_lines(found: "Guarantee") -> Iterator[str]:
         nearest = (
             ""
             if found.error_bound is None
-            else f" The first threshold tried may have {found.error_bound:.1%} wrong."
+            else f" Even of the surest rows that were tested, {found.error_bound:.1%} may be wrong."
         )
         labels = counted(found.labels, "random label")
         yield f"An error of {limit} is out of reach with {labels}, so no row is accepted.{nearest}"
@@ -132,6 +132,8 @@ def _show_sample(rows: Sequence[Mapping[str, Any]], wanted: int, output: Path | 
 
 def _show_findings(found: "Findings") -> None:
     print("\n".join(map(safe, verdict_lines(found))), end="\n\n")
+    if found.missing:
+        notice("Labels in a file count once it is given to `weighin feedback --file`.")
     header = ["", "rows", "right (95% interval)", "the team on those rows", "cost of 1,000"]
     rows = [
         [

@@ -165,7 +165,9 @@ def require_store(config: "Config", id: str | None = None) -> None:
 
     if config.store and (path := missing_file(config.store)):
         missing = f"no decision with id {id!r}: " if id else ""
-        raise InputError(f"{missing}there is no store at {path}; name yours with --store")
+        raise InputError(
+            f"{missing}there is no store at {path}; ask or run something first, or name yours with --store"
+        )
 
 
 def task_fields(

@@ -24,8 +24,10 @@ def ticket_in(text: str) -> str | None:
 
 def simulated(name: str, error_rate: float) -> Callable[[Sequence[Mapping[str, Any]]], str]:
     def model(messages: Sequence[Mapping[str, Any]]) -> str:
-        ticket = ticket_in("\n".join(str(message["content"]) for message in messages))
-        if ticket is None:
+        asked = "\n".join(str(message["content"]) for message in messages)
+        if (ticket := ticket_in(asked)) is None:
+            if "What is 2 + 2?" in asked:  # `weighin doctor` asks this
+                return "4"
             raise CallError("it is simulated, and knows only the tickets in examples/tickets.csv")
         hardness = 2 * Random(ticket).random()  # the same tickets are hard for every model
         is_broken = Path(f"{name}.broken").exists()

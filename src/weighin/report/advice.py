@@ -51,7 +51,8 @@ def advise(name: str, worth: Worth | None, down: Collection[str], dropped: str |
         return _none(f"it may have persuaded others in debate. It {costs}")
     basis = f"{worth.decisions:,} decision{'' if worth.decisions == 1 else 's'}"
     doubt = (
-        f"by {basis}, dropping it could lose up to {100 * effect.high:.1f} right answers in 100"
+        f"{basis} with a truth cannot yet show whether it helps or harms the team"
+        f" ({100 * effect.low:+.1f} to {100 * effect.high:+.1f} right answers in 100)"
         if is_graded
         else f"by {basis}, it changes up to {100 * effect.high:.1f} answers in 100; feedback would tell how"
     )

@@ -68,7 +68,7 @@ def print_methods(title: str, rows: Sequence[Metrics], noun: str = "method") -> 
     columns["calls"] = [f"{row.calls:.1f}" for row in rows]
     columns["tokens"] = [f"{row.tokens:,.0f}" for row in rows]
     if any(row.cost is not None for row in rows):
-        columns["$/1,000"] = ["?" if row.cost is None else f"{1000 * row.cost:.2f}" for row in rows]
+        columns["$/1,000"] = ["?" if row.cost is None else dollars(1000 * row.cost)[1:] for row in rows]
     print_figures(title, list(columns), zip(*columns.values(), strict=True))
 
 
