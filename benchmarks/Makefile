@@ -47,6 +47,7 @@ speed/upkeep = python -m benchmarks.speed.upkeep
 grid = weighin bench grid --data $(data) --workers $(WORKERS)
 minirep/grid = $(grid) math-l5 mmlu-pro goemotions humaneval-2023 humaneval-2025 humaneval-runs --plots .
 minirep/seeds = for seed in 1 2 3 4; do $(grid) math-l5 --truth 0 --seed $$seed || exit; done
+minirep/slices = $(grid) math-l5 goemotions humaneval-2025 --truth 0 --json
 minirep/ablation = python -m benchmarks.minirep_ablation $(data)
 minirep/verifier = python -m benchmarks.verifier $(data)
 minirep/risk = python -m training.risk.measure $(data) --held-out
