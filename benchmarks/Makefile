@@ -43,6 +43,7 @@ speed/scaling = python -m benchmarks.speed.scaling
 speed/readers = python -m benchmarks.speed.readers
 speed/search = python -m benchmarks.speed.search $(data)
 speed/upkeep = python -m benchmarks.speed.upkeep
+speed/upgrade = python -m benchmarks.speed.upgrade
 
 grid = weighin bench grid --data $(data) --workers $(WORKERS)
 minirep/grid = $(grid) math-l5 mmlu-pro goemotions humaneval-2023 humaneval-2025 humaneval-runs --plots .
