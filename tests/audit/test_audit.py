@@ -210,6 +210,7 @@ def test_the_commands_write_files_that_a_spreadsheet_opens(tmp_path):
     again = run("decide", "rows.jsonl", "--batch", "one", "--json")
     assert sum(row["source"] == "person" and is_right(row) for row in again.rows) == 80
     assert "Accuracy" not in again.err and "80 have feedback from a person" in again.err
+    assert "agreement alone; the rows were decided before their feedback" in again.err
     now = {each["name"]: each["reputation"] for each in run("agents", "--json").rows}
     assert all(f"{name}  reputation {each:.2f}" in again.err for name, each in now.items())
     assert "draw 2 of one sample" in run("audit", "--sample", "5").err

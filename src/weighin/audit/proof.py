@@ -174,7 +174,7 @@ def _notes(guarantee: Guarantee, audit: Audit) -> list[str]:
     if len(audit.sizes) > 1:
         notes.append(
             f"The sample was drawn in {len(audit.sizes)} steps, and each was a try,"
-            f" so the confidence is {100 * guarantee.confidence:.3g}% and not 95%."
+            f" so the certainty is {100 * guarantee.confidence:.3g}% and not 95%."
         )
     return notes
 

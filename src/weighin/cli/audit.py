@@ -1,7 +1,7 @@
 """`weighin audit`"""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -95,29 +95,22 @@ def audit(
         plot_curve(findings, plot)
 
 
-def verdict_lines(found: "Guarantee") -> Iterator[str]:
-    limit = f"{100 * found.max_error:.4g}%"
-    if found.threshold is not None:
-        yield (
-            f"With {100 * found.confidence:.3g}% certainty, at most {limit} of the rows at or above"
-            f" a confidence of {found.threshold:.4f} are wrong."
-        )
+def verdict_lines(found: "Guarantee") -> list[str]:
+    from weighin.audit.verdict import what_is_proven, what_labels_would_gain
+
+    if found.reachable:
         rows = counted(found.unlabelled, "row")
-        yield f"That accepts {found.accepted:,} of {rows} without a label ({found.coverage:.0%})."
+        accepts = f"That accepts {found.accepted:,} of {rows} without a label ({found.coverage:.0%})."
+        lines = [what_is_proven(found), accepts]
     elif found.labels:
-        nearest = (
-            ""
-            if found.error_bound is None
-            else f" Even of the surest rows that were tested, {found.error_bound:.1%} may be wrong."
-        )
-        labels = counted(found.labels, "random label")
-        yield f"An error of {limit} is out of reach with {labels}, so no row is accepted.{nearest}"
-    if found.outlook:
-        steps = "; ".join(f"{step.more_labels:,} more, about {step.coverage:.0%}" for step in found.outlook)
-        yield f"If further labels are like these, they would accept: {steps}."
-    elif found.curve and not found.reachable and not found.missing:
-        yield "More labels would help only if fewer of them were wrong. You could also allow more error."
-    yield from found.notes
+        limit, labels = f"{100 * found.max_error:.4g}%", counted(found.labels, "random label")
+        lines = [
+            f"An error of {limit} is out of reach with {labels}, so no row is accepted.",
+            what_is_proven(found),
+        ]
+    else:
+        lines = []
+    return [line for line in (*lines, what_labels_would_gain(found), *found.notes) if line]
 
 
 def _show_sample(rows: Sequence[Mapping[str, Any]], wanted: int, output: Path | None, as_json: bool) -> None:

@@ -107,7 +107,9 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             " be like the other rows; `weighin audit` measures the whole file"
         )
     if summary.bases:
-        yield _describe_bases(summary.bases, summary.track_records == summary.bases.total())
+        basis = _describe_bases(summary.bases, summary.track_records == summary.bases.total())
+        is_outdated = summary.corrected and not max(summary.bases)
+        yield f"{basis}; the rows were decided before their feedback" if is_outdated else basis
     ranked = sorted(summary.reputation, key=lambda name: -summary.reputation[name])
     shown = ranked[:_AGENTS_IN_SUMMARY]
     for name in shown:

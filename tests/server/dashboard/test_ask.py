@@ -12,8 +12,7 @@ from tests.support.rules import COUNTING
 from tests.support.server import server_thread, wait_until
 from weighin import Agent
 from weighin.core import Proposal
-from weighin.core.events import Called, Returned
-from weighin.server.dashboard.failures import Budgets, diagnose
+from weighin.server.dashboard.failures import Attempt, Budgets, diagnose
 
 
 def test_answers_show_as_they_arrive(page):
@@ -168,11 +167,8 @@ def test_it_names_a_reviewer_that_hangs(serve, page):
 )
 def test_a_cause_comes_from_the_state_of_the_call_and_not_from_its_message(failed, state, cause):
     proposal = Proposal("a", error="HTTP 401: the budget timed out", **failed)
-    call, ending = (
-        Called("a", "answer", 60, state == "resting"),
-        Returned("a", "answer", state == "timed out"),
-    )
-    assert cause in diagnose(proposal, call, ending, Budgets(None, 0.01)).cause
+    call = Attempt(60, is_resting=state == "resting", timed_out=state == "timed out")
+    assert cause in diagnose(proposal, call, Budgets(None, 0.01)).cause
 
 
 def test_hidden_options_are_not_sent_and_a_question_outlives_only_an_expired_sign_in(serve, page, store):

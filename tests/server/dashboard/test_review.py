@@ -186,6 +186,7 @@ def test_a_sample_is_drawn_labelled_blind_and_downloaded(serve, page):
     for _ in range(15):
         press(page, "1" if truth_of(showing(page)) == "yes" else "2")
     expect(guarantee).to_contain_text("Accepts 45 of 45 rows")
+    expect(guarantee).to_contain_text("With 95% certainty, at most 30% of the rows")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download for Excel").click()
     with download.value.path().open("rb") as file:

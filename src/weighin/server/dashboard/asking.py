@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from weighin.core.events import Called, Event, Replied, Returned, Token
 from weighin.engine.question import question_from_row
 from weighin.server.bodies import QuestionOptions
-from weighin.server.dashboard.failures import Budgets, diagnose
+from weighin.server.dashboard.failures import Attempt, Budgets, diagnose
 from weighin.server.events import Emit, EventStream
 from weighin.server.roles import Visiting
 from weighin.server.service import Served
@@ -25,22 +25,20 @@ async def ask(asked: AskRequest, service: Served, visitor: Visiting) -> Response
     budgets = Budgets(service.team.config.budget, options.budget_per_question, of_key)
 
     async def stream(emit: Emit) -> None:
-        calls: dict[tuple[str, str], Called] = {}
-        endings: dict[tuple[str, str], Returned] = {}
+        calls: dict[tuple[str, str], Attempt] = {}
 
         def relay(event: Event) -> None:
             match event:
                 case Token(text):
                     emit({"token": text})
                 case Called(agent, purpose):
-                    calls[agent, purpose] = event
+                    calls[agent, purpose] = Attempt(event.patience, event.is_resting)
                     emit({"called": event})
-                case Returned(agent, purpose):
-                    endings[agent, purpose] = event
+                case Returned(agent, purpose, timed_out):
+                    calls[agent, purpose].timed_out = timed_out
                     emit({"returned": event})
                 case Replied(proposal, purpose) if proposal.error:
-                    call = proposal.agent, purpose
-                    found = diagnose(proposal, calls[call], endings[call], budgets)
+                    found = diagnose(proposal, calls[proposal.agent, purpose], budgets)
                     emit({"failure": {"agent": proposal.agent, "message": proposal.error, **found._asdict()}})
                 case Replied(proposal, purpose) if purpose != "chair":
                     emit({"turn": turn(proposal)})

@@ -1,14 +1,23 @@
 """Why a call failed and what to do next, for someone who is waiting at the Ask page."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from weighin.core import Proposal
-from weighin.core.events import Called, Returned
 
 
 class Diagnosis(NamedTuple):
     cause: str
     next_step: str
+
+
+@dataclass
+class Attempt:
+    """What the events of a call tell of it."""
+
+    patience: float
+    is_resting: bool
+    timed_out: bool = False
 
 
 class Budgets(NamedTuple):
@@ -37,7 +46,7 @@ _BY_STATUS = {
 }
 
 
-def diagnose(failed: Proposal, call: Called, ending: Returned, budgets: Budgets) -> Diagnosis:
+def diagnose(failed: Proposal, call: Attempt, budgets: Budgets) -> Diagnosis:
     if failed.refusal is not None:
         return Diagnosis("The model or its content filter declined", "Reword the question.")
     if failed.late:
@@ -51,7 +60,7 @@ def diagnose(failed: Proposal, call: Called, ending: Returned, budgets: Budgets)
             "Not called, after several failures in a row",
             "It is tried again after a rest. If it keeps failing, run weighin doctor on the server.",
         )
-    if ending.timed_out:
+    if call.timed_out:
         return Diagnosis(
             f"No reply within {call.patience:g} s",
             "Ask again. If the model needs longer, raise timeout in the config.",

@@ -11,6 +11,7 @@ from weighin.audit.final import final_answer
 from weighin.audit.proof import prove
 from weighin.audit.revision import audited_rows
 from weighin.audit.sample import find_audit
+from weighin.audit.verdict import what_is_proven, what_labels_would_gain
 from weighin.core.errors import Conflict
 from weighin.core.record import Feedback, Record
 from weighin.orchestrator import Orchestrator
@@ -111,7 +112,11 @@ def _guarantee(team: Orchestrator, batch: str | None, max_error: float) -> dict[
         listing = team.log.reader.listing(batch, audited)
         newer = (set(listing) - audited).intersection(team.log.reader.unlabelled().values())
         notes += left_out(team, batch, listing, len(newer))
-    return fields_of(guarantee) | {"drawn": guarantee.labels + guarantee.missing, "notes": notes}
+    return fields_of(guarantee) | {
+        "drawn": guarantee.labels + guarantee.missing,
+        "verdict": [line for line in (what_is_proven(guarantee), what_labels_would_gain(guarantee)) if line],
+        "notes": notes,
+    }
 
 
 def _next(team: Orchestrator, asked: NextRequest) -> dict[str, Any]:

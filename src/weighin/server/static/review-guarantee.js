@@ -114,29 +114,14 @@ export async function guaranteePanel(batch, onDrawn) {
 }
 
 function verdict(found) {
-  const { reachable, labels, missing, drawn, max_error, error_bound, outlook } = found;
+  const { reachable, accepted, unlabelled, labels, missing, drawn } = found;
   const advice = "Draw a random sample and label it, to prove how many of the team's answers are right.";
   if (!drawn) return [h("p.muted", {}, advice), notes(found.notes)];
-  const steps = outlook.map(
-    ({ more_labels, coverage }) => `${counted(more_labels, "more label")}, about ${percent(coverage)}`,
-  );
-  const proven =
-    `With ${share(found.confidence)} certainty, at most ${share(max_error)} of the rows at or above` +
-    ` a confidence of ${found.threshold?.toFixed(3)} are wrong.`;
+  const unproven = missing ? "Not proven yet" : "Out of reach with these labels";
   return [
     meter(labels / drawn, null, `${number(labels)} of ${number(drawn)} drawn rows labelled`),
-    reachable
-      ? [
-          h("p.answer", {}, `Accepts ${number(found.accepted)} of ${counted(found.unlabelled, "row")}`),
-          h("p", {}, proven),
-        ]
-      : h("p.answer", {}, missing ? "Not proven yet" : "Out of reach with these labels"),
-    !(reachable || missing || error_bound == null) &&
-      h("p", {}, `Even of the surest rows that were tested, ${share(error_bound)} may be wrong.`),
-    steps.length > 0 &&
-      h("p", {}, `If further labels are like these, they would accept: ${steps.join("; ")}.`),
-    !(reachable || missing || steps.length) &&
-      h("p", {}, "More labels would help only if fewer of them were wrong. You could also allow more error."),
+    h("p.answer", {}, reachable ? `Accepts ${number(accepted)} of ${counted(unlabelled, "row")}` : unproven),
+    found.verdict.map((sentence) => h("p", {}, sentence)),
     found.curve.length > 1 && curve(found),
     notes(found.notes),
   ];
