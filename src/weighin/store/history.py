@@ -1,6 +1,7 @@
 """Looking back over one ledger, for reports. Records come without their texts, and under present names."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, func, select
@@ -14,6 +15,7 @@ from weighin.store.renames import Rename, renamed, renames_in
 from weighin.store.tables import decisions, events, ledgers, texts
 
 _LOOKED_AT = 50  # of each other ledger's first decisions since a failure, and of its latest
+_KEPT = 2000  # decoded records: enough for the saving, with its asides, and the chart
 
 
 class Failure(NamedTuple):
@@ -112,6 +114,12 @@ class History:
 
 def _decoded(rows: Iterable[Any], renames: Sequence[Rename]) -> list[Record]:
     return [
-        renamed(decode_decision(row.body, None, at=row.at, position=row.position), renames)
+        renamed(_bare(row.body, row.at, row.position), renames)
         for row in sorted(rows, key=lambda row: row.position)
     ]
+
+
+@lru_cache(_KEPT)
+def _bare(skeleton: str, at: float, position: int) -> Record:
+    """Each report reads nearly the same decisions as the last, and decoding them is most of its time."""
+    return decode_decision(skeleton, None, at=at, position=position)
