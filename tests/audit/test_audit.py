@@ -148,6 +148,15 @@ def test_a_small_flawless_sample_says_how_many_more_labels_would_do():
         assert team.audit(max_error=0.05)["coverage"] == 1
 
 
+def test_a_limit_out_of_reach_says_which_rows_its_bound_is_about():
+    with filled(240) as team:
+        label(team, team.audit(sample=80, seed=1))
+        tight, loose = team.audit(max_error=0.01), team.audit(max_error=0.3)
+    [note] = tight["notes"]
+    assert f"takes in 100% of the rows, and {tight['curve'][-1]['error_bound']:.1%} of those" in note
+    assert loose["reachable"] and not loose["notes"]
+
+
 def test_later_rows_stay_pending_until_a_restart_and_erased_ones_leave(tmp_path):
     with filled(200, store=(store := str(tmp_path / "weighin.db"))) as team:
         label(team, sample := team.audit(sample=80, seed=0))

@@ -127,8 +127,7 @@ def _with_threshold(
     limit, last = guarantee.max_error, len(looks) - 1
     found = [(cut, n) for n, look in enumerate(looks) if (cut := look.proven(limit, risk_of_draw(n)))]
     if not found:
-        tried = looks[last].searched(limit) if guarantee.curve else ()
-        return replace(guarantee, error_bound=tried[0].error_bound(risk_of_draw(last)) if tried else None), 0
+        return _unproven(guarantee, looks[last], risk_of_draw(last)), 0
     cut, number = max(found, key=lambda each: (each[0].rows, -each[1]))
     undrawn = [row.confidence for row in waiting if row.lot >= audit.sizes[number]]
     accepted = sum(each is not None and each >= cut.threshold for each in undrawn)
@@ -141,6 +140,18 @@ def _with_threshold(
         accepted=accepted,
     )
     return proven, audit.sizes[number]
+
+
+def _unproven(guarantee: Guarantee, look: Evidence, risk: float) -> Guarantee:
+    """With how near the first test came."""
+    if not (guarantee.curve and (tried := look.searched(guarantee.max_error))):
+        return guarantee
+    bound = tried[0].error_bound(risk)
+    note = (
+        f"At this limit the first test takes in {tried[0].rows / look.rows:.0%} of the rows, and {bound:.1%}"
+        " of those may be wrong. A higher limit may let it start with fewer and surer rows."
+    )
+    return replace(guarantee, error_bound=bound, notes=() if guarantee.missing else [note])
 
 
 def _point(cut: Cut, rows: int) -> CurvePoint:
@@ -163,7 +174,7 @@ def _outlook(seen: Evidence, now: Guarantee, draws: int, drawn: int) -> list[Out
 
 
 def _notes(guarantee: Guarantee, audit: Audit) -> list[str]:
-    notes = []
+    notes = [*guarantee.notes]
     if guarantee.missing:
         notes.append(f"Drawn rows without a label count as wrong. Still to label: {guarantee.missing:,}.")
     if guarantee.taught and audit.taught:
@@ -175,6 +186,7 @@ def _notes(guarantee: Guarantee, audit: Audit) -> list[str]:
         notes.append(
             f"The sample was drawn in {len(audit.sizes)} steps, and each was a try,"
             f" so the certainty is {100 * guarantee.confidence:.3g}% and not 95%."
+            " What an earlier step proved still stands."
         )
     return notes
 

@@ -104,10 +104,7 @@ def verdict_lines(found: "Guarantee") -> list[str]:
         lines = [what_is_proven(found), accepts]
     elif found.labels:
         limit, labels = f"{100 * found.max_error:.4g}%", counted(found.labels, "random label")
-        lines = [
-            f"An error of {limit} is out of reach with {labels}, so no row is accepted.",
-            what_is_proven(found),
-        ]
+        lines = [f"An error of {limit} is out of reach with {labels}, so no row is accepted."]
     else:
         lines = []
     return [line for line in (*lines, what_labels_would_gain(found), *found.notes) if line]

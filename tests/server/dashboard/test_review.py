@@ -177,6 +177,12 @@ def test_a_sample_is_drawn_labelled_blind_and_downloaded(serve, page):
     decide(server, *labelled_rows(range(60), {"a": 1, "b": 1}))
     review(server, page)
     guarantee = page.get_by_role("region", name="Guarantee")
+    sample_first, caution = (
+        page.get_by_text("label its sample before these"),
+        page.get_by_text("further draw"),
+    )
+    expect(sample_first).to_be_visible()
+    expect(caution).to_be_hidden()
     page.get_by_label("Most that may be wrong").fill("30")
     page.get_by_label("Rows to draw").fill("15")
     page.get_by_role("button", name="Draw").click()
@@ -187,6 +193,8 @@ def test_a_sample_is_drawn_labelled_blind_and_downloaded(serve, page):
         press(page, "1" if truth_of(showing(page)) == "yes" else "2")
     expect(guarantee).to_contain_text("Accepts 45 of 45 rows")
     expect(guarantee).to_contain_text("With 95% certainty, at most 30% of the rows")
+    expect(caution).to_be_visible()
+    expect(sample_first).to_be_hidden()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download for Excel").click()
     with download.value.path().open("rb") as file:

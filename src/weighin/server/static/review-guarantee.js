@@ -11,6 +11,7 @@ const PAUSE_MS = 400; // after a label, so that a quick reviewer does not queue 
 const POLL_MS = 10_000; // for other reviewers' labels
 const RESTS = 4; // times as long as the last load took, so that a huge file does not keep the server busy
 const FILES = { xlsx: "Download for Excel", csv: "CSV", jsonl: "JSON Lines" };
+const FURTHER = "Each further draw lowers the certainty a little, though never under 90%.";
 const UNPROVEN = "With no audit, every answer is taken unproven.";
 
 const share = (value) => `${Number((100 * value).toPrecision(3))}%`;
@@ -29,6 +30,7 @@ export async function guaranteePanel(batch, onDrawn) {
   const size = field({ value: localStorage.sampleSize ?? 300, min: 1 });
   const restart = h("input", { type: "checkbox" });
   const [result, holds, faults] = [h(".stack.tight", { "aria-live": "polite" }), h("small.muted"), h("")];
+  const caution = h("small.muted", { hidden: true }, FURTHER);
   const files = Object.entries(FILES).map(([kind, title]) => [
     kind,
     h("a.button", { download: `finished.${kind}` }, title),
@@ -65,6 +67,7 @@ export async function guaranteePanel(batch, onDrawn) {
     fill(result, verdict(found));
     fill(holds, found.drawn ? "Rows under the threshold stay pending." : UNPROVEN);
     restart.parentElement.hidden = !found.drawn;
+    caution.hidden = !found.labels;
     pointLinks();
   }
 
@@ -102,6 +105,7 @@ export async function guaranteePanel(batch, onDrawn) {
     h("label", {}, "Most that may be wrong, %", limit),
     result,
     form,
+    caution,
     faults,
     h(".controls", {}, links, holds),
   );
@@ -110,6 +114,7 @@ export async function guaranteePanel(batch, onDrawn) {
     element,
     refresh: () => loadIn(Math.max(PAUSE_MS, Math.min(rest, POLL_MS))),
     missing: shown?.missing,
+    drawn: shown?.drawn,
   };
 }
 

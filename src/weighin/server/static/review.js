@@ -11,6 +11,7 @@ const ADVICE = {
   sample: "Drawn at random, and shown without the team's answer.",
   doubtful: "The least certain first.",
 };
+const SAMPLE_FIRST = " For an audit, label its sample before these, since they show the team's answer.";
 
 export async function reviewView({ batch: named, queue: wanted }) {
   const { batches, unfinished } = await get("dashboard/review");
@@ -44,8 +45,9 @@ export async function reviewView({ batch: named, queue: wanted }) {
       title,
     ),
   );
+  const isEarly = queue === "doubtful" && (panel.missing || !panel.drawn);
   return [
-    heading("Review", ADVICE[queue], chooser, tabs),
+    heading("Review", ADVICE[queue] + (isEarly ? SAMPLE_FIRST : ""), chooser, tabs),
     h(".pair.review", {}, await desk(batch, queue, panel.refresh), panel.element),
   ];
 }
