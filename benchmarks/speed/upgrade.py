@@ -1,6 +1,6 @@
 """How long a large store of the first release takes to migrate. The answers are simulated.
 
-python -m benchmarks.speed.upgrade [--rows 100000]
+python -m benchmarks.speed.upgrade [--rows 20000]
 
 The first release's source is taken from the clone's history, and fills the store.
 """
@@ -48,7 +48,7 @@ def report(name, store, source, released):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--rows", type=int, default=20_000)
     rows = parser.parse_args().rows
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
